@@ -1,1 +1,57 @@
-//! x
+//! Finds the overlapping pairs among many 2D boxes, and answers spatial queries about them.
+//!
+//! This is the broad phase of `bevy_hitbox`. It knows boxes, layers and ids, and nothing of Bevy.
+//! An [`Index`] holds the boxes and is refilled for each pass. A [`PairSearch`] streams its pairs,
+//! found by a linear quadtree, a uniform grid or brute force. All three find the same pairs.
+//!
+//! ```
+//! use core::ops::ControlFlow;
+//! use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Method, PairSearch, Serial, Set};
+//!
+//! let mut index = Index::default();
+//! index.refill(Set::Moving, |boxes, layers| {
+//!     let square = |x| Aabb { min: [x, 0.0], max: [x + 2.0, 2.0] };
+//!     *boxes = vec![square(0.0), square(1.0), square(3.0)];
+//!     *layers = vec![Layers::default(); 3];
+//! });
+//!
+//! let mut found = Vec::new();
+//! let sink = |pairs: &[[BoxId; 2]]| {
+//!     found.extend(pairs.iter().map(|[a, b]| (a.min(b).position(), a.max(b).position())));
+//!     ControlFlow::Continue(())
+//! };
+//! let mut search = PairSearch::default();
+//! search.prepare(&index, Method::Quadtree, &Serial);
+//! search.run(&index, &Serial, &mut [sink]);
+//!
+//! // The third square only touches the second.
+//! assert_eq!(found, [(0, 1)]);
+//! ```
+
+mod aabb;
+mod brute_force;
+mod buffer;
+mod bulk;
+mod executor;
+mod grid;
+mod groups;
+mod id;
+mod index;
+mod instruction_set;
+mod kernels;
+mod layers;
+mod lazy;
+mod pair_search;
+mod pair_stream;
+mod quadtree;
+
+pub use aabb::Aabb;
+pub use buffer::Buffer;
+pub use executor::{Executor, Serial};
+pub use id::{BoxId, Set};
+pub use index::Index;
+pub use instruction_set::InstructionSet;
+pub use layers::Layers;
+pub use pair_search::{Method, PairSearch};
+pub use pair_stream::PairSink;
+pub use quadtree::{Anchor, Cast, Cell, Level, Measure, NearestQuery, Neighbor, Shapes};

@@ -1,0 +1,64 @@
+//! The growth policy of the vectors that are refilled each pass.
+
+/// A vector that is reused from pass to pass: it does not allocate while its length is steady,
+/// wastes little, and gives memory back after a spike.
+pub trait Buffer<T> {
+    /// Makes the capacity suit `len` elements, keeping as many of the present ones.
+    fn fit(&mut self, len: usize);
+
+    /// Sets the length, for a caller who will overwrite every element. Only new elements are
+    /// set to `filler`.
+    fn refit(&mut self, len: usize, filler: T)
+    where
+        T: Clone;
+
+    /// Empties the vector, for a caller who will push about as many elements as it held.
+    fn recycle(&mut self);
+}
+
+/// Too little memory to be worth giving back.
+const TRIFLE_BYTES: usize = 16 << 10;
+
+impl<T> Buffer<T> for Vec<T> {
+    fn fit(&mut self, len: usize) {
+        self.truncate(len);
+        let roomy = len + len / 8 + 16;
+        if self.capacity() < len {
+            self.reserve_exact(roomy - self.len());
+        } else if self.capacity() / 4 > roomy && self.capacity() * size_of::<T>() > TRIFLE_BYTES {
+            self.shrink_to(roomy);
+        }
+    }
+
+    fn refit(&mut self, len: usize, filler: T)
+    where
+        T: Clone,
+    {
+        self.fit(len);
+        self.resize(len, filler);
+    }
+
+    fn recycle(&mut self) {
+        let len = self.len();
+        self.clear();
+        self.fit(len);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_steady_length_keeps_its_memory_and_a_spike_is_given_back() {
+        let mut buffer = Vec::new();
+        buffer.refit(100_000, 0_u32);
+        let capacity = buffer.capacity();
+        for len in [90_000, 110_000, 50_000] {
+            buffer.refit(len, 0);
+            assert_eq!((buffer.len(), buffer.capacity()), (len, capacity));
+        }
+        buffer.refit(100, 0);
+        assert!(buffer.capacity() < 200);
+    }
+}

@@ -1,0 +1,134 @@
+//! Sorts boxes into groups by their layers, so that boxes which cannot pair never meet.
+//!
+//! Boxes with equal layers form a *class*. Classes that pair with exactly the same classes form a
+//! *group*. Between two groups, either all overlaps are pairs or none is.
+
+use core::ops::Range;
+
+use crate::{
+    BoxId, Buffer, Layers, Set,
+    lazy::Lazy,
+    quadtree::{Anchors, Quadtree},
+};
+
+/// How many classes a set tells apart. All further layers share one last class.
+const MAX_CLASSES: usize = 64;
+
+/// Boxes of one set that pair with the same others.
+#[derive(Default)]
+pub(crate) struct Group {
+    pub ids: Vec<BoxId>,
+    /// The union of the boxes' layers.
+    pub layers: Layers,
+    pub tree: Lazy<Quadtree>,
+    pub anchors: Lazy<Anchors>,
+}
+
+impl Group {
+    pub fn invalidate(&mut self) {
+        self.tree.invalidate();
+        self.anchors.invalidate();
+    }
+
+    /// Empties the group for `len` new boxes.
+    fn reset(&mut self, len: usize) {
+        // A tree that nobody asks for again would otherwise keep the memory of a spike.
+        if self.ids.capacity() / 4 > len.max(1024) {
+            *self = Self::default();
+        }
+        self.invalidate();
+        self.layers = Layers::NONE;
+        self.ids.clear();
+        self.ids.fit(len);
+    }
+}
+
+/// Neighbors in a set's vectors that are of one class.
+struct Run {
+    positions: Range<u32>,
+    class: u8,
+}
+
+/// The classes of one set.
+#[derive(Default)]
+pub(crate) struct Classes {
+    layers: Vec<Layers>,
+    runs: Vec<Run>,
+}
+
+impl Classes {
+    /// Whether the last class mixes layers, so that its pairs must be checked one by one.
+    pub fn are_inexact(&self) -> bool {
+        self.layers.len() > MAX_CLASSES
+    }
+
+    pub fn classify(&mut self, layers: &[Layers]) {
+        self.layers.clear();
+        self.runs.recycle();
+        let mut start = 0;
+        for run in layers.chunk_by(|a, b| a == b) {
+            let positions = start..start + run.len() as u32;
+            start = positions.end;
+            if run[0] != Layers::NONE {
+                let class = self.class_of(run[0]);
+                self.runs.push(Run { positions, class });
+            }
+        }
+    }
+
+    fn class_of(&mut self, layers: Layers) -> u8 {
+        if let Some(class) = self.layers.iter().position(|&known| known == layers) {
+            return class as u8;
+        }
+        match self.layers.get_mut(MAX_CLASSES) {
+            Some(mixed) => *mixed = mixed.union(layers),
+            None => self.layers.push(layers),
+        }
+        (self.layers.len() - 1) as u8
+    }
+
+    /// The classes that pair with `layers`, one bit each.
+    pub fn partners_of(&self, layers: Layers) -> u128 {
+        let partners = self.layers.iter().enumerate();
+        partners.fold(0, |bits, (class, other)| {
+            bits | u128::from(other.interacts_with(layers)) << class
+        })
+    }
+
+    /// Refills `groups`, putting classes together that have the same `signature`.
+    pub fn group_by<T: PartialEq>(
+        &self,
+        set: Set,
+        groups: &mut Vec<Group>,
+        signature: impl Fn(Layers) -> T,
+    ) {
+        let mut signatures = [const { None }; MAX_CLASSES + 1];
+        let mut group_of = [0; MAX_CLASSES + 1];
+        let mut count = 0;
+        for (class, &layers) in self.layers.iter().enumerate() {
+            let signature = Some(signature(layers));
+            let known = signatures[..count].iter().position(|other| *other == signature);
+            group_of[class] = known.unwrap_or_else(|| {
+                signatures[count] = signature;
+                count += 1;
+                count - 1
+            });
+        }
+
+        let mut sizes = [0; MAX_CLASSES + 1];
+        for run in &self.runs {
+            sizes[group_of[usize::from(run.class)]] += run.positions.len();
+        }
+        groups.resize_with(count, Group::default);
+        for (group, size) in groups.iter_mut().zip(sizes) {
+            group.reset(size);
+        }
+        for (&layers, group) in self.layers.iter().zip(group_of) {
+            groups[group].layers = groups[group].layers.union(layers);
+        }
+        for run in &self.runs {
+            let ids = run.positions.clone().map(|position| BoxId::new(set, position as usize));
+            groups[group_of[usize::from(run.class)]].ids.extend(ids);
+        }
+    }
+}

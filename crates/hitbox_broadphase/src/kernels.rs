@@ -1,0 +1,308 @@
+//! The vector kernels: one operation on four or sixteen boxes at once.
+//!
+//! Every function is inlined into a caller that `dispatch!` compiled for one instruction set.
+//! The tests hold each to a plain twin.
+
+use fearless_simd::{f32x4, f32x8, f32x16, prelude::*, u32x16};
+
+use crate::{Aabb, BoxId};
+
+/// How many boxes a [`Block`] holds.
+pub(crate) const LANES: usize = 16;
+
+/// A set of lanes, one bit each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct LaneSet(pub u32);
+
+impl LaneSet {
+    pub const ALL: Self = Self(u32::MAX);
+
+    /// The lanes before `lane`.
+    #[inline(always)]
+    pub fn below(lane: usize) -> Self {
+        Self((1 << lane) - 1)
+    }
+
+    #[inline(always)]
+    pub fn of<S: Simd>(mask: impl SimdMask<S>) -> Self {
+        Self(mask.to_bitmask() as u32)
+    }
+}
+
+impl Iterator for LaneSet {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lane = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
+        self.0 &= self.0.wrapping_sub(1);
+        lane
+    }
+}
+
+/// `N` boxes in memory, stored by coordinate. Unused lanes hold [`Aabb::NOWHERE`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Packed<const N: usize> {
+    min: [[f32; N]; 2],
+    max: [[f32; N]; 2],
+}
+
+impl<const N: usize> Packed<N> {
+    pub const EMPTY: Self = Self {
+        min: [[f32::NAN; N]; 2],
+        max: [[f32::NAN; N]; 2],
+    };
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Aabb {
+        Aabb {
+            min: [self.min[0][lane], self.min[1][lane]],
+            max: [self.max[0][lane], self.max[1][lane]],
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, bounds: Aabb) {
+        [self.min[0][lane], self.min[1][lane]] = bounds.min;
+        [self.max[0][lane], self.max[1][lane]] = bounds.max;
+    }
+
+    #[inline(always)]
+    fn load_as<S: Simd, V: Floats<S>>(&self, simd: S) -> Wide<V> {
+        Wide {
+            min: [V::from_slice(simd, &self.min[0]), V::from_slice(simd, &self.min[1])],
+            max: [V::from_slice(simd, &self.max[0]), V::from_slice(simd, &self.max[1])],
+        }
+    }
+}
+
+impl Packed<4> {
+    /// The smallest box around all four.
+    pub fn hull(&self) -> Aabb {
+        (0..4).map(|lane| self.get(lane)).fold(Aabb::NOWHERE, Aabb::union)
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Wide<f32x4<S>> {
+        self.load_as(simd)
+    }
+}
+
+impl Packed<LANES> {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Wide<f32x16<S>> {
+        self.load_as(simd)
+    }
+}
+
+/// Up to sixteen boxes and their ids.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Block {
+    pub boxes: Packed<LANES>,
+    pub ids: [BoxId; LANES],
+}
+
+impl Block {
+    pub const EMPTY: Self = Self {
+        boxes: Packed::EMPTY,
+        ids: [BoxId::from_bits(0); LANES],
+    };
+
+    /// Packs the boxes that one to sixteen `items` name.
+    #[inline(always)]
+    pub fn gather<S: Simd, T: Copy + Into<BoxId>>(simd: S, boxes: &[Aabb], items: &[T]) -> Self {
+        // Repeating the last item fills the spare lanes without a branch on their number.
+        let last = items.len() - 1;
+        let mut ids = [BoxId::default(); LANES];
+        for (lane, id) in ids.iter_mut().enumerate() {
+            *id = items[lane.min(last)].into();
+        }
+        let [a, b, c, d] = [
+            four_boxes(simd, boxes, &ids[0..4]),
+            four_boxes(simd, boxes, &ids[4..8]),
+            four_boxes(simd, boxes, &ids[8..12]),
+            four_boxes(simd, boxes, &ids[12..16]),
+        ];
+        let ((low_x, low_y), (high_x, high_y)) = (a.deinterleave(b), c.deinterleave(d));
+        let (min_x, max_x) = low_x.deinterleave(high_x);
+        let (min_y, max_y) = low_y.deinterleave(high_y);
+
+        let used = <f32x16<S> as SimdBase<S>>::Mask::from_bitmask(simd, (1 << items.len()) - 1);
+        let nowhere = f32x16::splat(simd, f32::NAN);
+        let boxes = Packed {
+            min: [used.select(min_x, nowhere).into(), used.select(min_y, nowhere).into()],
+            max: [used.select(max_x, nowhere).into(), used.select(max_y, nowhere).into()],
+        };
+        Self { boxes, ids }
+    }
+}
+
+#[inline(always)]
+fn four_boxes<S: Simd>(simd: S, boxes: &[Aabb], ids: &[BoxId]) -> f32x16<S> {
+    two_boxes(simd, boxes, &ids[..2]).combine(two_boxes(simd, boxes, &ids[2..]))
+}
+
+#[inline(always)]
+fn two_boxes<S: Simd>(simd: S, boxes: &[Aabb], ids: &[BoxId]) -> f32x8<S> {
+    let (a, b) = (&boxes[ids[0].position()], &boxes[ids[1].position()]);
+    f32x4::simd_from(simd, [a.min[0], a.min[1], a.max[0], a.max[1]])
+        .combine(f32x4::simd_from(simd, [b.min[0], b.min[1], b.max[0], b.max[1]]))
+}
+
+/// A vector of `f32` of any width.
+pub(crate) trait Floats<S: Simd>: SimdFloat<S, Element = f32> {}
+
+impl<S: Simd, V: SimdFloat<S, Element = f32>> Floats<S> for V {}
+
+/// Several boxes in vector registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<V> {
+    pub min: [V; 2],
+    pub max: [V; 2],
+}
+
+impl<V: Copy> Wide<V> {
+    /// The boxes that overlap `other`.
+    #[inline(always)]
+    pub fn overlapping<S: Simd>(&self, other: &Aabb) -> LaneSet
+    where
+        V: Floats<S>,
+    {
+        LaneSet::of(
+            self.min[0].simd_lt(other.max[0])
+                & self.max[0].simd_gt(other.min[0])
+                & self.min[1].simd_lt(other.max[1])
+                & self.max[1].simd_gt(other.min[1]),
+        )
+    }
+
+    /// The boxes that overlap or touch `other`.
+    #[inline(always)]
+    pub fn touching<S: Simd>(&self, other: &Aabb) -> LaneSet
+    where
+        V: Floats<S>,
+    {
+        LaneSet::of(
+            self.min[0].simd_le(other.max[0])
+                & self.max[0].simd_ge(other.min[0])
+                & self.min[1].simd_le(other.max[1])
+                & self.max[1].simd_ge(other.min[1]),
+        )
+    }
+
+    /// Each box's center, as a box of no size.
+    #[inline(always)]
+    pub fn centers<S: Simd>(&self) -> Self
+    where
+        V: Floats<S>,
+    {
+        let center = [(self.min[0] + self.max[0]) * 0.5, (self.min[1] + self.max[1]) * 0.5];
+        Self {
+            min: center,
+            max: center,
+        }
+    }
+
+    /// The boxes that are wider or higher than `extent`.
+    #[inline(always)]
+    pub fn larger_than<S: Simd>(&self, extent: f32) -> V::Mask
+    where
+        V: Floats<S>,
+    {
+        (self.max[0] - self.min[0]).simd_gt(extent) | (self.max[1] - self.min[1]).simd_gt(extent)
+    }
+
+    /// The squared distance from `point` to each box, and anything at all for an unused lane.
+    #[inline(always)]
+    pub fn distances_squared<S: Simd>(&self, point: [f32; 2]) -> V
+    where
+        V: Floats<S>,
+    {
+        let x = (self.min[0] - point[0]).max(-(self.max[0] - point[0])).max(0.0);
+        let y = (self.min[1] - point[1]).max(-(self.max[1] - point[1])).max(0.0);
+        x * x + y * y
+    }
+}
+
+/// The smallest box around many, gathered lane by lane.
+pub(crate) struct Hull<S: Simd>(Wide<f32x16<S>>);
+
+impl<S: Simd> Hull<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self(Wide {
+            min: [f32x16::splat(simd, f32::INFINITY); 2],
+            max: [f32x16::splat(simd, f32::NEG_INFINITY); 2],
+        })
+    }
+
+    /// Takes in each coordinate that lies within `fence`. NaN never does.
+    #[inline(always)]
+    pub fn add_within(&mut self, boxes: &Wide<f32x16<S>>, fence: &Aabb) {
+        for axis in 0..2 {
+            let (min, max) = (boxes.min[axis], boxes.max[axis]);
+            let lower = min.simd_lt(self.0.min[axis]) & min.simd_ge(fence.min[axis]);
+            let higher = max.simd_gt(self.0.max[axis]) & max.simd_le(fence.max[axis]);
+            self.0.min[axis] = lower.select(min, self.0.min[axis]);
+            self.0.max[axis] = higher.select(max, self.0.max[axis]);
+        }
+    }
+
+    /// Takes in every box but NaN.
+    #[inline(always)]
+    pub fn add(&mut self, boxes: &Wide<f32x16<S>>) {
+        for axis in 0..2 {
+            let (min, max) = (boxes.min[axis], boxes.max[axis]);
+            self.0.min[axis] = min.simd_lt(self.0.min[axis]).select(min, self.0.min[axis]);
+            self.0.max[axis] = max.simd_gt(self.0.max[axis]).select(max, self.0.max[axis]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn finish(&self) -> Aabb {
+        Aabb {
+            min: [self.0.min[0].reduce_min(), self.0.min[1].reduce_min()],
+            max: [self.0.max[0].reduce_max(), self.0.max[1].reduce_max()],
+        }
+    }
+}
+
+/// Which of the cells `0..=last` holds each coordinate. Strays get the first or the last.
+#[inline(always)]
+pub(crate) fn cell_numbers<S: Simd>(
+    coordinates: f32x16<S>,
+    origin: f32,
+    cells_per_unit: f32,
+    last: u32,
+) -> u32x16<S> {
+    let cells = (coordinates - origin) * cells_per_unit;
+    let zero = f32x16::splat(cells.simd, 0.0);
+    cells.simd_gt(0.0).select(cells, zero).min(last as f32).to_int()
+}
+
+/// Interleaves the bits of 16-bit columns and rows, the column's first.
+#[inline(always)]
+pub(crate) fn morton_codes<S: Simd>(columns: u32x16<S>, rows: u32x16<S>) -> u32x16<S> {
+    spread_bits(columns) | spread_bits(rows) << 1
+}
+
+#[inline(always)]
+fn spread_bits<S: Simd>(bits: u32x16<S>) -> u32x16<S> {
+    let bits = (bits | bits << 8) & 0x00FF_00FF;
+    let bits = (bits | bits << 4) & 0x0F0F_0F0F;
+    let bits = (bits | bits << 2) & 0x3333_3333;
+    (bits | bits << 1) & 0x5555_5555
+}
+
+/// Writes `first + lane` for each of `lanes` to the front of `out`, and returns their number.
+#[inline(always)]
+pub(crate) fn list_lanes<S: Simd>(simd: S, lanes: LaneSet, first: u32, out: &mut [u32]) -> usize {
+    let numbers = u32x16::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+    let chosen = SimdMask::from_bitmask(simd, lanes.0.into());
+    (numbers + first).compress(chosen).store_slice(&mut out[..LANES]);
+    lanes.0.count_ones() as usize
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,262 @@
+//! Sorts the boxes into Morton order, and cuts the sorted array into cells.
+
+use core::{
+    ops::Range,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use fearless_simd::dispatch;
+
+use super::{
+    Branch, Child, Leaf, Level, MAX_DEPTH, Quadtree,
+    morton::{DIGITS, Key, Square},
+};
+use crate::{
+    Aabb, Buffer, Executor,
+    bulk::{Bulk, centers_within},
+    index::Members,
+    kernels::Packed,
+};
+
+/// With [`Level::Auto`], a cell is split if it holds more boxes than this.
+pub(super) const LEAF_CAPACITY: usize = 64;
+
+/// A box is a giant if it is this many times as large as the usual one.
+const GIANT_EXTENTS: f32 = 8.0;
+
+/// One counting sort orders at most this many digits, so that its buckets stay in the cache.
+const DIGITS_PER_SORT: u8 = 6;
+
+/// How many keys a thread encodes at a time.
+const KEYS_PER_TASK: usize = 4096;
+
+/// Working memory for the counting sort.
+#[derive(Default)]
+pub(super) struct SortSpace {
+    keys: Vec<Key>,
+    buckets: Vec<u32>,
+}
+
+impl SortSpace {
+    /// Orders `keys` by their bucket, which is less than `buckets`.
+    #[inline(always)]
+    fn sort(&mut self, keys: &mut [Key], buckets: usize, bucket_of: impl Fn(Key) -> usize) {
+        self.buckets.clear();
+        self.buckets.resize(buckets, 0);
+        let (starts, unsorted) = (&mut self.buckets[..], &mut self.keys[..keys.len()]);
+        for (copy, &key) in unsorted.iter_mut().zip(&*keys) {
+            *copy = key;
+            starts[bucket_of(key)] += 1;
+        }
+        let mut total = 0;
+        for start in &mut *starts {
+            (*start, total) = (total, total + *start);
+        }
+        for &key in &*unsorted {
+            let next = &mut starts[bucket_of(key)];
+            keys[*next as usize] = key;
+            *next += 1;
+        }
+    }
+}
+
+/// A cell that is yet to be made a leaf or a branch.
+#[derive(Clone)]
+struct Draft {
+    square: Square,
+    keys: Range<usize>,
+    /// How many leading digits its keys share.
+    shared_digits: u8,
+    /// By how many leading digits its keys are sorted.
+    sorted_digits: u8,
+    /// How many branches lie above it.
+    depth: usize,
+}
+
+impl Draft {
+    fn unsorted(square: Square, keys: Range<usize>, depth: usize) -> Self {
+        Self { square, keys, shared_digits: 0, sorted_digits: 0, depth }
+    }
+}
+
+struct Carver<'a> {
+    tree: &'a mut Quadtree,
+    simd: fearless_simd::Level,
+    boxes: &'a [Aabb],
+    /// A cell is split if it holds more boxes than this, and is above the last level.
+    capacity: usize,
+    last_level: u8,
+}
+
+impl Quadtree {
+    /// Makes the keys, the leaves and the branches, all but their hulls.
+    pub(super) fn carve(
+        &mut self,
+        simd: fearless_simd::Level,
+        group: Members,
+        level: Level,
+        executor: &dyn Executor,
+    ) {
+        let (Members { boxes, ids }, len) = (group, group.ids.len());
+        self.branches.recycle();
+        self.leaves.recycle();
+        self.keys.refit(len, Key::default());
+        self.sort_space.keys.refit(len, Key::default());
+
+        let bulk = Bulk::of(simd, boxes, ids);
+        let square = Square::around(bulk.bounds, 0);
+        self.root_square = square;
+        let giant_extent = bulk.usual_extent * GIANT_EXTENTS;
+        let giants = AtomicUsize::new(0);
+        let tasks = self.keys.chunks_mut(KEYS_PER_TASK).zip(ids.chunks(KEYS_PER_TASK));
+        executor.for_each(tasks, |(keys, ids)| {
+            keys.iter_mut().zip(ids).for_each(|(key, &id)| *key = Key::new(id));
+            let found = dispatch!(simd, simd => square.encode(simd, boxes, giant_extent, keys));
+            giants.fetch_add(found, Relaxed);
+        });
+
+        let (capacity, last_level) = match level {
+            Level::Auto => (LEAF_CAPACITY, u8::MAX),
+            Level::Fixed(level) => (0, level.min(Level::MAX)),
+        };
+        let mut carver = Carver { tree: self, simd, boxes, capacity, last_level };
+        carver.root(Draft::unsorted(square, 0..len, 0), giants.into_inner());
+    }
+}
+
+impl Carver<'_> {
+    /// One giant in a leaf would stretch its hull over many others. So the giants are a subtree
+    /// of their own, and being few, they stay in cells higher up.
+    fn root(&mut self, root: Draft, giants: usize) {
+        let len = root.keys.len();
+        if giants == 0 || giants == len || self.is_leaf(&root) {
+            self.cell(root);
+            return;
+        }
+        let Quadtree { keys, sort_space, .. } = &mut *self.tree;
+        let mut usual = 0;
+        let mut set_aside = 0;
+        for position in 0..len {
+            let key = keys[position];
+            (keys[usual], sort_space.keys[set_aside]) = (key, key);
+            usual += usize::from(!key.is_giant());
+            set_aside += usize::from(key.is_giant());
+        }
+        keys[usual..].copy_from_slice(&sort_space.keys[..giants]);
+
+        self.branch([0, usual, len, len, len], |carver, part, keys| {
+            if part == 1 {
+                carver.capacity = LEAF_CAPACITY;
+            }
+            carver.cell(Draft::unsorted(root.square, keys, 1))
+        });
+    }
+
+    fn is_leaf(&self, cell: &Draft) -> bool {
+        cell.keys.len() <= self.capacity
+            || cell.square.level >= self.last_level
+            || cell.depth == MAX_DEPTH
+    }
+
+    fn cell(&mut self, mut cell: Draft) -> Child {
+        if self.is_leaf(&cell) {
+            return self.leaf(&cell);
+        }
+        if cell.shared_digits == DIGITS {
+            return self.zoom_in(cell);
+        }
+        if cell.shared_digits == cell.sorted_digits {
+            self.sort_further(&mut cell);
+        }
+
+        let Range { start, end } = cell.keys;
+        let keys = &self.tree.keys[start..end];
+        let digit = |key: &Key| key.digits(cell.shared_digits, 1);
+        let quadrant = |digit, keys, depth| Draft {
+            square: cell.square.quadrant(digit),
+            keys,
+            shared_digits: cell.shared_digits + 1,
+            depth,
+            ..cell
+        };
+        // A branch with one child would only lengthen every search.
+        if digit(&keys[0]) == digit(&keys[keys.len() - 1]) {
+            return self.cell(quadrant(digit(&keys[0]), start..end, cell.depth));
+        }
+        let [b, c, d] = [1, 2, 3].map(|next| start + keys.partition_point(|key| digit(key) < next));
+        self.branch([start, b, c, d, end], |carver, digit, keys| {
+            carver.cell(quadrant(digit, keys, cell.depth + 1))
+        })
+    }
+
+    /// Sorts a cell by as many more digits as its boxes would need if they were spread evenly.
+    fn sort_further(&mut self, cell: &mut Draft) {
+        let leaves = 2 * cell.keys.len() / self.capacity.max(2);
+        let skipped = cell.sorted_digits;
+        let count = (leaves.max(1).ilog(4) as u8 + 1)
+            .min(DIGITS_PER_SORT)
+            .min(DIGITS - skipped)
+            .min(self.last_level - cell.square.level);
+        let keys = &mut self.tree.keys[cell.keys.clone()];
+        self.tree.sort_space.sort(keys, 1 << (2 * count), |key| key.digits(skipped, count));
+        cell.sorted_digits += count;
+    }
+
+    /// Goes on where the digits have run out: in a tight crowd, or among strays in a border cell.
+    fn zoom_in(&mut self, cell: Draft) -> Child {
+        const EVERYWHERE: Aabb = Aabb { min: [f32::MIN; 2], max: [f32::MAX; 2] };
+        let keys = &mut self.tree.keys[cell.keys.clone()];
+        let centers = centers_within(self.simd, self.boxes, keys, &EVERYWHERE);
+        let square = Square::around(centers, cell.square.level);
+        dispatch!(self.simd, simd => square.encode(simd, self.boxes, f32::INFINITY, keys));
+
+        let first = keys[0].digits(0, DIGITS);
+        let can_be_parted = keys.iter().any(|key| key.digits(0, DIGITS) != first);
+        // The other half of the depth is enough to deal out any pile.
+        if can_be_parted && cell.depth < MAX_DEPTH / 2 {
+            self.cell(Draft::unsorted(square, cell.keys, cell.depth))
+        } else {
+            self.deal(cell)
+        }
+    }
+
+    /// Deals out a pile that no cut can part. Small leaves still let a search for the nearest
+    /// few pass most of it by, and let threads share it.
+    fn deal(&mut self, pile: Draft) -> Child {
+        if self.is_leaf(&pile) {
+            return self.leaf(&pile);
+        }
+        let Range { start, end } = pile.keys;
+        let share = pile.keys.len().div_ceil(4).next_multiple_of(LEAF_CAPACITY);
+        let cuts = [0, 1, 2, 3, 4].map(|part| end.min(start + part * share));
+        self.branch(cuts, |carver, _, keys| {
+            carver.deal(Draft { keys, depth: pile.depth + 1, ..pile })
+        })
+    }
+
+    /// Makes a branch with a child for each run of keys between two `cuts`, if it is not empty.
+    fn branch(
+        &mut self,
+        cuts: [usize; 5],
+        mut child: impl FnMut(&mut Self, usize, Range<usize>) -> Child,
+    ) -> Child {
+        let mut branch = Branch { hulls: Packed::EMPTY, children: [Child::NONE; 4], leaf_ends: [0; 4] };
+        for lane in (0..4).filter(|&lane| cuts[lane] < cuts[lane + 1]) {
+            branch.children[lane] = child(self, lane, cuts[lane]..cuts[lane + 1]);
+            branch.leaf_ends[lane] = self.tree.leaves.len() as u32;
+        }
+        self.tree.branches.push(branch);
+        Child::branch(self.tree.branches.len() - 1)
+    }
+
+    fn leaf(&mut self, cell: &Draft) -> Child {
+        let leaves = &mut self.tree.leaves;
+        leaves.push(Leaf {
+            square: cell.square,
+            hull: Aabb::NOWHERE,
+            keys: cell.keys.start as u32..cell.keys.end as u32,
+            first_block: leaves.last().map_or(0, |leaf| leaf.blocks().end as u32),
+        });
+        Child::leaf(leaves.len() - 1)
+    }
+}

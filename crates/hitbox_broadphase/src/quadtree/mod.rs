@@ -1,0 +1,247 @@
+//! The linear quadtree.
+//!
+//! A square is laid over the boxes. Level n cuts it into 2ⁿ by 2ⁿ cells. Interleaving the bits of
+//! a cell's column and row gives its *Morton code*, whose base-4 digits spell the way down from
+//! the root: 0 lower left, 1 lower right, 2 upper left, 3 upper right.
+//!
+//! ```text
+//! 22 23 | 32 33
+//! 20 21 | 30 31
+//! ------+------
+//! 02 03 | 12 13
+//! 00 01 | 10 11
+//! ```
+//!
+//! So once the boxes are sorted by the codes of their centers, every cell at every level is one
+//! run of the array. That is all there is to building the tree:
+//!
+//! 1. [`morton`] gives each box its code.
+//! 2. [`carve`] sorts the codes, only as far as needed, and cuts the array into leaves.
+//! 3. This module packs each leaf's boxes into blocks of sixteen, for the vector kernels.
+//!
+//! A box is filed once, by its center, and may stick out of its cell. So each leaf and branch
+//! records the *hull* of its boxes, and [`pairs`], [`query`] and [`nearest`] steer by the hulls
+//! alone. The cells decide how fast a search is, and never what it finds.
+
+mod carve;
+mod morton;
+mod nearest;
+mod pairs;
+mod query;
+
+use core::{mem, ops::Range};
+
+use fearless_simd::{Simd, dispatch};
+
+pub use nearest::{Anchor, Measure, NearestQuery, Neighbor, Shapes};
+pub(crate) use nearest::{Anchors, Shortlist};
+pub use query::Cast;
+
+use crate::{
+    Aabb, Buffer, Executor,
+    index::Members,
+    kernels::{Block, Hull, LANES, Packed},
+};
+use carve::SortSpace;
+use morton::{Key, Square};
+
+/// How deep a quadtree goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    /// A cell is split while it is crowded.
+    #[default]
+    Auto,
+    /// Every occupied cell is split down to this level, or [`Level::MAX`] if that is less.
+    Fixed(u8),
+}
+
+impl Level {
+    /// The deepest level that a Morton code can name.
+    pub const MAX: u8 = 15;
+}
+
+/// A cell of a quadtree that holds boxes and is not split.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cell {
+    /// The square that holds the centers of its boxes, strays aside.
+    pub bounds: Aabb,
+    /// How many splits lie between it and the root.
+    pub level: u8,
+    /// How many boxes it holds.
+    pub boxes: usize,
+}
+
+/// No path from the root has more branches, so a search needs only a small stack.
+const MAX_DEPTH: usize = 40;
+
+/// A search's stack holds at most three siblings for each branch above, and four children.
+const STACK: usize = (3 * MAX_DEPTH + 4).next_power_of_two();
+
+/// Fewer boxes than this are packed before a second thread would wake.
+const BOXES_WORTH_THREADS: usize = 8192;
+
+/// How many leaves a thread packs at a time.
+const LEAVES_PER_TASK: usize = 128;
+
+#[derive(Default)]
+pub(crate) struct Quadtree {
+    root_square: Square,
+    /// Children come before their parent, so the root is last.
+    branches: Vec<Branch>,
+    /// In Morton order.
+    leaves: Vec<Leaf>,
+    /// The leaves' boxes. Each leaf starts a new block.
+    blocks: Vec<Block>,
+    keys: Vec<Key>,
+    sort_space: SortSpace,
+}
+
+/// A cell that is split.
+#[derive(Clone, Copy)]
+struct Branch {
+    hulls: Packed<4>,
+    children: [Child; 4],
+    /// For each child, how many leaves come before it or lie under it.
+    leaf_ends: [u32; 4],
+}
+
+/// A cell that is not.
+#[derive(Clone)]
+struct Leaf {
+    square: Square,
+    hull: Aabb,
+    keys: Range<u32>,
+    first_block: u32,
+}
+
+impl Leaf {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        (self.keys.end - self.keys.start) as usize
+    }
+
+    #[inline(always)]
+    fn blocks(&self) -> Range<usize> {
+        let first = self.first_block as usize;
+        first..first + self.len().div_ceil(LANES)
+    }
+}
+
+/// A [`Node`], in four bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Child(u32);
+
+enum Node {
+    Branch(usize),
+    Leaf(usize),
+}
+
+impl Child {
+    /// An empty quadrant. Its hull matches nothing, so no search reaches it.
+    const NONE: Self = Self(u32::MAX);
+
+    fn branch(number: usize) -> Self {
+        Self((number as u32) << 1)
+    }
+
+    fn leaf(number: usize) -> Self {
+        Self((number as u32) << 1 | 1)
+    }
+
+    #[inline(always)]
+    fn node(self) -> Node {
+        let number = (self.0 >> 1) as usize;
+        if self.0 & 1 == 0 { Node::Branch(number) } else { Node::Leaf(number) }
+    }
+}
+
+impl Branch {
+    /// The lanes that hold a child, and what it is.
+    fn nodes(self) -> impl Iterator<Item = (usize, Node)> {
+        let children = self.children.into_iter().enumerate();
+        children.filter_map(|(lane, child)| (child != Child::NONE).then(|| (lane, child.node())))
+    }
+}
+
+impl Quadtree {
+    /// Builds the tree from nothing. The group must not be empty.
+    pub fn rebuild(
+        &mut self,
+        simd: fearless_simd::Level,
+        group: Members,
+        level: Level,
+        executor: &dyn Executor,
+    ) {
+        let executor = executor.only_if(group.ids.len() >= BOXES_WORTH_THREADS);
+        self.carve(simd, group, level, executor);
+        self.pack_leaves(simd, group.boxes, executor);
+        self.find_branch_hulls();
+    }
+
+    fn pack_leaves(&mut self, simd: fearless_simd::Level, boxes: &[Aabb], executor: &dyn Executor) {
+        let blocks = self.leaves.last().map_or(0, |leaf| leaf.blocks().end);
+        self.blocks.refit(blocks, Block::EMPTY);
+        let mut rest = &mut self.blocks[..];
+        let tasks = self.leaves.chunks_mut(LEAVES_PER_TASK).map(|leaves| {
+            let len = leaves[leaves.len() - 1].blocks().end - leaves[0].blocks().start;
+            let blocks;
+            (blocks, rest) = mem::take(&mut rest).split_at_mut(len);
+            (leaves, blocks)
+        });
+        executor.for_each(tasks, |(leaves, blocks)| {
+            dispatch!(simd, simd => pack(simd, boxes, &self.keys, leaves, blocks));
+        });
+    }
+
+    fn find_branch_hulls(&mut self) {
+        for number in 0..self.branches.len() {
+            for (lane, node) in self.branches[number].nodes() {
+                let hull = match node {
+                    Node::Leaf(leaf) => self.leaves[leaf].hull,
+                    Node::Branch(branch) => self.branches[branch].hulls.hull(),
+                };
+                self.branches[number].hulls.set(lane, hull);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn root(&self) -> Child {
+        self.branches.len().checked_sub(1).map_or(Child::leaf(0), Child::branch)
+    }
+
+    pub fn root_cell(&self) -> Aabb {
+        self.root_square.bounds()
+    }
+
+    pub fn leaf_count(&self) -> usize {
+        self.leaves.len()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.leaves.iter().map(|leaf| Cell {
+            bounds: leaf.square.bounds(),
+            level: leaf.square.level,
+            boxes: leaf.len(),
+        })
+    }
+}
+
+/// Copies the boxes of `leaves` into `blocks`, and finds each leaf's hull.
+#[inline(always)]
+fn pack<S: Simd>(simd: S, boxes: &[Aabb], keys: &[Key], leaves: &mut [Leaf], blocks: &mut [Block]) {
+    let mut blocks = blocks.iter_mut();
+    for leaf in leaves {
+        let mut hull = Hull::new(simd);
+        let keys = &keys[leaf.keys.start as usize..leaf.keys.end as usize];
+        for (keys, block) in keys.chunks(LANES).zip(&mut blocks) {
+            *block = Block::gather(simd, boxes, keys);
+            hull.add(&block.boxes.load(simd));
+        }
+        leaf.hull = hull.finish();
+    }
+}
+
+#[cfg(test)]
+mod invariants;

@@ -1,0 +1,145 @@
+//! The nearest shapes found so far.
+
+use super::Shapes;
+use crate::BoxId;
+
+/// What a distance is measured to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// The nearest point of the shape. From inside, the distance is zero.
+    Surface,
+    /// The shape's [center](super::Anchor::center).
+    Center,
+}
+
+/// A search for the shapes nearest to a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NearestQuery {
+    /// Where to measure from. Nothing is near a point that is not finite.
+    pub point: [f32; 2],
+    /// The greatest distance. This may be infinite.
+    pub range: f32,
+    /// The layers to look on.
+    pub mask: u32,
+    /// How many shapes to find at most.
+    pub count: usize,
+    /// What to measure to.
+    pub measure: Measure,
+}
+
+/// A shape that a [`NearestQuery`] found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Neighbor {
+    /// Its box, or one of them.
+    pub id: BoxId,
+    /// How far away it is.
+    pub distance: f32,
+    /// Its [rank](super::Anchor::rank).
+    pub rank: u32,
+}
+
+/// A distance and then a rank, as one number: the bits of floats that are not negative are in
+/// the same order as the floats. A distance to a center is kept squared.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Score(pub u64);
+
+impl Score {
+    #[inline(always)]
+    pub fn new(distance: f32, rank: u32) -> Self {
+        Self(u64::from(distance.to_bits()) << 32 | u64::from(rank))
+    }
+
+    #[inline(always)]
+    pub fn distance(self) -> f32 {
+        f32::from_bits((self.0 >> 32) as u32)
+    }
+
+    #[inline(always)]
+    pub fn rank(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+pub(crate) struct Shortlist<'a> {
+    pub(super) query: NearestQuery,
+    /// The worst score that still gets on the list.
+    pub(super) limit: Score,
+    shapes: &'a dyn Shapes,
+    accept: &'a mut dyn FnMut(BoxId) -> bool,
+    found: &'a mut Vec<Neighbor>,
+}
+
+impl<'a> Shortlist<'a> {
+    /// Empties `found`. Returns `None` if the query can find nothing.
+    #[inline]
+    pub fn new(
+        query: &NearestQuery,
+        shapes: &'a dyn Shapes,
+        accept: &'a mut dyn FnMut(BoxId) -> bool,
+        found: &'a mut Vec<Neighbor>,
+    ) -> Option<Self> {
+        found.clear();
+        let range = match query.measure {
+            Measure::Surface => query.range.abs(),
+            Measure::Center => query.range * query.range,
+        };
+        let is_sound = query.count > 0 && query.range >= 0.0 && query.point.iter().all(|x| x.is_finite());
+        is_sound.then_some(Self {
+            query: *query,
+            limit: Score::new(range.min(f32::MAX), u32::MAX),
+            shapes,
+            accept,
+            found,
+        })
+    }
+
+    /// Considers a box whose score is `bound` at best, which is within the limit.
+    #[inline(always)]
+    pub(super) fn offer(&mut self, id: BoxId, bound: Score) {
+        if !(self.accept)(id) {
+            return;
+        }
+        let (mut distance, rank) = (bound.distance(), bound.rank());
+        if self.query.measure == Measure::Surface
+            && let Some(exact) = self.shapes.distance(id, self.query.point)
+        {
+            // Never less than the bound, or the result could depend on what was passed over.
+            distance = if exact > distance { exact } else { distance };
+            match self.found.iter().position(|other| other.rank == rank) {
+                Some(same) if self.found[same].distance <= distance => return,
+                Some(same) => drop(self.found.remove(same)),
+                None => {}
+            }
+        }
+        self.insert(Neighbor { id, distance, rank });
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, neighbor: Neighbor) {
+        let score_of = |neighbor: &Neighbor| Score::new(neighbor.distance, neighbor.rank);
+        let score = score_of(&neighbor);
+        if score > self.limit {
+            return;
+        }
+        if self.query.count == 1 {
+            self.found.clear();
+            self.found.push(neighbor);
+        } else if let Err(place) = self.found.binary_search_by_key(&score, score_of) {
+            self.found.insert(place, neighbor);
+            self.found.truncate(self.query.count);
+        }
+        if let Some(last) = self.found.get(self.query.count - 1) {
+            self.limit = score_of(last);
+        }
+    }
+
+    #[inline]
+    pub fn finish(self) {
+        if self.query.measure == Measure::Center {
+            for neighbor in self.found {
+                neighbor.distance = neighbor.distance.sqrt();
+            }
+        }
+    }
+}
