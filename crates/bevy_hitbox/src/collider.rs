@@ -1,0 +1,297 @@
+//! The component that gives an entity a shape.
+
+use bevy::ecs::{component::Component, reflect::ReflectComponent};
+use bevy::math::Vec2;
+use bevy::reflect::{Reflect, std_traits::ReflectDefault};
+#[cfg(feature = "serialize")]
+use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
+use bevy::transform::components::Transform;
+
+use crate::compat;
+use crate::geometry::{self, Contact, Figure};
+use crate::pose::Pose;
+use crate::shape::{ColliderShape, ShapeError, check_convex};
+use crate::stamp::Stamp;
+
+/// The area in which an entity hits and is hit.
+///
+/// The shape follows the entity's world transform in x and y: its parents, rotation, scale and
+/// mirroring. Sizes mean what they do for Bevy's primitives of the same name, and those convert
+/// with [`From`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_hitbox::prelude::*;
+/// fn spawn_player(mut commands: Commands) {
+///     let feet = Collider::rectangle(12.0, 4.0).with_offset(Vec2::new(0.0, -14.0));
+///     commands.spawn((feet, Transform::from_xyz(100.0, 50.0, 0.0)));
+/// }
+/// # bevy::ecs::system::assert_is_system(spawn_player);
+/// ```
+#[derive(Component, Clone, Debug, Default, Reflect)]
+#[require(Transform)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+pub struct Collider {
+    shape: ColliderShape,
+    #[cfg_attr(feature = "serialize", serde(default))]
+    offset: Vec2,
+    #[reflect(ignore)]
+    #[cfg_attr(feature = "serialize", serde(skip))]
+    restart: Stamp,
+}
+
+impl Collider {
+    /// A collider of any shape.
+    #[must_use]
+    pub fn new(shape: ColliderShape) -> Self {
+        Self {
+            shape,
+            offset: Vec2::ZERO,
+            restart: Stamp::default(),
+        }
+    }
+
+    /// A point at the entity's origin. It hits what it is strictly inside.
+    #[must_use]
+    pub fn point() -> Self {
+        Self::new(ColliderShape::Point)
+    }
+
+    /// A circle centered on the entity.
+    #[must_use]
+    pub fn circle(radius: f32) -> Self {
+        Self::new(ColliderShape::Circle { radius })
+    }
+
+    /// A rectangle centered on the entity.
+    #[must_use]
+    pub fn rectangle(width: f32, height: f32) -> Self {
+        Self::new(ColliderShape::Rectangle { width, height })
+    }
+
+    /// An upright capsule centered on the entity, `length + 2.0 * radius` high.
+    #[must_use]
+    pub fn capsule(radius: f32, length: f32) -> Self {
+        Self::new(ColliderShape::Capsule { radius, length })
+    }
+
+    /// An ellipse centered on the entity.
+    #[must_use]
+    pub fn ellipse(half_width: f32, half_height: f32) -> Self {
+        Self::new(ColliderShape::Ellipse {
+            half_width,
+            half_height,
+        })
+    }
+
+    /// A line with no thickness between two points in the entity's own space.
+    #[must_use]
+    pub fn segment(a: Vec2, b: Vec2) -> Self {
+        Self::new(ColliderShape::Segment { a, b })
+    }
+
+    /// A thick chain through points in the entity's own space, as a curved laser is.
+    ///
+    /// It gives one hit, however many of its links overlap the other shape.
+    #[must_use]
+    pub fn polyline(radius: f32, points: impl IntoIterator<Item = Vec2>) -> Self {
+        let points = points.into_iter().collect();
+        Self::new(ColliderShape::Polyline { radius, points })
+    }
+
+    /// A convex polygon with corners in the entity's own space, in either winding.
+    ///
+    /// Repeated points, points along an edge, and a last point equal to the first are accepted.
+    ///
+    /// # Errors
+    ///
+    /// If the polygon is concave, crosses itself, has no area, or has a non-finite point.
+    pub fn convex_polygon(points: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {
+        let points: Vec<_> = points.into_iter().collect();
+        check_convex(&points)?;
+        Ok(Self::new(ColliderShape::ConvexPolygon { points }))
+    }
+
+    /// Moves the shape away from the entity's origin. The offset turns, scales and mirrors with
+    /// the entity.
+    #[must_use]
+    pub fn with_offset(mut self, offset: Vec2) -> Self {
+        self.offset = offset;
+        self
+    }
+
+    /// The shape, before the offset and the transform.
+    #[inline]
+    #[must_use]
+    pub fn shape(&self) -> &ColliderShape {
+        &self.shape
+    }
+
+    /// The shape, to change in place. Hits that still overlap afterwards go on.
+    #[inline]
+    pub fn shape_mut(&mut self) -> &mut ColliderShape {
+        &mut self.shape
+    }
+
+    /// Where the shape's origin lies in the entity's own space.
+    #[inline]
+    #[must_use]
+    pub fn offset(&self) -> Vec2 {
+        self.offset
+    }
+
+    /// Changes the [`offset`](Self::offset).
+    #[inline]
+    pub fn set_offset(&mut self, offset: Vec2) {
+        self.offset = offset;
+    }
+
+    /// Makes the next pass treat the collider as newly spawned: its hits end, it does not sweep,
+    /// and whatever it overlaps then starts a new hit. Call it on reusing an entity from a pool.
+    pub fn restart(&mut self) {
+        self.restart = Stamp::fresh();
+    }
+
+    /// Whether two posed colliders overlap, by the same test as a pass. It needs no `App`.
+    ///
+    /// Touching is no overlap. A collider that a pass would skip overlaps nothing.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_hitbox::prelude::*;
+    /// let tile = Collider::rectangle(16.0, 16.0);
+    /// assert!(tile.overlaps(Vec2::ZERO, &tile, Vec2::new(15.0, 0.0)));
+    /// assert!(!tile.overlaps(Vec2::ZERO, &tile, Vec2::new(16.0, 0.0)));
+    /// ```
+    #[must_use]
+    pub fn overlaps(
+        &self,
+        pose: impl Into<Pose>,
+        other: &Self,
+        other_pose: impl Into<Pose>,
+    ) -> bool {
+        (self
+            .figure(pose.into())
+            .zip(other.figure(other_pose.into())))
+        .is_some_and(|(figure, other)| geometry::hits(&figure, &other))
+    }
+
+    /// How to push this collider out of `other`. `None` unless they [overlap](Self::overlaps).
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_hitbox::prelude::*;
+    /// let (ball, floor) = (Collider::circle(5.0), Collider::rectangle(100.0, 10.0));
+    /// let contact = ball.contact(Vec2::new(0.0, 8.0), &floor, Vec2::ZERO).unwrap();
+    /// assert_eq!(contact.normal * contact.depth, Vec2::new(0.0, 2.0));
+    /// ```
+    #[must_use]
+    pub fn contact(
+        &self,
+        pose: impl Into<Pose>,
+        other: &Self,
+        other_pose: impl Into<Pose>,
+    ) -> Option<Contact> {
+        geometry::contact(
+            &self.figure(pose.into())?,
+            &other.figure(other_pose.into())?,
+        )
+    }
+
+    /// The shape in world space, if it is valid there.
+    pub(crate) fn figure(&self, pose: Pose) -> Option<Figure<&[Vec2]>> {
+        Figure::new(&self.shape, self.offset, &pose.0).ok()
+    }
+
+    /// The stamp of the last call of [`restart`](Self::restart).
+    #[inline]
+    pub(crate) fn restart_stamp(&self) -> Stamp {
+        self.restart
+    }
+
+    /// For Bevy's polygons, which are convex but may be flat. A pass names those.
+    fn unchecked_polygon(points: impl IntoIterator<Item = Vec2>) -> Self {
+        let points = points.into_iter().collect();
+        Self::new(ColliderShape::ConvexPolygon { points })
+    }
+}
+
+impl PartialEq for Collider {
+    /// Compares shapes and offsets.
+    fn eq(&self, other: &Self) -> bool {
+        self.shape == other.shape && self.offset == other.offset
+    }
+}
+
+impl From<ColliderShape> for Collider {
+    fn from(shape: ColliderShape) -> Self {
+        Self::new(shape)
+    }
+}
+
+impl From<compat::Circle> for Collider {
+    fn from(circle: compat::Circle) -> Self {
+        Self::circle(circle.radius)
+    }
+}
+
+impl From<compat::Rectangle> for Collider {
+    fn from(rectangle: compat::Rectangle) -> Self {
+        Self::rectangle(2.0 * rectangle.half_size.x, 2.0 * rectangle.half_size.y)
+    }
+}
+
+impl From<compat::Capsule2d> for Collider {
+    fn from(capsule: compat::Capsule2d) -> Self {
+        Self::capsule(capsule.radius, 2.0 * capsule.half_length)
+    }
+}
+
+impl From<compat::Ellipse> for Collider {
+    fn from(ellipse: compat::Ellipse) -> Self {
+        Self::ellipse(ellipse.half_size.x, ellipse.half_size.y)
+    }
+}
+
+impl From<compat::Segment2d> for Collider {
+    fn from(segment: compat::Segment2d) -> Self {
+        Self::segment(segment.vertices[0], segment.vertices[1])
+    }
+}
+
+impl From<compat::Polyline2d> for Collider {
+    /// A polyline with no thickness.
+    fn from(polyline: compat::Polyline2d) -> Self {
+        Self::polyline(0.0, polyline.vertices)
+    }
+}
+
+impl From<compat::ConvexPolygon> for Collider {
+    fn from(polygon: compat::ConvexPolygon) -> Self {
+        Self::unchecked_polygon(polygon.vertices().iter().copied())
+    }
+}
+
+impl From<compat::Triangle2d> for Collider {
+    fn from(triangle: compat::Triangle2d) -> Self {
+        Self::unchecked_polygon(triangle.vertices)
+    }
+}
+
+impl From<compat::RegularPolygon> for Collider {
+    fn from(polygon: compat::RegularPolygon) -> Self {
+        Self::unchecked_polygon(polygon.vertices(0.0))
+    }
+}
+
+impl From<compat::Rhombus> for Collider {
+    fn from(rhombus: compat::Rhombus) -> Self {
+        let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+        Self::unchecked_polygon(corners.map(|corner| corner * rhombus.half_diagonals))
+    }
+}

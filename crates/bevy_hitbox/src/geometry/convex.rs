@@ -1,0 +1,135 @@
+//! The one form that every convex shape takes: a core, drawn with a pen.
+
+use bevy::math::{DMat2, DVec2, Vec2};
+
+/// All that a pen covers while its center stays in a core.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Convex<'a> {
+    pub(super) center: DVec2,
+    pub(super) core: Core<'a>,
+    pub(super) pen: Pen,
+}
+
+/// A convex set with straight edges, relative to a center.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Core<'a> {
+    Point,
+    /// From minus to plus this vector.
+    Segment(DVec2),
+    /// The image of the square from -1 to 1.
+    Parallelogram(DMat2),
+    /// The image of these corners.
+    Polygon(DMat2, &'a [Vec2]),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Pen {
+    /// A disc of this radius, which may be zero.
+    Round(f64),
+    /// The image of the unit disc, which may be flat.
+    Elliptic(DMat2),
+}
+
+impl Pen {
+    /// Half the size of its bounding box.
+    pub(super) fn half_size(&self) -> DVec2 {
+        match self {
+            Self::Round(radius) => DVec2::splat(*radius),
+            Self::Elliptic(axes) => DVec2::new(axes.row(0).length(), axes.row(1).length()),
+        }
+    }
+}
+
+impl Convex<'_> {
+    #[inline]
+    pub(super) fn link(start: DVec2, end: DVec2, pen: Pen) -> Self {
+        Self {
+            center: start.midpoint(end),
+            core: Core::Segment((end - start) / 2.0),
+            pen,
+        }
+    }
+
+    pub(super) fn point(center: DVec2) -> Self {
+        Self {
+            center,
+            core: Core::Point,
+            pen: Pen::Round(0.0),
+        }
+    }
+
+    #[inline]
+    pub(super) fn moved(mut self, by: DVec2) -> Self {
+        self.center += by;
+        self
+    }
+
+    /// A point that lies farthest in a unit `direction`, relative to the center.
+    #[inline]
+    pub(super) fn support(&self, direction: DVec2) -> DVec2 {
+        let toward = |half: DVec2| {
+            if half.dot(direction) < 0.0 {
+                -half
+            } else {
+                half
+            }
+        };
+        let corner = match self.core {
+            Core::Point => DVec2::ZERO,
+            Core::Segment(half) => toward(half),
+            Core::Parallelogram(axes) => toward(axes.x_axis) + toward(axes.y_axis),
+            Core::Polygon(axes, corners) => {
+                let local = axes.transpose() * direction;
+                let corners = corners.iter().map(|corner| corner.as_dvec2());
+                let farthest = corners.max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
+                axes * farthest.unwrap_or_default()
+            }
+        };
+        corner
+            + match self.pen {
+                Pen::Round(radius) => direction * radius,
+                Pen::Elliptic(axes) => {
+                    axes * unit(axes.transpose() * direction).unwrap_or_default()
+                }
+            }
+    }
+
+    /// Splits a round pen off, which leaves straight edges, and gives its radius.
+    pub(super) fn without_round_pen(self) -> (Self, f64) {
+        match self.pen {
+            Pen::Round(radius) => (
+                Self {
+                    pen: Pen::Round(0.0),
+                    ..self
+                },
+                radius,
+            ),
+            Pen::Elliptic(_) => (self, 0.0),
+        }
+    }
+
+    /// How far it reaches from its center, to within a small factor.
+    #[inline]
+    pub(super) fn rough_size(&self) -> f64 {
+        let size = |vector: DVec2| vector.abs().element_sum();
+        let core = match self.core {
+            Core::Point => 0.0,
+            Core::Segment(half) => size(half),
+            Core::Parallelogram(axes) => size(axes.x_axis) + size(axes.y_axis),
+            Core::Polygon(axes, corners) => (corners.iter())
+                .map(|corner| size(axes * corner.as_dvec2()))
+                .fold(0.0, f64::max),
+        };
+        core + match self.pen {
+            Pen::Round(radius) => radius,
+            Pen::Elliptic(axes) => size(axes.x_axis) + size(axes.y_axis),
+        }
+    }
+}
+
+/// The direction of a vector. Dividing keeps it exact along the axes, as a reciprocal would not.
+#[inline]
+pub(super) fn unit(vector: DVec2) -> Option<DVec2> {
+    let length = vector.length();
+    (length > 0.0 && length.is_finite()).then(|| vector / length)
+}
