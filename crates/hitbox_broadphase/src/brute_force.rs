@@ -26,7 +26,11 @@ pub(crate) fn pairs_within<S: Simd>(
         let block = Block::gather(simd, group.boxes, ids);
         let mut matcher = stream.against(simd, &block);
         matcher.test_own(ids.len())?;
-        test_all(&mut matcher, group, &group.ids[..range.start + number * LANES])?;
+        test_all(
+            &mut matcher,
+            group,
+            &group.ids[..range.start + number * LANES],
+        )?;
     }
     ControlFlow::Continue(())
 }

@@ -13,7 +13,7 @@ pub trait Buffer<T> {
         T: Clone;
 
     /// Empties the vector, for a caller who will push about as many elements as it held.
-    fn recycle(&mut self);
+    fn reuse(&mut self);
 }
 
 /// Too little memory to be worth giving back.
@@ -38,7 +38,7 @@ impl<T> Buffer<T> for Vec<T> {
         self.resize(len, filler);
     }
 
-    fn recycle(&mut self) {
+    fn reuse(&mut self) {
         let len = self.len();
         self.clear();
         self.fit(len);

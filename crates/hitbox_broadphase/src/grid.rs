@@ -41,12 +41,17 @@ pub(crate) struct Lattice {
 impl Lattice {
     /// Lays cells over the bulk of `group`. Without a positive `cell_size`, it chooses one.
     pub fn over(simd: fearless_simd::Level, group: Members, cell_size: Option<f32>) -> Self {
-        let Bulk { bounds, usual_extent } = Bulk::of(simd, group.boxes, group.ids);
+        let Bulk {
+            bounds,
+            usual_extent,
+        } = Bulk::of(simd, group.boxes, group.ids);
         let [width, height] = [0, 1].map(|axis| bounds.max[axis] - bounds.min[axis]);
         let boxes = group.ids.len() as f32;
         let size_for = |cells: f32| {
             let cells_across = cells.min(MAX_CELLS_ACROSS);
-            (width * height / cells).sqrt().max(bounds.extent() / cells_across)
+            (width * height / cells)
+                .sqrt()
+                .max(bounds.extent() / cells_across)
         };
         let wanted = cell_size.filter(|&size| size > 0.0).unwrap_or_else(|| {
             size_for(boxes / BOXES_PER_CELL)
@@ -61,9 +66,18 @@ impl Lattice {
         let cell_size = cell_size.max(1e-30);
         let [columns, rows] = [0, 1].map(|axis| {
             let cells = (bounds.max[axis] - bounds.min[axis]) / cell_size;
-            if cells.is_finite() { cells.ceil().clamp(1.0, MAX_CELLS_ACROSS) as u32 } else { 1 }
+            if cells.is_finite() {
+                cells.ceil().clamp(1.0, MAX_CELLS_ACROSS) as u32
+            } else {
+                1
+            }
         });
-        Self { bounds, cell_size, columns, rows }
+        Self {
+            bounds,
+            cell_size,
+            columns,
+            rows,
+        }
     }
 
     /// The same bounds, in cells twice as wide.
@@ -111,7 +125,10 @@ impl Span {
                     first_column: column == self.columns.start,
                     first_row: row == self.rows.start,
                 };
-                visit(usize::from(column) + usize::from(row) * lattice.columns as usize, entry);
+                visit(
+                    usize::from(column) + usize::from(row) * lattice.columns as usize,
+                    entry,
+                );
             }
         }
     }
@@ -150,10 +167,18 @@ pub(crate) struct FilledGrid<'a> {
 impl Grid {
     /// Sorts the group into cells by counting. Returns false if that would take too many copies.
     #[must_use]
-    pub fn rebuild(&mut self, simd: fearless_simd::Level, lattice: &Lattice, group: Members) -> bool {
+    pub fn rebuild(
+        &mut self,
+        simd: fearless_simd::Level,
+        lattice: &Lattice,
+        group: Members,
+    ) -> bool {
         self.spans.refit(group.ids.len(), Span::default());
         dispatch!(simd, simd => lattice.find_spans(simd, group, &mut self.spans));
-        let copies = self.spans.iter().map(|span| span.columns.len() * span.rows.len());
+        let copies = self
+            .spans
+            .iter()
+            .map(|span| span.columns.len() * span.rows.len());
         let copies = copies.fold(0, usize::saturating_add);
         if copies > group.ids.len() * (1 + CAP_PER_BOX) + lattice.cells() {
             return false;
@@ -208,7 +233,11 @@ pub(crate) fn pairs<S: Simd>(
                 first_row |= u32::from(entry.first_row) << lane;
             }
             // Within one grid, a box meets only those that come before it.
-            let skipped = if other.is_some() { 0 } else { number * LANES + 1 };
+            let skipped = if other.is_some() {
+                0
+            } else {
+                number * LANES + 1
+            };
             let mut earlier = if other.is_some() { u32::MAX } else { 1 };
 
             let mut matcher = stream.against(simd, &block);

@@ -64,7 +64,7 @@ impl Classes {
 
     pub fn classify(&mut self, layers: &[Layers]) {
         self.layers.clear();
-        self.runs.recycle();
+        self.runs.reuse();
         let mut start = 0;
         for run in layers.chunk_by(|a, b| a == b) {
             let positions = start..start + run.len() as u32;
@@ -107,7 +107,9 @@ impl Classes {
         let mut count = 0;
         for (class, &layers) in self.layers.iter().enumerate() {
             let signature = Some(signature(layers));
-            let known = signatures[..count].iter().position(|other| *other == signature);
+            let known = signatures[..count]
+                .iter()
+                .position(|other| *other == signature);
             group_of[class] = known.unwrap_or_else(|| {
                 signatures[count] = signature;
                 count += 1;
@@ -127,7 +129,10 @@ impl Classes {
             groups[group].layers = groups[group].layers.union(layers);
         }
         for run in &self.runs {
-            let ids = run.positions.clone().map(|position| BoxId::new(set, position as usize));
+            let ids = run
+                .positions
+                .clone()
+                .map(|position| BoxId::new(set, position as usize));
             groups[group_of[usize::from(run.class)]].ids.extend(ids);
         }
     }

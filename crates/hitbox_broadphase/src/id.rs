@@ -26,7 +26,11 @@ impl BoxId {
     /// The set that holds the box.
     #[inline]
     pub const fn set(self) -> Set {
-        if self.0 >> 31 == 0 { Set::Moving } else { Set::Static }
+        if self.0 >> 31 == 0 {
+            Set::Moving
+        } else {
+            Set::Static
+        }
     }
 
     /// The box's position in its set.

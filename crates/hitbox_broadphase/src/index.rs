@@ -97,21 +97,26 @@ impl Index {
         let [moving, scenery] = &mut self.sets;
         if refilled == Set::Static {
             // Grouping these by what they pair with would tie their trees to the moving set.
-            scenery.classes.group_by(Set::Static, &mut scenery.groups, |layers| layers);
+            scenery
+                .classes
+                .group_by(Set::Static, &mut scenery.groups, |layers| layers);
         }
-        moving.classes.group_by(Set::Moving, &mut moving.groups, |layers| {
-            [&moving.classes, &scenery.classes].map(|classes| classes.partners_of(layers))
-        });
+        moving
+            .classes
+            .group_by(Set::Moving, &mut moving.groups, |layers| {
+                [&moving.classes, &scenery.classes].map(|classes| classes.partners_of(layers))
+            });
     }
 
     /// Calls `visit` for each box on a layer in `mask` that overlaps or touches `region`.
     pub fn touching(&self, region: Aabb, mask: u32, mut visit: impl FnMut(BoxId)) {
         for group in self.groups_on(mask) {
-            self.tree(group, &Serial).touching(self.simd, &region, &mut |id| {
-                if self.layers(id).member_of & mask != 0 {
-                    visit(id);
-                }
-            });
+            self.tree(group, &Serial)
+                .touching(self.simd, &region, &mut |id| {
+                    if self.layers(id).member_of & mask != 0 {
+                        visit(id);
+                    }
+                });
         }
     }
 
@@ -119,10 +124,11 @@ impl Index {
     /// first. It returns the distance beyond which it wants no more boxes.
     pub fn cast(&self, mut cast: Cast, mask: u32, mut visit: impl FnMut(BoxId) -> f32) {
         for group in self.groups_on(mask) {
-            self.tree(group, &Serial).cast(self.simd, &mut cast, &mut |id| {
-                let wanted = self.layers(id).member_of & mask != 0;
-                if wanted { visit(id) } else { f32::INFINITY }
-            });
+            self.tree(group, &Serial)
+                .cast(self.simd, &mut cast, &mut |id| {
+                    let wanted = self.layers(id).member_of & mask != 0;
+                    if wanted { visit(id) } else { f32::INFINITY }
+                });
         }
     }
 
@@ -152,13 +158,16 @@ impl Index {
 
     /// The smallest box around the trees' root cells, if there are any boxes.
     pub fn bounds(&self) -> Option<Aabb> {
-        let roots = self.groups().map(|group| self.tree(group, &Serial).root_cell());
+        let roots = self
+            .groups()
+            .map(|group| self.tree(group, &Serial).root_cell());
         roots.reduce(Aabb::union)
     }
 
     /// The occupied cells of every tree, each tree's in Morton order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.groups().flat_map(|group| self.tree(group, &Serial).cells())
+        self.groups()
+            .flat_map(|group| self.tree(group, &Serial).cells())
     }
 
     pub(crate) fn simd(&self) -> fearless_simd::Level {
@@ -192,13 +201,20 @@ impl Index {
     pub(crate) fn groups(&self) -> impl Iterator<Item = GroupId> + Clone {
         let [moving, scenery] = self.sets.each_ref().map(|set| set.groups.len() as u8);
         (0..moving + scenery).map(move |number| match number.checked_sub(moving) {
-            None => GroupId { set: Set::Moving, number },
-            Some(number) => GroupId { set: Set::Static, number },
+            None => GroupId {
+                set: Set::Moving,
+                number,
+            },
+            Some(number) => GroupId {
+                set: Set::Static,
+                number,
+            },
         })
     }
 
     fn groups_on(&self, mask: u32) -> impl Iterator<Item = GroupId> {
-        self.groups().filter(move |&id| self.group(id).layers.member_of & mask != 0)
+        self.groups()
+            .filter(move |&id| self.group(id).layers.member_of & mask != 0)
     }
 
     fn group(&self, id: GroupId) -> &Group {

@@ -70,8 +70,14 @@ impl<const N: usize> Packed<N> {
     #[inline(always)]
     fn load_as<S: Simd, V: Floats<S>>(&self, simd: S) -> Wide<V> {
         Wide {
-            min: [V::from_slice(simd, &self.min[0]), V::from_slice(simd, &self.min[1])],
-            max: [V::from_slice(simd, &self.max[0]), V::from_slice(simd, &self.max[1])],
+            min: [
+                V::from_slice(simd, &self.min[0]),
+                V::from_slice(simd, &self.min[1]),
+            ],
+            max: [
+                V::from_slice(simd, &self.max[0]),
+                V::from_slice(simd, &self.max[1]),
+            ],
         }
     }
 }
@@ -79,7 +85,9 @@ impl<const N: usize> Packed<N> {
 impl Packed<4> {
     /// The smallest box around all four.
     pub fn hull(&self) -> Aabb {
-        (0..4).map(|lane| self.get(lane)).fold(Aabb::NOWHERE, Aabb::union)
+        (0..4)
+            .map(|lane| self.get(lane))
+            .fold(Aabb::NOWHERE, Aabb::union)
     }
 
     #[inline(always)]
@@ -131,8 +139,14 @@ impl Block {
         let used = <f32x16<S> as SimdBase<S>>::Mask::from_bitmask(simd, (1 << items.len()) - 1);
         let nowhere = f32x16::splat(simd, f32::NAN);
         let boxes = Packed {
-            min: [used.select(min_x, nowhere).into(), used.select(min_y, nowhere).into()],
-            max: [used.select(max_x, nowhere).into(), used.select(max_y, nowhere).into()],
+            min: [
+                used.select(min_x, nowhere).into(),
+                used.select(min_y, nowhere).into(),
+            ],
+            max: [
+                used.select(max_x, nowhere).into(),
+                used.select(max_y, nowhere).into(),
+            ],
         };
         Self { boxes, ids }
     }
@@ -146,8 +160,10 @@ fn four_boxes<S: Simd>(simd: S, boxes: &[Aabb], ids: &[BoxId]) -> f32x16<S> {
 #[inline(always)]
 fn two_boxes<S: Simd>(simd: S, boxes: &[Aabb], ids: &[BoxId]) -> f32x8<S> {
     let (a, b) = (&boxes[ids[0].position()], &boxes[ids[1].position()]);
-    f32x4::simd_from(simd, [a.min[0], a.min[1], a.max[0], a.max[1]])
-        .combine(f32x4::simd_from(simd, [b.min[0], b.min[1], b.max[0], b.max[1]]))
+    f32x4::simd_from(simd, [a.min[0], a.min[1], a.max[0], a.max[1]]).combine(f32x4::simd_from(
+        simd,
+        [b.min[0], b.min[1], b.max[0], b.max[1]],
+    ))
 }
 
 /// A vector of `f32` of any width.
@@ -197,7 +213,10 @@ impl<V: Copy> Wide<V> {
     where
         V: Floats<S>,
     {
-        let center = [(self.min[0] + self.max[0]) * 0.5, (self.min[1] + self.max[1]) * 0.5];
+        let center = [
+            (self.min[0] + self.max[0]) * 0.5,
+            (self.min[1] + self.max[1]) * 0.5,
+        ];
         Self {
             min: center,
             max: center,
@@ -219,8 +238,12 @@ impl<V: Copy> Wide<V> {
     where
         V: Floats<S>,
     {
-        let x = (self.min[0] - point[0]).max(-(self.max[0] - point[0])).max(0.0);
-        let y = (self.min[1] - point[1]).max(-(self.max[1] - point[1])).max(0.0);
+        let x = (self.min[0] - point[0])
+            .max(-(self.max[0] - point[0]))
+            .max(0.0);
+        let y = (self.min[1] - point[1])
+            .max(-(self.max[1] - point[1]))
+            .max(0.0);
         x * x + y * y
     }
 }
@@ -278,7 +301,11 @@ pub(crate) fn cell_numbers<S: Simd>(
 ) -> u32x16<S> {
     let cells = (coordinates - origin) * cells_per_unit;
     let zero = f32x16::splat(cells.simd, 0.0);
-    cells.simd_gt(0.0).select(cells, zero).min(last as f32).to_int()
+    cells
+        .simd_gt(0.0)
+        .select(cells, zero)
+        .min(last as f32)
+        .to_int()
 }
 
 /// Interleaves the bits of 16-bit columns and rows, the column's first.
@@ -300,7 +327,9 @@ fn spread_bits<S: Simd>(bits: u32x16<S>) -> u32x16<S> {
 pub(crate) fn list_lanes<S: Simd>(simd: S, lanes: LaneSet, first: u32, out: &mut [u32]) -> usize {
     let numbers = u32x16::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
     let chosen = SimdMask::from_bitmask(simd, lanes.0.into());
-    (numbers + first).compress(chosen).store_slice(&mut out[..LANES]);
+    (numbers + first)
+        .compress(chosen)
+        .store_slice(&mut out[..LANES]);
     lanes.0.count_ones() as usize
 }
 

@@ -22,7 +22,7 @@
 //! };
 //! let mut search = PairSearch::default();
 //! search.prepare(&index, Method::Quadtree, &Serial);
-//! search.run(&index, &Serial, &mut [sink]);
+//! search.run(&index, &Serial, [sink]);
 //!
 //! // The third square only touches the second.
 //! assert_eq!(found, [(0, 1)]);
@@ -47,7 +47,7 @@ mod quadtree;
 
 pub use aabb::Aabb;
 pub use buffer::Buffer;
-pub use executor::{Executor, Serial};
+pub use executor::{Executor, Serial, take_front};
 pub use id::{BoxId, Set};
 pub use index::Index;
 pub use instruction_set::InstructionSet;

@@ -100,8 +100,11 @@ impl PairSearch {
         self.revision = index.revision();
         self.meetings.clear();
         for own in index.groups().filter(|group| group.set == Set::Moving) {
-            let partners = index.groups().filter(|&other| own <= other && index.pair(own, other));
-            self.meetings.extend(partners.map(|other| plan(index, method, own, other)));
+            let partners = index
+                .groups()
+                .filter(|&other| own <= other && index.pair(own, other));
+            self.meetings
+                .extend(partners.map(|other| plan(index, method, own, other)));
         }
 
         let cell_size = match method {
@@ -110,7 +113,7 @@ impl PairSearch {
         };
         self.rebuild_grids(index, cell_size);
 
-        self.jobs.recycle();
+        self.jobs.reuse();
         for &meeting in &self.meetings {
             let boxes = index.members(meeting.own).ids.len();
             if matches!(meeting.tactic, Tactic::Probe | Tactic::Leaves) {
@@ -119,18 +122,19 @@ impl PairSearch {
             // Work is counted in boxes of a leaf, which take about equally long.
             let (steps, work) = match meeting.tactic {
                 Tactic::Scan => {
-let others = index.members(meeting.other).ids.len();
-(boxes, boxes.div_ceil(16) * (1 + others.min(1024) / 16))
-}
+                    let others = index.members(meeting.other).ids.len();
+                    (boxes, boxes.div_ceil(16) * (1 + others.min(1024) / 16))
+                }
                 Tactic::Probe => (boxes, boxes * 4),
                 Tactic::Leaves => (index.tree(meeting.own, executor).leaf_count(), boxes),
                 Tactic::Cells => (self.lattice.cells(), boxes),
             };
             let per_job = steps.div_ceil(work.div_ceil(BOXES_PER_JOB).max(1));
-            self.jobs.extend((0..steps).step_by(per_job).map(|start| Job {
-                meeting,
-                range: start..steps.min(start + per_job),
-            }));
+            self.jobs
+                .extend((0..steps).step_by(per_job).map(|start| Job {
+                    meeting,
+                    range: start..steps.min(start + per_job),
+                }));
         }
     }
 
@@ -159,7 +163,13 @@ let others = index.members(meeting.other).ids.len();
     ///
     /// If the search was not [prepared](Self::prepare) for the index as it is now, it uses the
     /// quadtree.
-    pub fn run<K: PairSink>(&mut self, index: &Index, executor: &dyn Executor, sinks: &mut [K]) {
+    pub fn run(
+        &mut self,
+        index: &Index,
+        executor: &dyn Executor,
+        sinks: impl IntoIterator<Item: PairSink, IntoIter: ExactSizeIterator + Send>,
+    ) {
+        let sinks = sinks.into_iter();
         if self.revision != index.revision() {
             self.prepare(index, Method::Quadtree, executor);
         }
@@ -167,8 +177,8 @@ let others = index.members(meeting.other).ids.len();
         workers.resize_with(sinks.len(), Worker::default);
         let queue = Queue::default();
         let executor = executor.only_if(self.jobs.len() >= JOBS_WORTH_THREADS);
-        executor.for_each(workers.iter_mut().zip(sinks), |(worker, sink)| {
-            if self.work(index, &queue, worker, sink).is_break() {
+        executor.for_each(workers.iter_mut().zip(sinks), |(worker, mut sink)| {
+            if self.work(index, &queue, worker, &mut sink).is_break() {
                 queue.stopped.store(true, Relaxed);
             }
         });
@@ -186,7 +196,11 @@ let others = index.members(meeting.other).ids.len();
         let check_layers = index.has_inexact_groups();
         let mut deliver = |pairs: &mut [[BoxId; 2]]| {
             queue.check()?;
-            sink.accept(if check_layers { retain_interacting(index, pairs) } else { pairs })
+            sink.accept(if check_layers {
+                retain_interacting(index, pairs)
+            } else {
+                pairs
+            })
         };
         let mut stream = PairStream::new(&mut worker.buffers, &mut deliver);
         while let Some(job) = self.jobs.get(queue.next_job.fetch_add(1, Relaxed)) {
@@ -259,7 +273,11 @@ struct Queue {
 
 impl Queue {
     fn check(&self) -> ControlFlow<()> {
-        if self.stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.stopped.load(Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }
 

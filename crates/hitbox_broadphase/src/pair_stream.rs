@@ -156,6 +156,7 @@ impl<S: Simd> Matcher<'_, '_, S> {
     /// Must follow the last test.
     #[inline(always)]
     pub fn finish(&mut self) -> ControlFlow<()> {
-        self.stream.unpack(core::mem::take(&mut self.queued), &self.block.ids)
+        self.stream
+            .unpack(core::mem::take(&mut self.queued), &self.block.ids)
     }
 }

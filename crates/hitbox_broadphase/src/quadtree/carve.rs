@@ -75,7 +75,13 @@ struct Draft {
 
 impl Draft {
     fn unsorted(square: Square, keys: Range<usize>, depth: usize) -> Self {
-        Self { square, keys, shared_digits: 0, sorted_digits: 0, depth }
+        Self {
+            square,
+            keys,
+            shared_digits: 0,
+            sorted_digits: 0,
+            depth,
+        }
     }
 }
 
@@ -98,8 +104,8 @@ impl Quadtree {
         executor: &dyn Executor,
     ) {
         let (Members { boxes, ids }, len) = (group, group.ids.len());
-        self.branches.recycle();
-        self.leaves.recycle();
+        self.branches.reuse();
+        self.leaves.reuse();
         self.keys.refit(len, Key::default());
         self.sort_space.keys.refit(len, Key::default());
 
@@ -108,9 +114,14 @@ impl Quadtree {
         self.root_square = square;
         let giant_extent = bulk.usual_extent * GIANT_EXTENTS;
         let giants = AtomicUsize::new(0);
-        let tasks = self.keys.chunks_mut(KEYS_PER_TASK).zip(ids.chunks(KEYS_PER_TASK));
+        let tasks = self
+            .keys
+            .chunks_mut(KEYS_PER_TASK)
+            .zip(ids.chunks(KEYS_PER_TASK));
         executor.for_each(tasks, |(keys, ids)| {
-            keys.iter_mut().zip(ids).for_each(|(key, &id)| *key = Key::new(id));
+            keys.iter_mut()
+                .zip(ids)
+                .for_each(|(key, &id)| *key = Key::new(id));
             let found = dispatch!(simd, simd => square.encode(simd, boxes, giant_extent, keys));
             giants.fetch_add(found, Relaxed);
         });
@@ -119,7 +130,13 @@ impl Quadtree {
             Level::Auto => (LEAF_CAPACITY, u8::MAX),
             Level::Fixed(level) => (0, level.min(Level::MAX)),
         };
-        let mut carver = Carver { tree: self, simd, boxes, capacity, last_level };
+        let mut carver = Carver {
+            tree: self,
+            simd,
+            boxes,
+            capacity,
+            last_level,
+        };
         carver.root(Draft::unsorted(square, 0..len, 0), giants.into_inner());
     }
 }
@@ -133,7 +150,9 @@ impl Carver<'_> {
             self.cell(root);
             return;
         }
-        let Quadtree { keys, sort_space, .. } = &mut *self.tree;
+        let Quadtree {
+            keys, sort_space, ..
+        } = &mut *self.tree;
         let mut usual = 0;
         let mut set_aside = 0;
         for position in 0..len {
@@ -198,13 +217,18 @@ impl Carver<'_> {
             .min(DIGITS - skipped)
             .min(self.last_level - cell.square.level);
         let keys = &mut self.tree.keys[cell.keys.clone()];
-        self.tree.sort_space.sort(keys, 1 << (2 * count), |key| key.digits(skipped, count));
+        self.tree
+            .sort_space
+            .sort(keys, 1 << (2 * count), |key| key.digits(skipped, count));
         cell.sorted_digits += count;
     }
 
     /// Goes on where the digits have run out: in a tight crowd, or among strays in a border cell.
     fn zoom_in(&mut self, cell: Draft) -> Child {
-        const EVERYWHERE: Aabb = Aabb { min: [f32::MIN; 2], max: [f32::MAX; 2] };
+        const EVERYWHERE: Aabb = Aabb {
+            min: [f32::MIN; 2],
+            max: [f32::MAX; 2],
+        };
         let keys = &mut self.tree.keys[cell.keys.clone()];
         let centers = centers_within(self.simd, self.boxes, keys, &EVERYWHERE);
         let square = Square::around(centers, cell.square.level);
@@ -230,7 +254,11 @@ impl Carver<'_> {
         let share = pile.keys.len().div_ceil(4).next_multiple_of(LEAF_CAPACITY);
         let cuts = [0, 1, 2, 3, 4].map(|part| end.min(start + part * share));
         self.branch(cuts, |carver, _, keys| {
-            carver.deal(Draft { keys, depth: pile.depth + 1, ..pile })
+            carver.deal(Draft {
+                keys,
+                depth: pile.depth + 1,
+                ..pile
+            })
         })
     }
 
@@ -240,7 +268,11 @@ impl Carver<'_> {
         cuts: [usize; 5],
         mut child: impl FnMut(&mut Self, usize, Range<usize>) -> Child,
     ) -> Child {
-        let mut branch = Branch { hulls: Packed::EMPTY, children: [Child::NONE; 4], leaf_ends: [0; 4] };
+        let mut branch = Branch {
+            hulls: Packed::EMPTY,
+            children: [Child::NONE; 4],
+            leaf_ends: [0; 4],
+        };
         for lane in (0..4).filter(|&lane| cuts[lane] < cuts[lane + 1]) {
             branch.children[lane] = child(self, lane, cuts[lane]..cuts[lane + 1]);
             branch.leaf_ends[lane] = self.tree.leaves.len() as u32;

@@ -29,7 +29,7 @@ mod nearest;
 mod pairs;
 mod query;
 
-use core::{mem, ops::Range};
+use core::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 
@@ -41,6 +41,7 @@ use crate::{
     Aabb, Buffer, Executor,
     index::Members,
     kernels::{Block, Hull, LANES, Packed},
+    take_front,
 };
 use carve::SortSpace;
 use morton::{Key, Square};
@@ -152,7 +153,11 @@ impl Child {
     #[inline(always)]
     fn node(self) -> Node {
         let number = (self.0 >> 1) as usize;
-        if self.0 & 1 == 0 { Node::Branch(number) } else { Node::Leaf(number) }
+        if self.0 & 1 == 0 {
+            Node::Branch(number)
+        } else {
+            Node::Leaf(number)
+        }
     }
 }
 
@@ -185,9 +190,7 @@ impl Quadtree {
         let mut rest = &mut self.blocks[..];
         let tasks = self.leaves.chunks_mut(LEAVES_PER_TASK).map(|leaves| {
             let len = leaves[leaves.len() - 1].blocks().end - leaves[0].blocks().start;
-            let blocks;
-            (blocks, rest) = mem::take(&mut rest).split_at_mut(len);
-            (leaves, blocks)
+            (leaves, take_front(&mut rest, len))
         });
         executor.for_each(tasks, |(leaves, blocks)| {
             dispatch!(simd, simd => pack(simd, boxes, &self.keys, leaves, blocks));
@@ -208,7 +211,10 @@ impl Quadtree {
 
     #[inline(always)]
     fn root(&self) -> Child {
-        self.branches.len().checked_sub(1).map_or(Child::leaf(0), Child::branch)
+        self.branches
+            .len()
+            .checked_sub(1)
+            .map_or(Child::leaf(0), Child::branch)
     }
 
     pub fn root_cell(&self) -> Aabb {

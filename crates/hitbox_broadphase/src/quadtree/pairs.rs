@@ -24,7 +24,10 @@ struct LeafSearch {
 
 impl LeafSearch {
     fn new() -> Self {
-        Self { stack: [Child::NONE; STACK], len: 0 }
+        Self {
+            stack: [Child::NONE; STACK],
+            len: 0,
+        }
     }
 
     /// Starts again, for a search that wants no leaf before `first_leaf`.
@@ -80,7 +83,10 @@ impl Quadtree {
             for (number, block) in blocks.iter().enumerate() {
                 let mut matcher = stream.against(simd, block);
                 for &slot in visitors {
-                    let (home, lane) = (&partner.blocks[slot as usize / LANES], slot as usize % LANES);
+                    let (home, lane) = (
+                        &partner.blocks[slot as usize / LANES],
+                        slot as usize % LANES,
+                    );
                     matcher.test(&home.boxes.get(lane), home.ids[lane], LaneSet::ALL)?;
                 }
                 if other.is_none() {

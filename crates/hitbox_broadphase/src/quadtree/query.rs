@@ -31,9 +31,13 @@ impl Cast {
         let mut met = boxes.min[0].simd_le(boxes.max[0]);
         for axis in 0..2 {
             let (low, high) = (self.start.min[axis], self.start.max[axis]);
-            let slack = (boxes.min[axis].abs() + boxes.max[axis].abs() + low.abs() + high.abs()) * SLACK;
+            let slack =
+                (boxes.min[axis].abs() + boxes.max[axis].abs() + low.abs() + high.abs()) * SLACK;
             // The span of shifts along this axis at which the two boxes touch.
-            let (near, far) = (boxes.min[axis] - high - slack, boxes.max[axis] - low + slack);
+            let (near, far) = (
+                boxes.min[axis] - high - slack,
+                boxes.max[axis] - low + slack,
+            );
             let rate = self.direction[axis].recip();
             if rate.is_finite() {
                 let (near, far) = if rate > 0.0 { (near, far) } else { (far, near) };
@@ -48,7 +52,12 @@ impl Cast {
 }
 
 impl Quadtree {
-    pub fn touching(&self, simd: fearless_simd::Level, region: &Aabb, visit: &mut dyn FnMut(BoxId)) {
+    pub fn touching(
+        &self,
+        simd: fearless_simd::Level,
+        region: &Aabb,
+        visit: &mut dyn FnMut(BoxId),
+    ) {
         dispatch!(simd, simd => self.visit_touching(simd, region, visit));
     }
 
@@ -76,7 +85,12 @@ impl Quadtree {
     }
 
     /// Shortens the cast to the least distance that `visit` returns.
-    pub fn cast(&self, simd: fearless_simd::Level, cast: &mut Cast, visit: &mut dyn FnMut(BoxId) -> f32) {
+    pub fn cast(
+        &self,
+        simd: fearless_simd::Level,
+        cast: &mut Cast,
+        visit: &mut dyn FnMut(BoxId) -> f32,
+    ) {
         dispatch!(simd, simd => self.visit_along(simd, cast, visit));
     }
 

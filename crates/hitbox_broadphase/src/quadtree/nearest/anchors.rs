@@ -56,7 +56,8 @@ impl BranchAnchors {
     };
 
     fn add(&mut self, lane: usize, centers: Aabb, member_of: u32, rank: u32, reach: f32) {
-        self.centers.set(lane, self.centers.get(lane).union(centers));
+        self.centers
+            .set(lane, self.centers.get(lane).union(centers));
         self.member_of[lane] |= member_of;
         self.ranks[lane] = self.ranks[lane].min(rank);
         self.reaches[lane] = self.reaches[lane].max(reach);
@@ -72,7 +73,8 @@ pub(crate) struct Anchors {
 
 impl Anchors {
     pub fn rebuild(&mut self, tree: &Quadtree, layers: &[Layers], shapes: &dyn Shapes) {
-        self.blocks.refit(tree.blocks.len(), BlockAnchors::default());
+        self.blocks
+            .refit(tree.blocks.len(), BlockAnchors::default());
         for leaf in &tree.leaves {
             for (number, block) in leaf.blocks().enumerate() {
                 let (ids, anchors) = (&tree.blocks[block].ids, &mut self.blocks[block]);
@@ -97,15 +99,30 @@ impl Anchors {
                         let child = &self.branches[child];
                         for i in 0..4 {
                             let centers = child.centers.get(i);
-                            summary.add(lane, centers, child.member_of[i], child.ranks[i], child.reaches[i]);
+                            summary.add(
+                                lane,
+                                centers,
+                                child.member_of[i],
+                                child.ranks[i],
+                                child.reaches[i],
+                            );
                         }
                     }
                     Node::Leaf(leaf) => {
                         for block in &self.blocks[tree.leaves[leaf].blocks()] {
                             for i in (0..LANES).filter(|&i| block.member_of[i] != 0) {
                                 let center = [block.centers[0][i], block.centers[1][i]];
-                                let centers = Aabb { min: center, max: center };
-                                summary.add(lane, centers, block.member_of[i], block.ranks[i], block.reaches[i]);
+                                let centers = Aabb {
+                                    min: center,
+                                    max: center,
+                                };
+                                summary.add(
+                                    lane,
+                                    centers,
+                                    block.member_of[i],
+                                    block.ranks[i],
+                                    block.reaches[i],
+                                );
                             }
                         }
                     }

@@ -41,7 +41,8 @@ impl Quadtree {
                 Node::Branch(branch) => {
                     for score in self.worst_child_first(simd, anchors, branch, &list.query) {
                         scores[len % STACK] = Score(score.0 & !3);
-                        children[len % STACK] = self.branches[branch].children[score.0 as usize & 3];
+                        children[len % STACK] =
+                            self.branches[branch].children[score.0 as usize & 3];
                         len += usize::from(Score(score.0 & !3) <= list.limit);
                     }
                 }
@@ -93,7 +94,9 @@ impl Quadtree {
             if !open.any_true() {
                 return;
             }
-            let least = open.select(bounds, f32x16::splat(simd, f32::INFINITY)).reduce_min();
+            let least = open
+                .select(bounds, f32x16::splat(simd, f32::INFINITY))
+                .reduce_min();
             let nearest = open & bounds.simd_eq(least);
             open = open ^ nearest;
             for lane in LaneSet::of(nearest) {
@@ -114,6 +117,9 @@ fn surface_bounds<S: Simd, V: Floats<S>>(
     boxes: &Wide<V>,
     point: [f32; 2],
 ) -> V {
-    let (by_box, by_reach) = (boxes.distances_squared(point).sqrt(), centers_squared.sqrt() - reaches);
+    let (by_box, by_reach) = (
+        boxes.distances_squared(point).sqrt(),
+        centers_squared.sqrt() - reaches,
+    );
     by_reach.simd_gt(by_box).select(by_reach, by_box)
 }

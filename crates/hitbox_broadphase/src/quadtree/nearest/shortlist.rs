@@ -84,7 +84,8 @@ impl<'a> Shortlist<'a> {
             Measure::Surface => query.range.abs(),
             Measure::Center => query.range * query.range,
         };
-        let is_sound = query.count > 0 && query.range >= 0.0 && query.point.iter().all(|x| x.is_finite());
+        let is_sound =
+            query.count > 0 && query.range >= 0.0 && query.point.iter().all(|x| x.is_finite());
         is_sound.then_some(Self {
             query: *query,
             limit: Score::new(range.min(f32::MAX), u32::MAX),

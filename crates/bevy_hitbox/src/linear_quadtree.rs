@@ -1,0 +1,79 @@
+//! The resource that holds the colliders of the last pass.
+
+use core::fmt;
+
+use bevy::ecs::resource::Resource;
+use bevy::math::Rect;
+use hitbox_broadphase::{Aabb, Index};
+
+use crate::bodies::Bodies;
+
+/// The colliders as of the last pass, in a linear quadtree. It is rebuilt in
+/// [`CollisionSystems::Rebuild`](crate::CollisionSystems::Rebuild).
+///
+/// [`SpatialQuery`](crate::SpatialQuery) searches it. The methods here show its structure.
+/// Scenery, and each group of layers that pairs with different others, has a tree of its own, so
+/// cells may lie on top of each other. A tree that the pass did not need is built on first use.
+#[derive(Resource, Default)]
+pub struct LinearQuadtree {
+    pub(crate) index: Index,
+    pub(crate) bodies: Bodies,
+}
+
+/// A cell of the [`LinearQuadtree`] that holds colliders and is not split.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct QuadtreeCell {
+    /// The square that holds its colliders' centers. A border cell also holds the strays beyond.
+    pub bounds: Rect,
+    /// How many splits lie between it and the root.
+    pub level: u8,
+    /// How many colliders it holds. A long, slanted collider counts once for each of its pieces.
+    pub colliders: usize,
+}
+
+impl LinearQuadtree {
+    /// The area that is cut into cells, if there are colliders. It fits the bulk of them.
+    #[must_use]
+    pub fn bounds(&self) -> Option<Rect> {
+        self.index.bounds().map(to_rect)
+    }
+
+    /// The level of the deepest cell.
+    #[must_use]
+    pub fn level(&self) -> u8 {
+        self.index.cells().map(|cell| cell.level).max().unwrap_or(0)
+    }
+
+    /// The occupied cells, each tree's in Morton order.
+    pub fn cells(&self) -> impl Iterator<Item = QuadtreeCell> {
+        self.index.cells().map(|cell| QuadtreeCell {
+            bounds: to_rect(cell.bounds),
+            level: cell.level,
+            colliders: cell.boxes,
+        })
+    }
+}
+
+impl fmt::Debug for LinearQuadtree {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("LinearQuadtree")
+            .finish_non_exhaustive()
+    }
+}
+
+fn to_rect(bounds: Aabb) -> Rect {
+    Rect {
+        min: bounds.min.into(),
+        max: bounds.max.into(),
+    }
+}
+
+#[inline]
+pub(crate) fn to_aabb(bounds: Rect) -> Aabb {
+    Aabb {
+        min: bounds.min.into(),
+        max: bounds.max.into(),
+    }
+}

@@ -1,0 +1,55 @@
+//! The system of [`CollisionSystems::Detect`](crate::CollisionSystems::Detect).
+
+use bevy::ecs::prelude::*;
+use bevy::platform::time::Instant;
+
+use super::exact::{Budget, Tester};
+use super::merge::{Merger, Roll};
+use super::warnings::{self, Throttle};
+use super::{Outbox, Search, threads};
+use crate::{CollisionSettings, CollisionStats, Hits, LinearQuadtree};
+
+pub(crate) fn detect(
+    (settings, tree): (Res<CollisionSettings>, Res<LinearQuadtree>),
+    roll: Roll,
+    mut search: ResMut<Search>,
+    (mut hits, mut outbox): (ResMut<Hits>, ResMut<Outbox>),
+    mut stats: ResMut<CollisionStats>,
+    mut merger: Local<Merger>,
+    mut throttle: Local<Throttle>,
+) {
+    let start = Instant::now();
+    let executor = threads::executor(&settings);
+    let (bodies, budget) = (&tree.bodies, &Budget::new(&settings));
+    let findings = merger.begin(bodies, executor).iter_mut();
+    search.0.run(
+        &tree.index,
+        executor,
+        findings.map(|findings| Tester {
+            bodies,
+            budget,
+            findings,
+        }),
+    );
+
+    let searched = Instant::now();
+    let overflowed = budget.is_spent() || merger.sort(executor) > settings.max_hits;
+    let changes = outbox.refill();
+    changes.replace_hits(&mut hits, bodies, |step| {
+        if overflowed {
+            step.keep_survivors(bodies, &roll);
+        } else {
+            merger.merge(step, bodies, &roll, executor);
+        }
+    });
+
+    stats.pair_time = searched - start;
+    stats.merge_time = searched.elapsed();
+    stats.candidate_pairs = budget.candidate_pairs();
+    stats.hits = hits.len();
+    (stats.started, stats.ended) = (changes.start_count(), changes.end_count());
+    stats.overflowed = overflowed;
+    if overflowed {
+        warnings::overflow(&mut throttle, &settings);
+    }
+}

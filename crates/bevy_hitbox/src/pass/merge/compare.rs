@@ -1,0 +1,146 @@
+//! Walks the old and the new hits of one shard side by side.
+
+use hitbox_broadphase::Buffer;
+
+use super::changes::ShardChanges;
+use super::enroll::NO_SUCCESSOR;
+use super::fate::{Fate, end_reason};
+use super::findings::Heap;
+use crate::bodies::Bodies;
+use crate::hits::{Link, Table, Timed};
+
+/// What has become of each member of the previous table.
+pub(super) struct Lineage<'a> {
+    pub previous: &'a Table,
+    pub fates: &'a [Fate],
+    pub successors: &'a [u32],
+    pub bodies: &'a Bodies,
+}
+
+impl Lineage<'_> {
+    /// An old hit in the new table's numbers. One that cannot go on sorts before all new hits, so
+    /// the walk ends it at once.
+    #[inline]
+    fn carry_over(&self, link: Link) -> Link {
+        let link = link.renumbered(self.successors);
+        let is_lost = link.entity().max(link.other()) == NO_SUCCESSOR;
+        core::hint::select_unpredictable(is_lost, Link::LEAST, link)
+    }
+}
+
+/// One shard's hits, old and new.
+pub(super) struct Comparison<'a> {
+    pub sorted: &'a Heap,
+    pub old_links: &'a [Link],
+    /// The shard's part of the new table.
+    pub links: &'a mut [Link],
+    pub impacts: &'a mut [Timed],
+    pub timeline: &'a mut [Timed],
+    pub changes: &'a mut ShardChanges,
+}
+
+impl Comparison<'_> {
+    /// Fills the table and the changes. `numbers` gives each entity index its new member.
+    pub fn run(self, numbers: &[u32], lineage: &Lineage, walker: &mut Walker) {
+        let Self {
+            sorted,
+            old_links,
+            links,
+            impacts,
+            timeline,
+            changes,
+        } = self;
+        for (link, found) in links.iter_mut().zip(&sorted.links) {
+            *link = found.renumbered(numbers);
+        }
+        for (timed, found) in impacts.iter_mut().zip(&sorted.impacts) {
+            *timed = Timed {
+                link: found.link.renumbered(numbers),
+                ..*found
+            };
+        }
+        timeline.copy_from_slice(impacts);
+        Timed::sort_into_timeline(timeline);
+
+        let (ended, started) = walker.walk(lineage, old_links, links);
+        changes.ended.clear();
+        changes.ended.fit(ended.len());
+        changes.ended.extend(ended.iter().map(|&link| {
+            let fates = [link.entity(), link.other()].map(|member| lineage.fates[member as usize]);
+            (
+                link,
+                end_reason(lineage.previous.ends(link), fates, lineage.bodies),
+            )
+        }));
+
+        changes.started.clear();
+        changes.started.fit(started.len());
+        changes.started.extend_from_slice(started);
+        changes.timed_starts.reuse();
+        if !impacts.is_empty() {
+            changes.started.retain(|&link| {
+                let impact = Timed::find(impacts, link);
+                changes
+                    .timed_starts
+                    .extend(impact.map(|impact| Timed { link, impact }));
+                impact.is_none()
+            });
+        }
+    }
+}
+
+/// One thread's working memory.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Walker {
+    carried: Vec<Link>,
+    ended: Vec<Link>,
+    started: Vec<Link>,
+    /// The most links that a shard has had in this pass.
+    needed: usize,
+}
+
+impl Walker {
+    /// Returns the links that are only old, and those that are only new.
+    fn walk(&mut self, lineage: &Lineage, old: &[Link], new: &[Link]) -> (&[Link], &[Link]) {
+        self.needed = self.needed.max(old.len()).max(new.len());
+        if self.carried.len() < self.needed {
+            self.resize();
+        }
+        let carried = &mut self.carried[..old.len()];
+        let (ended, started) = (&mut self.ended[..old.len()], &mut self.started[..new.len()]);
+        for (carried, &link) in carried.iter_mut().zip(old) {
+            *carried = lineage.carry_over(link);
+        }
+
+        let (mut olds, mut news, mut ends, mut starts) = (0, 0, 0, 0);
+        while olds < old.len() && news < new.len() {
+            // Which list is ahead is a coin toss, so both links are written, and then kept or not.
+            let (before, now) = (carried[olds], new[news]);
+            (ended[ends], started[starts]) = (old[olds], now);
+            ends += usize::from(before < now);
+            starts += usize::from(now < before);
+            olds += usize::from(before <= now);
+            news += usize::from(now <= before);
+        }
+        let (ended, started) = (
+            &mut ended[..ends + old.len() - olds],
+            &mut started[..starts + new.len() - news],
+        );
+        ended[ends..].copy_from_slice(&old[olds..]);
+        started[starts..].copy_from_slice(&new[news..]);
+        (ended, started)
+    }
+
+    /// Ends a pass, and gives back the memory of a spike.
+    pub fn trim(&mut self) {
+        self.resize();
+        self.needed = 0;
+    }
+
+    fn resize(&mut self) {
+        for buffer in [&mut self.carried, &mut self.ended, &mut self.started] {
+            buffer.refit(self.needed, Link::LEAST);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The pass. Data flows one way through its stages:
+//!
+//! | system | stage | makes |
+//! | --- | --- | --- |
+//! | [`rebuild()`] | [`pose`] | shapes and boxes in world space, from components |
+//! | | the broad phase | a quadtree or a grid of the boxes |
+//! | [`detect()`] | [`exact`] | hits in no order, from the broad phase's candidate pairs |
+//! | | [`merge`] | the sorted `Hits`, and what has started and ended |
+//! | [`write_messages`], [`trigger_observers`] | [`notify`] | events |
+
+mod detect;
+mod exact;
+mod merge;
+mod message_memory;
+mod notify;
+mod pose;
+mod rebuild;
+mod threads;
+mod warnings;
+
+pub(crate) use detect::detect;
+pub(crate) use notify::{Outbox, trigger_observers, write_messages};
+pub(crate) use rebuild::{Search, rebuild};

@@ -1,0 +1,100 @@
+//! The colliders' components, as slices.
+
+use core::slice;
+
+use bevy::ecs::{prelude::*, query::ArchetypeFilter};
+use bevy::transform::components::Transform;
+
+use crate::{Collider, HitLayers, HitOwner, Swept};
+
+pub(super) type Columns = (
+    Entity,
+    &'static Collider,
+    Option<&'static Transform>,
+    Option<&'static ChildOf>,
+    Option<&'static HitLayers>,
+    Option<&'static HitOwner>,
+    Option<&'static Swept>,
+);
+
+/// Colliders that have the same components. The slices are equally long.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'a> {
+    entities: Entities<'a>,
+    pub colliders: &'a [Collider],
+    pub transforms: Option<&'a [Transform]>,
+    pub parents: Option<&'a [ChildOf]>,
+    pub layers: Option<&'a [HitLayers]>,
+    pub owners: Option<&'a [HitOwner]>,
+    pub swept: Option<&'a [Swept]>,
+}
+
+/// A query gives a single entity by value, so there is no slice to borrow.
+#[derive(Clone, Copy)]
+enum Entities<'a> {
+    Many(&'a [Entity]),
+    One(Entity),
+}
+
+impl Rows<'_> {
+    pub fn entities(&self) -> &[Entity] {
+        match &self.entities {
+            Entities::Many(entities) => entities,
+            Entities::One(entity) => slice::from_ref(entity),
+        }
+    }
+
+    pub fn chunks(self, len: usize) -> impl Iterator<Item = Self> {
+        (0..self.colliders.len()).step_by(len).map(move |start| {
+            let rows = || start..self.colliders.len().min(start + len);
+            Self {
+                entities: match self.entities {
+                    Entities::Many(entities) => Entities::Many(&entities[rows()]),
+                    one => one,
+                },
+                colliders: &self.colliders[rows()],
+                transforms: self.transforms.map(|column| &column[rows()]),
+                parents: self.parents.map(|column| &column[rows()]),
+                layers: self.layers.map(|column| &column[rows()]),
+                owners: self.owners.map(|column| &column[rows()]),
+                swept: self.swept.map(|column| &column[rows()]),
+            }
+        })
+    }
+}
+
+/// The rows of each table that `query` matches.
+///
+/// Bevy gives no slices if a game disables entities with a sparse-set component of its own. Then
+/// each entity is a table of one row.
+pub(super) fn tables<'a, F: ArchetypeFilter>(
+    query: &'a Query<Columns, F>,
+) -> impl Iterator<Item = Rows<'a>> {
+    let tables = query.contiguous_iter().ok();
+    let singles = tables.is_none().then(|| query.iter());
+
+    let tables = tables.into_iter().flatten().map(|columns| {
+        let (entities, colliders, transforms, parents, layers, owners, swept) = columns;
+        Rows {
+            entities: Entities::Many(entities),
+            colliders,
+            transforms,
+            parents,
+            layers,
+            owners,
+            swept,
+        }
+    });
+    tables.chain(singles.into_iter().flatten().map(|columns| {
+        let (entity, collider, transform, parent, layers, owner, swept) = columns;
+        Rows {
+            entities: Entities::One(entity),
+            colliders: slice::from_ref(collider),
+            transforms: transform.map(slice::from_ref),
+            parents: parent.map(slice::from_ref),
+            layers: layers.map(slice::from_ref),
+            owners: owner.map(slice::from_ref),
+            swept: swept.map(slice::from_ref),
+        }
+    }))
+}

@@ -1,0 +1,89 @@
+//! The plugin, and the system sets to order against.
+
+use bevy::app::{App, Plugin, PostUpdate};
+use bevy::ecs::prelude::*;
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy::transform::TransformSystems;
+
+use crate::{
+    Collider, CollisionSettings, CollisionStats, HitEnded, HitLayers, HitOwner, HitStarted, Hits,
+    LinearQuadtree, StaticCollider, Swept, pass,
+};
+
+/// Finds the hits between [`Collider`]s, in one *pass* each time that its schedule runs.
+///
+/// It needs no other plugin. The default schedule is `PostUpdate`, before transforms are
+/// propagated.
+#[derive(Clone, Copy, Debug)]
+pub struct CollisionPlugin {
+    schedule: InternedScheduleLabel,
+}
+
+impl CollisionPlugin {
+    /// Runs the pass in `schedule`. Use `FixedPostUpdate` if things move in `FixedUpdate`.
+    #[must_use]
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self {
+            schedule: schedule.intern(),
+        }
+    }
+}
+
+impl Default for CollisionPlugin {
+    fn default() -> Self {
+        Self::new(PostUpdate)
+    }
+}
+
+/// The stages of a pass, which run in this order in the plugin's schedule.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CollisionSystems {
+    /// Reads colliders and transforms, and rebuilds the [`LinearQuadtree`]. Move things before it.
+    /// Spatial queries after it see this pass.
+    Rebuild,
+    /// Finds the hits, and updates [`Hits`].
+    Detect,
+    /// Writes [`HitEnded`] and [`HitStarted`] messages, then runs the observers of those and of
+    /// [`Hit`](crate::Hit). Read the messages after it to get them in the same frame.
+    Notify,
+}
+
+impl Plugin for CollisionPlugin {
+    fn build(&self, app: &mut App) {
+        use CollisionSystems::{Detect, Notify, Rebuild};
+
+        app.register_type::<Collider>()
+            .register_type::<HitLayers>()
+            .register_type::<HitOwner>()
+            .register_type::<StaticCollider>()
+            .register_type::<Swept>()
+            .register_type::<CollisionSettings>()
+            .register_type::<CollisionStats>()
+            .init_resource::<CollisionSettings>()
+            .init_resource::<CollisionStats>()
+            .init_resource::<LinearQuadtree>()
+            .init_resource::<Hits>()
+            .init_resource::<pass::Search>()
+            .init_resource::<pass::Outbox>()
+            .add_message::<HitStarted>()
+            .add_message::<HitEnded>()
+            // Whatever an observer spawns or moves is then drawn in the right place at once.
+            .configure_sets(
+                self.schedule,
+                (Rebuild, Detect, Notify)
+                    .chain()
+                    .before(TransformSystems::Propagate),
+            )
+            .add_systems(
+                self.schedule,
+                (
+                    pass::rebuild.in_set(Rebuild),
+                    pass::detect.in_set(Detect),
+                    (pass::write_messages, pass::trigger_observers)
+                        .chain()
+                        .in_set(Notify),
+                ),
+            );
+    }
+}

@@ -1,0 +1,60 @@
+//! What the last pass did, and how long it took.
+
+use core::time::Duration;
+
+use bevy::ecs::{reflect::ReflectResource, resource::Resource};
+use bevy::reflect::{Reflect, std_traits::ReflectDefault};
+
+use crate::InstructionSet;
+
+/// The timings and counts of the last pass. They are complete after
+/// [`CollisionSystems::Notify`](crate::CollisionSystems::Notify).
+#[derive(Resource, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CollisionStats {
+    /// Turning components into shapes and boxes in world space.
+    pub pose_time: Duration,
+    /// Building the quadtree or the grid that finds the pairs. A tree that only spatial queries
+    /// need is built by the first of them, and is not counted.
+    pub rebuild_time: Duration,
+    /// Finding the pairs of overlapping boxes, and testing their shapes.
+    pub pair_time: Duration,
+    /// Sorting the hits, and comparing them with the last pass's.
+    pub merge_time: Duration,
+    /// Writing messages and running observers.
+    pub notify_time: Duration,
+    /// How many colliders took part.
+    pub colliders: usize,
+    /// How many more were left out as invalid. The log names them.
+    pub skipped: usize,
+    /// How many pairs of boxes overlapped and had layers that match. After an overflow, how many
+    /// had been seen.
+    pub candidate_pairs: usize,
+    /// The length of [`Hits`](crate::Hits), which counts each direction.
+    pub hits: usize,
+    /// How many hits started.
+    pub started: usize,
+    /// How many hits ended.
+    pub ended: usize,
+    /// Whether the pass gave up at [`max_hits`](crate::CollisionSettings::max_hits).
+    pub overflowed: bool,
+    /// The vector instructions that were used.
+    pub instruction_set: InstructionSet,
+}
+
+impl CollisionStats {
+    /// The time of all stages together.
+    #[must_use]
+    pub fn total_time(&self) -> Duration {
+        [
+            self.pose_time,
+            self.rebuild_time,
+            self.pair_time,
+            self.merge_time,
+            self.notify_time,
+        ]
+        .into_iter()
+        .fold(Duration::ZERO, Duration::saturating_add)
+    }
+}
