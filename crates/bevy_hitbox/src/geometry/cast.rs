@@ -1,39 +1,16 @@
 //! What a figure or a ray meets as it moves in a straight line.
 
+use core::cmp::Ordering;
+
 use bevy::math::{DVec2, Vec2};
-use bevy::reflect::Reflect;
 
+use super::Figure;
 use super::contact::{meeting_point, part_pairs};
-use super::convex::{Convex, unit};
+use super::convex::Convex;
 use super::difference::{Border, Difference, Line};
-use super::{Figure, overlaps};
 
-/// When and where a [`Swept`](crate::Swept) collider met another.
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Impact {
-    /// How much of the way since the last pass they had come, from 0 to 1. It is 0 if they
-    /// overlapped from the start.
-    pub time: f32,
-    /// Where they met, in world space.
-    pub point: Vec2,
-    /// The unit normal of the other collider's surface there, which faces this one.
-    pub normal: Vec2,
-}
-
-impl Impact {
-    /// An impact to put in an event of your own, as a test may.
-    #[must_use]
-    pub const fn new(time: f32, point: Vec2, normal: Vec2) -> Self {
-        Self {
-            time,
-            point,
-            normal,
-        }
-    }
-}
+/// A cast shape may have sunk into a surface by this share of its size, and still only touch it.
+const SKIN: f64 = 1e-5;
 
 /// Where a ray or a cast shape meets a figure.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,73 +20,28 @@ pub(crate) struct SurfaceHit {
     pub(crate) normal: Vec2,
 }
 
-/// Two parts at the start of a move, and how far the mover gets.
-struct Meeting<'a> {
-    mover: Convex<'a>,
-    obstacle: Convex<'a>,
-    border: Border,
-}
-
-impl Meeting<'_> {
-    fn point(&self, direction: DVec2) -> DVec2 {
-        let mover = self.mover.moved(direction * self.border.distance);
-        meeting_point(&mover, &self.obstacle, self.border.normal)
+impl SurfaceHit {
+    /// Nearest first, and then the more glancing. A corner is always met head-on, so at a seam the
+    /// wall's face comes before the corner of the next tile.
+    pub(crate) fn order(&self, other: &Self, direction: Vec2) -> Ordering {
+        let head_on = |hit: &Self| hit.normal.dot(direction).abs();
+        (self.distance.total_cmp(&other.distance))
+            .then_with(|| head_on(self).total_cmp(&head_on(other)))
     }
 }
 
-/// The first impact of two figures that moved by these vectors to where they are now.
-///
-/// There is one if they overlap at any time on the way. A mover with no width counts a border as a
-/// ray does, or it would slip through the seam between two tiles.
-pub(crate) fn sweep(
-    a: &Figure<&[Vec2]>,
-    a_motion: Vec2,
-    b: &Figure<&[Vec2]>,
-    b_motion: Vec2,
-) -> Option<Impact> {
-    let (a_motion, b_motion) = (a_motion.as_dvec2(), b_motion.as_dvec2());
-    let length = (a_motion - b_motion).length();
-    let direction = unit(a_motion - b_motion);
-    let at_start = || part_pairs(a, b).map(|(a, b)| (a.moved(-a_motion), b.moved(-b_motion)));
+/// Two parts at the start of a move, and how far the mover gets.
+pub(super) struct Meeting<'a> {
+    pub(super) mover: Convex<'a>,
+    pub(super) obstacle: Convex<'a>,
+    pub(super) border: Border,
+}
 
-    let on_the_way = direction.and_then(|direction| {
-        first_meeting(at_start(), direction, |difference, line| {
-            let is_ray = |figure, motion| {
-                motion != DVec2::ZERO && width(figure, direction) <= difference.tolerance
-            };
-            if line.depth() == 0.0 && !is_ray(a, a_motion) && !is_ray(b, b_motion) {
-                return None;
-            }
-            let (entry, exit) = (line.entry(), line.exit().distance);
-            let tolerance = difference.tolerance;
-            // Arriving on a line with no thickness counts, because leaving it does not.
-            let gets_in = entry.distance < length - tolerance || exit <= length + tolerance;
-            (gets_in && exit > tolerance).then(|| stop_at(entry, difference))
-        })
-    });
-    let meeting = on_the_way.or_else(|| {
-        // They did not move against each other, or they overlap by less than the tolerance.
-        let pairs = overlaps(a, b).then(at_start)?;
-        let meetings = pairs.map(|(mover, obstacle)| {
-            let at_end = Difference::new(mover.moved(a_motion - b_motion), obstacle);
-            Meeting {
-                mover,
-                obstacle,
-                border: at_end.nearest_border(f64::INFINITY),
-            }
-        });
-        let mut deepest =
-            meetings.max_by(|a, b| a.border.distance.total_cmp(&b.border.distance))?;
-        deepest.border.distance = length;
-        Some(deepest)
-    })?;
-
-    let time = direction.map_or(0.0, |_| (meeting.border.distance / length).min(1.0));
-    Some(Impact {
-        time: time as f32,
-        point: (meeting.point(direction.unwrap_or_default()) + b_motion * time).as_vec2(),
-        normal: meeting.border.normal.as_vec2(),
-    })
+impl Meeting<'_> {
+    pub(super) fn point(&self, direction: DVec2) -> DVec2 {
+        let mover = self.mover.moved(direction * self.border.distance);
+        meeting_point(&mover, &self.obstacle, self.border.normal)
+    }
 }
 
 /// Where a ray along a unit `direction` first meets a figure, its border included.
@@ -121,10 +53,13 @@ pub(crate) fn cast_ray(
     figure: &Figure<&[Vec2]>,
 ) -> Option<SurfaceHit> {
     let start = Convex::point(origin.as_dvec2());
-    let pairs = figure.parts().map(|part| (start, part));
+    let pairs = figure
+        .parts()
+        .map(|part| (sidestep(start, &part, direction), part));
     let Meeting { border, .. } = first_meeting(pairs, direction, |difference, line| {
         let entry = line.entry();
         if entry.distance >= -difference.tolerance {
+            let entry = line.head_on_at_a_corner(entry, difference.obstacle_rounding());
             return Some(stop_at(entry, difference));
         }
         let is_inside = difference.nearest_border(0.0).distance >= -difference.tolerance;
@@ -149,30 +84,28 @@ pub(crate) fn cast_shape(
     direction: DVec2,
     obstacle: &Figure<&[Vec2]>,
 ) -> Option<SurfaceHit> {
-    let both = mover.bounds().union(obstacle.bounds());
-    let magnitude = both.min.abs().max(both.max.abs()).max_element();
-    let rounding = f64::from(2.0 * f32::EPSILON * magnitude);
-
-    let meeting = first_meeting(
-        part_pairs(mover, obstacle),
-        direction,
-        |difference, line| {
-            let skin = rounding.min(line.width() / 4.0);
-            if line.depth() <= skin || line.exit().distance <= difference.tolerance {
-                return None;
-            }
-            let entry = line.entry();
-            if entry.distance > difference.tolerance {
-                return Some(entry);
-            }
+    let sunk = SKIN * mover.first_part().rough_size();
+    let stop = |difference: &Difference, line: &Line| {
+        let skin = (sunk + 2.0 * difference.obstacle_rounding()).min(line.width() / 4.0);
+        if line.depth() <= skin || line.exit().distance <= difference.tolerance {
+            return None;
+        }
+        let mut border = line.entry();
+        if border.distance < -difference.tolerance {
             let way_out = difference.nearest_border(f64::INFINITY);
-            let is_blocked = way_out.distance > skin || way_out.normal.dot(direction) < 0.0;
-            is_blocked.then_some(Border {
+            border = Border {
                 distance: 0.0,
                 ..way_out
-            })
-        },
-    )?;
+            };
+            if way_out.distance > skin {
+                return Some(border);
+            } else if way_out.normal.dot(direction) >= 0.0 {
+                return None;
+            }
+        }
+        Some(stop_at(line.head_on_at_a_corner(border, skin), difference))
+    };
+    let meeting = first_meeting(part_pairs(mover, obstacle), direction, stop)?;
     Some(SurfaceHit {
         distance: meeting.border.distance as f32,
         point: meeting.point(direction).as_vec2(),
@@ -180,8 +113,22 @@ pub(crate) fn cast_shape(
     })
 }
 
+/// Moves a ray that would miss `obstacle` by a rounding error sideways, so that it grazes it.
+/// Tiles that were meant to abut may be that far apart.
+pub(super) fn sidestep<'a>(ray: Convex<'a>, obstacle: &Convex, direction: DVec2) -> Convex<'a> {
+    let toward = obstacle.center - ray.center;
+    let near_misses = -obstacle.rounding()..0.0;
+    for way in [direction.perp(), -direction.perp()] {
+        let reach = (toward + obstacle.support(way) - ray.support(-way)).dot(way);
+        if near_misses.contains(&reach) {
+            return ray.moved(way * reach);
+        }
+    }
+    ray
+}
+
 /// The pair whose mover `stop` halts soonest, among those that touch somewhere along `direction`.
-fn first_meeting<'a>(
+pub(super) fn first_meeting<'a>(
     pairs: impl Iterator<Item = (Convex<'a>, Convex<'a>)>,
     direction: DVec2,
     stop: impl Fn(&Difference, &Line) -> Option<Border>,
@@ -199,7 +146,7 @@ fn first_meeting<'a>(
 }
 
 /// Stops at `entry`. Parts that are past it stop at once, facing the shortest way out.
-fn stop_at(entry: Border, difference: &Difference) -> Border {
+pub(super) fn stop_at(entry: Border, difference: &Difference) -> Border {
     if entry.distance > difference.tolerance {
         entry
     } else if entry.distance >= -difference.tolerance {
@@ -213,16 +160,4 @@ fn stop_at(entry: Border, difference: &Difference) -> Border {
             ..difference.nearest_border(f64::INFINITY)
         }
     }
-}
-
-/// How wide a figure is across a unit `direction`.
-fn width(figure: &Figure<&[Vec2]>, direction: DVec2) -> f64 {
-    let center = figure.center().as_dvec2();
-    let reach = |way: DVec2| {
-        let reaches = figure
-            .parts()
-            .map(|part| (part.center - center + part.support(way)).dot(way));
-        reaches.fold(f64::NEG_INFINITY, f64::max)
-    };
-    reach(direction.perp()) + reach(-direction.perp())
 }

@@ -3,7 +3,7 @@
 use bevy::math::{DVec2, Vec2};
 use bevy::reflect::Reflect;
 
-use super::convex::Convex;
+use super::convex::{Convex, Core, Pen};
 use super::difference::{Border, Difference};
 use super::overlap::parts_overlap;
 use super::{Figure, hits};
@@ -127,6 +127,10 @@ impl Figure<&[Vec2]> {
             return simple.distance_to(point) as f32;
         }
         let gaps = self.parts().map(|part| {
+            if let (Core::Segment(half), Pen::Round(radius)) = (part.core, part.pen) {
+                let point = point.as_dvec2() - part.center;
+                return (distance_to_segment(point, half) - radius).max(0.0);
+            }
             let difference = Difference::new(Convex::point(point.as_dvec2()), part);
             let gap = -difference.nearest_border(0.0).distance;
             if gap <= difference.tolerance {
@@ -138,8 +142,19 @@ impl Figure<&[Vec2]> {
         gaps.fold(f64::INFINITY, f64::min) as f32
     }
 
-    /// Whether a finite `point` lies inside the figure or on its border.
+    /// Whether a finite `point` lies inside the figure or on its border. The border is as thick as
+    /// rounding can make a gap between tiles that were meant to abut.
     pub(crate) fn contains(&self, point: Vec2) -> bool {
-        self.distance_to(point) == 0.0
+        f64::from(self.distance_to(point)) <= self.first_part().rounding()
+    }
+}
+
+/// The distance from `point` to the segment from `-half` to `half`.
+fn distance_to_segment(point: DVec2, half: DVec2) -> f64 {
+    let along = point.dot(half);
+    if along.abs() < half.length_squared() {
+        half.perp_dot(point).abs() / half.length()
+    } else {
+        point.distance(half * along.signum())
     }
 }

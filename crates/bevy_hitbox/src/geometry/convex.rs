@@ -1,6 +1,6 @@
 //! The one form that every convex shape takes: a core, drawn with a pen.
 
-use bevy::math::{DMat2, DVec2, Vec2};
+use bevy::math::{DMat2, DVec2, Rect, Vec2};
 
 /// All that a pen covers while its center stays in a core.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +58,15 @@ impl Convex<'_> {
         }
     }
 
+    pub(super) fn rectangle(rect: Rect) -> Self {
+        let (min, max) = (rect.min.as_dvec2(), rect.max.as_dvec2());
+        let core = Core::Parallelogram(DMat2::from_diagonal((max - min) / 2.0));
+        Self {
+            core,
+            ..Self::point(min.midpoint(max))
+        }
+    }
+
     #[inline]
     pub(super) fn moved(mut self, by: DVec2) -> Self {
         self.center += by;
@@ -105,6 +114,22 @@ impl Convex<'_> {
                 radius,
             ),
             Pen::Elliptic(_) => (self, 0.0),
+        }
+    }
+
+    /// How far the rounding of `f32` may have moved its border.
+    pub(super) fn rounding(&self) -> f64 {
+        (self.center.abs().max_element() + self.rough_size()) * f64::from(f32::EPSILON)
+    }
+
+    /// Whether it is a line or a point.
+    pub(super) fn has_no_area(&self) -> bool {
+        let is_flat = |axes: DMat2| axes.determinant() == 0.0;
+        match (self.core, self.pen) {
+            (Core::Parallelogram(axes) | Core::Polygon(axes, _), _) | (_, Pen::Elliptic(axes)) => {
+                is_flat(axes)
+            }
+            (_, Pen::Round(radius)) => radius == 0.0,
         }
     }
 

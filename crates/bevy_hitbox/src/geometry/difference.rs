@@ -11,6 +11,9 @@ const RESOLUTION: f64 = 1e-12;
 /// Each step quarters the error on a curve, so this many are never needed.
 const MAX_STEPS: u32 = 48;
 
+/// Depths are found to this share of their size. On a near circle, all directions tie below that.
+const DEPTH_PRECISION: f64 = 1e-9;
+
 /// The moves of `mover` that leave it in touch with `obstacle`: a convex set.
 ///
 /// The two overlap when the origin is strictly inside it. Its outward normals are the obstacle's.
@@ -61,6 +64,10 @@ impl<'a> Difference<'a> {
     #[inline]
     fn support(&self, direction: DVec2) -> DVec2 {
         self.center + (self.obstacle.support(direction) - self.mover.support(-direction))
+    }
+
+    pub(super) fn obstacle_rounding(&self) -> f64 {
+        self.obstacle.rounding()
     }
 
     /// The radius, if both parts are circles or points.
@@ -159,7 +166,7 @@ impl<'a> Difference<'a> {
             .map(|way| (way, from.point.dot(way).max(to.point.dot(way))))
             .min_by(|a, b| a.1.total_cmp(&b.1));
         if let Some((direction, bound)) = most_promising
-            && bound < best.distance - self.tolerance
+            && bound + bound.max(0.0) * DEPTH_PRECISION < best.distance - self.tolerance
             && steps > 0
         {
             let middle = self.try_direction(direction, best);
@@ -187,6 +194,18 @@ impl Line<'_> {
         Border {
             distance: -border.distance,
             ..border
+        }
+    }
+
+    /// A corner has many normals. If the line passes within `margin` of the set's foremost point,
+    /// this gives `entry` the one that points back along the line.
+    pub(super) fn head_on_at_a_corner(&self, entry: Border, margin: f64) -> Border {
+        let normal = -self.direction;
+        let is_corner = self.side(self.difference.support(normal)).abs() <= margin;
+        if is_corner {
+            Border { normal, ..entry }
+        } else {
+            entry
         }
     }
 

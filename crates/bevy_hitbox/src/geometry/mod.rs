@@ -16,14 +16,18 @@ mod difference;
 mod figure;
 mod overlap;
 mod simple;
+mod sweep;
+#[cfg(test)]
+mod tests;
 
-pub use cast::Impact;
-pub(crate) use cast::{SurfaceHit, cast_ray, cast_shape, sweep};
+pub(crate) use cast::{SurfaceHit, cast_ray, cast_shape};
 pub use contact::Contact;
 pub(crate) use contact::contact;
 pub(crate) use figure::{Figure, Flaw};
 pub(crate) use overlap::{hits, overlaps};
 pub(crate) use simple::Simple;
+pub use sweep::Impact;
+pub(crate) use sweep::sweep;
 
 /// No part of a valid figure lies farther from the origin along x or y.
 pub(crate) const MAX_MAGNITUDE: f32 = 1e12;

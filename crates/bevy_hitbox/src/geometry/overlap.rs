@@ -37,11 +37,12 @@ pub(crate) fn overlaps(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> bool {
 }
 
 fn any_parts_overlap(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>, a_shift: DVec2) -> bool {
+    // Between two long chains, most links are far from the whole of the other.
+    let hull = (!a.is_convex() && !b.is_convex()).then(|| Convex::rectangle(b.bounds()));
     let others = b.parts();
-    a.parts().any(|part| {
-        let part = part.moved(a_shift);
-        others.clone().any(|other| parts_overlap(&part, &other))
-    })
+    (a.parts().map(|part| part.moved(a_shift)))
+        .filter(|part| hull.is_none_or(|hull| parts_overlap(part, &hull)))
+        .any(|part| others.clone().any(|other| parts_overlap(&part, &other)))
 }
 
 /// A line may pass through a thin chain just at a joint, where it only touches each link. It has
@@ -55,12 +56,7 @@ fn cross_at_a_joint(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> bool {
         DVec2::new(1.0, 0.983),
         DVec2::new(0.471, 1.0),
     ];
-    let is_thin = |part: Convex| match (part.core, part.pen) {
-        (Core::Segment(_), Pen::Round(radius)) => radius == 0.0,
-        (Core::Parallelogram(axes), _) => axes.determinant() == 0.0,
-        _ => false,
-    };
-    if !is_thin(a.first_part()) || !is_thin(b.first_part()) {
+    if !a.first_part().has_no_area() || !b.first_part().has_no_area() {
         return false;
     }
     let size = a.bounds().size().max(b.bounds().size()).max_element();
