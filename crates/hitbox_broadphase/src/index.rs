@@ -3,8 +3,8 @@
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::{
-    Aabb, Anchor, BoxId, Cast, Cell, Executor, InstructionSet, Layers, Level, NearestQuery,
-    Neighbor, Serial, Set, Shapes,
+    Aabb, BoxId, Cast, Cell, Executor, InstructionSet, Layers, Level, NearestQuery, Neighbor,
+    Serial, Set, Shapes,
     groups::{Classes, Group},
     quadtree::{Quadtree, Shortlist},
 };
@@ -133,7 +133,7 @@ impl Index {
     }
 
     /// Refills `found` with the nearest shapes that `accept` lets through, nearest first. Of two
-    /// that are equally near, the one of lower [rank](Anchor::rank) comes first.
+    /// that are equally near, the one of lower [rank](crate::Anchor::rank) comes first.
     ///
     /// What `shapes` says of a box must not change until its set is refilled.
     pub fn nearest(
@@ -234,20 +234,5 @@ impl Index {
             tree.rebuild(self.simd, self.members(id), self.level, executor);
         };
         self.group(id).tree.get_or_build(rebuild)
-    }
-}
-
-/// Each box is its own shape, ranked by its id.
-impl Shapes for Index {
-    fn anchor(&self, id: BoxId) -> Anchor {
-        Anchor {
-            center: self.sets[id.set() as usize].boxes[id.position()].center(),
-            reach: f32::INFINITY,
-            rank: id.to_bits(),
-        }
-    }
-
-    fn distance(&self, _: BoxId, _: [f32; 2]) -> Option<f32> {
-        None
     }
 }

@@ -1,1 +1,140 @@
-//! x
+//! What every built tree promises the searches, checked on crowds of several kinds.
+
+use fastrand::Rng;
+
+use super::{carve::LEAF_CAPACITY, *};
+use crate::{BoxId, InstructionSet, Serial, Set};
+
+impl Quadtree {
+    fn check(&self, boxes: &[Aabb]) {
+        let mut seen = Vec::new();
+        let mut leaves = 0;
+        self.check_under(self.root(), 0, &mut leaves, &mut seen);
+        assert_eq!(leaves, self.leaves.len(), "every leaf is reached");
+        seen.sort_by_key(|&(id, _)| id);
+        assert!(
+            seen.iter().map(|(id, _)| id.position()).eq(0..boxes.len()),
+            "each box is filed once"
+        );
+        assert!(seen.iter().map(|(_, bounds)| bounds).eq(boxes));
+    }
+
+    /// Returns the hull of the boxes under `child`.
+    fn check_under(
+        &self,
+        child: Child,
+        depth: usize,
+        leaves: &mut usize,
+        seen: &mut Vec<(BoxId, Aabb)>,
+    ) -> Aabb {
+        assert!(depth <= MAX_DEPTH);
+        let first = seen.len();
+        match child.node() {
+            Node::Leaf(number) => {
+                assert_eq!(number, *leaves, "leaves are in the order of the walk");
+                *leaves += 1;
+                let leaf = &self.leaves[number];
+                let blocks = self.blocks[leaf.blocks()].iter();
+                let mut lanes = blocks.flat_map(|block| {
+                    (0..LANES).map(|lane| (block.ids[lane], block.boxes.get(lane)))
+                });
+                seen.extend(lanes.by_ref().take(leaf.len()));
+                assert!(
+                    lanes.all(|(_, spare)| spare.min[0].is_nan()),
+                    "spare lanes match nothing"
+                );
+            }
+            Node::Branch(number) => {
+                let branch = self.branches[number];
+                assert!(branch.nodes().count() > 1, "no branch has an only child");
+                for (lane, _) in branch.nodes() {
+                    let hull = self.check_under(branch.children[lane], depth + 1, leaves, seen);
+                    assert_eq!(branch.hulls.get(lane), hull, "hulls are tight");
+                    assert_eq!(branch.leaf_ends[lane] as usize, *leaves);
+                }
+            }
+        }
+        assert!(seen.len() > first, "only occupied cells are kept");
+        seen[first..]
+            .iter()
+            .fold(Aabb::NOWHERE, |hull, &(_, bounds)| hull.union(bounds))
+    }
+}
+
+fn square([x, y]: [f32; 2], width: f32) -> Aabb {
+    Aabb {
+        min: [x, y],
+        max: [x + width, y + width],
+    }
+}
+
+fn scatter(rng: &mut Rng, count: usize, field: f32, width: f32) -> Vec<Aabb> {
+    (0..count)
+        .map(|_| square([rng.f32() * field, rng.f32() * field], width))
+        .collect()
+}
+
+fn build(boxes: &[Aabb], level: Level) -> Quadtree {
+    let ids: Vec<_> = (0..boxes.len())
+        .map(|position| BoxId::new(Set::Moving, position))
+        .collect();
+    let mut tree = Quadtree::default();
+    tree.rebuild(
+        InstructionSet::Auto.level(),
+        Members { boxes, ids: &ids },
+        level,
+        &Serial,
+    );
+    tree.check(boxes);
+    tree
+}
+
+fn fullest_leaf(tree: &Quadtree) -> usize {
+    tree.cells().map(|cell| cell.boxes).max().unwrap()
+}
+
+#[test]
+fn an_automatic_tree_has_small_leaves_whatever_the_crowd() {
+    let rng = &mut Rng::with_seed(1);
+    let even = scatter(rng, 5000, 1000.0, 5.0);
+    let ever_farther = (0..3000)
+        .map(|step| square([1.02_f32.powi(step), 0.0], 1.0))
+        .collect();
+    let additions = [
+        Vec::new(),
+        vec![square([3.0, 3.0], 1.0); 3000],
+        scatter(rng, 3000, 1e-3, 5.0),
+        scatter(rng, 300, 1e9, 5.0),
+        scatter(rng, 300, 1000.0, 900.0),
+        ever_farther,
+    ];
+    for addition in additions {
+        let boxes = [even.clone(), addition].concat();
+        assert!(fullest_leaf(&build(&boxes, Level::Auto)) <= LEAF_CAPACITY);
+        for level in [0, 1, 6, 255] {
+            build(&boxes, Level::Fixed(level));
+        }
+    }
+}
+
+#[test]
+fn a_fixed_level_cuts_the_bounds_into_that_many_cells() {
+    let boxes = scatter(&mut Rng::with_seed(2), 5000, 1000.0, 5.0);
+    for level in 0..=4 {
+        let tree = build(&boxes, Level::Fixed(level));
+        assert_eq!(tree.leaf_count(), 1 << (2 * level));
+        assert!(tree.cells().all(|cell| cell.level == level));
+    }
+}
+
+#[test]
+fn a_stray_leaves_the_other_cells_as_they_were() {
+    let mut boxes = scatter(&mut Rng::with_seed(3), 5000, 1000.0, 5.0);
+    let before = build(&boxes, Level::Fixed(4));
+    for position in [0, 2500] {
+        boxes[position] = square([1e30, -1e30], 5.0);
+    }
+    let after = build(&boxes, Level::Fixed(4));
+    assert_eq!(after.root_cell(), before.root_cell());
+    assert!(fullest_leaf(&after) <= fullest_leaf(&before) + 2);
+}
