@@ -1,1 +1,19 @@
 //! The manual, one topic a page. The [crate's front page](crate) is the tutorial.
+
+#[cfg(doc)]
+use crate::prelude::*;
+
+#[doc = include_str!("../docs/hits.md")]
+pub mod hits {}
+
+#[doc = include_str!("../docs/limits.md")]
+pub mod limits {}
+
+#[doc = include_str!("../docs/tuning.md")]
+pub mod tuning {}
+
+#[doc = include_str!("../docs/quadtree.md")]
+pub mod quadtree {}
+
+#[doc = include_str!("../docs/performance.md")]
+pub mod performance {}
