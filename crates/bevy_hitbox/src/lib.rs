@@ -10,6 +10,8 @@ mod bodies;
 mod collider;
 mod compat;
 mod components;
+#[cfg(feature = "debug")]
+mod debug;
 mod diagnostics;
 mod events;
 mod geometry;
@@ -20,6 +22,7 @@ pub mod manual;
 mod pass;
 mod plugin;
 mod pose;
+mod query;
 mod settings;
 mod shape;
 mod stamp;
@@ -28,6 +31,8 @@ mod stats;
 pub use approx_length::approx_length;
 pub use collider::Collider;
 pub use components::{HitOwner, StaticCollider, Swept};
+#[cfg(feature = "debug")]
+pub use debug::{CollisionDebug, CollisionDebugPlugin};
 pub use diagnostics::CollisionDiagnosticsPlugin;
 pub use events::{EndReason, Hit, HitEnded, HitStarted};
 pub use geometry::{Contact, Impact};
@@ -36,6 +41,7 @@ pub use layers::HitLayers;
 pub use linear_quadtree::{LinearQuadtree, QuadtreeCell};
 pub use plugin::{CollisionPlugin, CollisionSystems};
 pub use pose::Pose;
+pub use query::{CastHit, DistanceTo, Neighbor, SpatialFilter, SpatialQuery, SpatialResults};
 pub use settings::{BroadPhase, CollisionSettings, InstructionSet, QuadtreeLevel};
 pub use shape::{ColliderShape, ShapeError};
 pub use stats::CollisionStats;
@@ -44,9 +50,13 @@ pub use stats::CollisionStats;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        BroadPhase, Collider, ColliderShape, CollisionDiagnosticsPlugin, CollisionPlugin,
-        CollisionSettings, CollisionStats, CollisionSystems, Contact, EndReason, Hit, HitEnded,
-        HitLayers, HitOwner, HitStarted, Hits, Impact, InstructionSet, LinearQuadtree, Pose,
-        QuadtreeCell, QuadtreeLevel, ShapeError, StaticCollider, Swept, approx_length,
+        BroadPhase, CastHit, Collider, ColliderShape, CollisionDiagnosticsPlugin, CollisionPlugin,
+        CollisionSettings, CollisionStats, CollisionSystems, Contact, DistanceTo, EndReason, Hit,
+        HitEnded, HitLayers, HitOwner, HitStarted, Hits, Impact, InstructionSet, LinearQuadtree,
+        Neighbor, Pose, QuadtreeCell, QuadtreeLevel, ShapeError, SpatialFilter, SpatialQuery,
+        SpatialResults, StaticCollider, Swept, approx_length,
     };
+    #[cfg(feature = "debug")]
+    #[doc(no_inline)]
+    pub use crate::{CollisionDebug, CollisionDebugPlugin};
 }

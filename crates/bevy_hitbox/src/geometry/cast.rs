@@ -1,7 +1,5 @@
 //! What a figure or a ray meets as it moves in a straight line.
 
-use core::cmp::Ordering;
-
 use bevy::math::{DVec2, Vec2};
 
 use super::Figure;
@@ -18,16 +16,6 @@ pub(crate) struct SurfaceHit {
     pub(crate) distance: f32,
     pub(crate) point: Vec2,
     pub(crate) normal: Vec2,
-}
-
-impl SurfaceHit {
-    /// Nearest first, and then the more glancing. A corner is always met head-on, so at a seam the
-    /// wall's face comes before the corner of the next tile.
-    pub(crate) fn order(&self, other: &Self, direction: Vec2) -> Ordering {
-        let head_on = |hit: &Self| hit.normal.dot(direction).abs();
-        (self.distance.total_cmp(&other.distance))
-            .then_with(|| head_on(self).total_cmp(&head_on(other)))
-    }
 }
 
 /// Two parts at the start of a move, and how far the mover gets.

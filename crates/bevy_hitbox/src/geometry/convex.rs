@@ -154,7 +154,7 @@ impl Convex<'_> {
 
 /// The direction of a vector. Dividing keeps it exact along the axes, as a reciprocal would not.
 #[inline]
-pub(super) fn unit(vector: DVec2) -> Option<DVec2> {
+pub(crate) fn unit(vector: DVec2) -> Option<DVec2> {
     let length = vector.length();
     (length > 0.0 && length.is_finite()).then(|| vector / length)
 }

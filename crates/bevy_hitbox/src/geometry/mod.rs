@@ -14,6 +14,8 @@ mod convex;
 mod cover;
 mod difference;
 mod figure;
+#[cfg(feature = "debug")]
+mod outline;
 mod overlap;
 mod simple;
 mod sweep;
@@ -23,6 +25,7 @@ mod tests;
 pub(crate) use cast::{SurfaceHit, cast_ray, cast_shape};
 pub use contact::Contact;
 pub(crate) use contact::contact;
+pub(crate) use convex::unit;
 pub(crate) use figure::{Figure, Flaw};
 pub(crate) use overlap::{hits, overlaps};
 pub(crate) use simple::Simple;

@@ -1,0 +1,193 @@
+//! Draws the colliders as the last pass saw them, their hits, and the quadtree's cells.
+
+use bevy::app::{App, Last, Plugin};
+use bevy::color::Color;
+use bevy::ecs::prelude::*;
+use bevy::gizmos::{GizmoMeshSystems, gizmos::Gizmos};
+use bevy::log::warn_once;
+use bevy::math::{Rect, Vec2};
+use bevy::reflect::{Reflect, std_traits::ReflectDefault};
+use hitbox_broadphase::{BoxId, Set};
+
+use crate::bodies::Bodies;
+use crate::{CollisionSystems, Hit, Hits, LinearQuadtree};
+
+const MOVING: Color = Color::srgb(0.3, 0.9, 1.0);
+const STATIC: Color = Color::srgb(0.6, 0.6, 0.7);
+const HIT: Color = Color::srgb(1.0, 0.3, 0.3);
+const PATH: Color = Color::srgb(1.0, 0.85, 0.3);
+const CELL: Color = Color::srgba(0.6, 0.5, 1.0, 0.4);
+
+/// Marks are this share of the quadtree's width, since the world's unit may be anything.
+const MARK_SHARE: f32 = 1.0 / 200.0;
+
+/// Draws every shape as the last pass tested it, with Bevy's default gizmos. [`CollisionDebug`]
+/// says what to draw.
+///
+/// Moving colliders are blue, scenery is gray, hits are red and the paths of sweeps are yellow.
+/// Without Bevy's `GizmoPlugin`, it warns and draws nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CollisionDebugPlugin;
+
+impl Plugin for CollisionDebugPlugin {
+    fn build(&self, app: &mut App) {
+        let draw = draw
+            .after(CollisionSystems::Notify)
+            .before(GizmoMeshSystems);
+        app.register_type::<CollisionDebug>()
+            .init_resource::<CollisionDebug>()
+            .add_systems(Last, draw);
+    }
+}
+
+/// What [`CollisionDebugPlugin`] draws. The default is colliders and hits.
+#[derive(Resource, Clone, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CollisionDebug {
+    /// The outline of each collider, and the path of each sweep.
+    pub colliders: bool,
+    /// The outlines of colliders that hit, a line between them, and the normal at an impact.
+    pub hits: bool,
+    /// The occupied cells of the quadtree.
+    pub cells: bool,
+    /// The most lines that each of the three may take in a frame, so that a huge scene cannot hang
+    /// the window. The rest is left out, with a warning. The default is 100,000.
+    pub max_lines: usize,
+}
+
+impl Default for CollisionDebug {
+    fn default() -> Self {
+        Self {
+            colliders: true,
+            hits: true,
+            cells: false,
+            max_lines: 100_000,
+        }
+    }
+}
+
+fn draw(
+    settings: Res<CollisionDebug>,
+    tree: Option<Res<LinearQuadtree>>,
+    hits: Option<Res<Hits>>,
+    gizmos: Option<Gizmos>,
+    mut points: Local<Vec<Vec2>>,
+) {
+    let (Some(tree), Some(hits), Some(mut gizmos)) = (tree, hits, gizmos) else {
+        warn_once!(
+            "CollisionDebugPlugin draws nothing: it needs CollisionPlugin and Bevy's GizmoPlugin"
+        );
+        return;
+    };
+    if !gizmos.config.enabled || !(settings.cells || settings.colliders || settings.hits) {
+        return;
+    }
+    let width = tree
+        .bounds()
+        .map_or(0.0, |bounds| bounds.size().max_element());
+    let mut painter = Painter {
+        gizmos: &mut gizmos,
+        bodies: &tree.bodies,
+        points: &mut points,
+        mark: if width > 0.0 { width * MARK_SHARE } else { 1.0 },
+        max_lines: settings.max_lines,
+        lines: 0,
+    };
+    if settings.cells {
+        painter.each(tree.cells(), |painter, cell| {
+            painter.rectangle(cell.bounds, CELL)
+        });
+    }
+    if settings.colliders {
+        painter.each(tree.bodies.ids(), Painter::collider);
+    }
+    if settings.hits {
+        painter.each(hits.pairs(), Painter::hit);
+    }
+}
+
+struct Painter<'a, 'w, 's> {
+    gizmos: &'a mut Gizmos<'w, 's>,
+    bodies: &'a Bodies,
+    points: &'a mut Vec<Vec2>,
+    /// The size of a point, and of what else has none of its own.
+    mark: f32,
+    max_lines: usize,
+    lines: usize,
+}
+
+impl Painter<'_, '_, '_> {
+    /// Paints items until they have taken `max_lines`.
+    fn each<T>(&mut self, items: impl Iterator<Item = T>, paint: impl Fn(&mut Self, T)) {
+        self.lines = 0;
+        for item in items {
+            if self.lines >= self.max_lines {
+                warn_once!(
+                    "CollisionDebugPlugin leaves out what does not fit in CollisionDebug::max_lines"
+                );
+                return;
+            }
+            paint(self, item);
+        }
+    }
+
+    fn collider(&mut self, id: BoxId) {
+        self.shape(
+            id,
+            if id.set() == Set::Static {
+                STATIC
+            } else {
+                MOVING
+            },
+        );
+        if let Some(posed) = self
+            .bodies
+            .posed(id)
+            .filter(|posed| posed.motion != Vec2::ZERO)
+        {
+            let center = posed.figure.center();
+            self.line(center - posed.motion, center, PATH);
+        }
+    }
+
+    fn hit(&mut self, hit: Hit) {
+        let centers = [hit.entity, hit.other].map(|entity| {
+            let id = self.bodies.find(entity)?;
+            self.shape(id, HIT);
+            Some(self.bodies.posed(id)?.figure.center())
+        });
+        if let Some(impact) = hit.impact {
+            self.line(
+                impact.point,
+                impact.point + impact.normal * 3.0 * self.mark,
+                HIT,
+            );
+        } else if let [Some(start), Some(end)] = centers {
+            self.line(start, end, HIT);
+        }
+    }
+
+    fn shape(&mut self, id: BoxId, color: Color) {
+        let Some(posed) = self.bodies.posed(id) else {
+            return;
+        };
+        posed.figure.outline(self.mark, self.points, |corners| {
+            // One polyline can have any number of links.
+            if self.lines < self.max_lines {
+                self.gizmos.lineloop_2d(corners.iter().copied(), color);
+                self.lines += corners.len();
+            }
+        });
+    }
+
+    fn rectangle(&mut self, rect: Rect, color: Color) {
+        self.gizmos.rect_2d(rect.center(), rect.size(), color);
+        self.lines += 4;
+    }
+
+    fn line(&mut self, start: Vec2, end: Vec2, color: Color) {
+        self.gizmos.line_2d(start, end, color);
+        self.lines += 1;
+    }
+}

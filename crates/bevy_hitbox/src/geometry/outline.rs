@@ -1,0 +1,71 @@
+//! The border of a figure as closed loops of points, for drawing.
+
+use core::f64::consts::PI;
+
+use bevy::math::{DMat2, DVec2, Vec2};
+
+use super::Figure;
+use super::convex::{Convex, Core, Pen, unit};
+
+impl Figure<&[Vec2]> {
+    /// Emits one loop for each convex part, in `points`. Curves stray by about a tenth of `detail`,
+    /// and a part with no size is a diamond that wide.
+    pub(crate) fn outline(
+        &self,
+        detail: f32,
+        points: &mut Vec<Vec2>,
+        mut emit: impl FnMut(&[Vec2]),
+    ) {
+        for part in self.parts() {
+            points.clear();
+            trace(&part, detail.into(), |point| {
+                points.push((part.center + point).as_vec2())
+            });
+            emit(points);
+        }
+    }
+}
+
+/// Emits points around a part, relative to its center.
+fn trace(part: &Convex, detail: f64, mut emit: impl FnMut(DVec2)) {
+    const SQUARE: [Vec2; 4] = [
+        Vec2::ONE,
+        Vec2::new(-1.0, 1.0),
+        Vec2::NEG_ONE,
+        Vec2::new(1.0, -1.0),
+    ];
+    let mut polygon = |axes: DMat2, corners: &[Vec2]| {
+        corners
+            .iter()
+            .for_each(|corner| emit(axes * corner.as_dvec2()))
+    };
+    let half = match part.core {
+        _ if part.rough_size() == 0.0 => {
+            return polygon(
+                DMat2::from_cols(DVec2::ONE, DVec2::ONE.perp()) * detail / 4.0,
+                &SQUARE,
+            );
+        }
+        Core::Parallelogram(axes) => return polygon(axes, &SQUARE),
+        Core::Polygon(axes, corners) => return polygon(axes, corners),
+        Core::Segment(half) => half,
+        Core::Point => DVec2::ZERO,
+    };
+    let pen = match part.pen {
+        Pen::Round(0.0) => return [half, -half].into_iter().for_each(emit),
+        Pen::Round(radius) => DMat2::IDENTITY * radius,
+        Pen::Elliptic(axes) => axes,
+    };
+
+    // In the pen's own space, each end is half a unit circle that starts at a straight side.
+    let side = unit(pen.transpose() * half.perp()).unwrap_or(DVec2::X);
+    let outward = side.perp() * (pen * side.perp()).dot(half).signum();
+    let steps =
+        2 * ((2.0 * (part.pen.half_size().max_element() / detail).sqrt()) as u8).clamp(3, 16);
+    for end in [1.0, -1.0] {
+        for step in 0..=steps {
+            let (sin, cos) = (PI * f64::from(step) / f64::from(steps)).sin_cos();
+            emit((half + pen * (side * cos + outward * sin)) * end);
+        }
+    }
+}

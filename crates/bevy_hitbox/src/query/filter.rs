@@ -1,0 +1,67 @@
+//! Which colliders a query may return.
+
+use core::fmt;
+
+use bevy::ecs::entity::Entity;
+
+/// Which colliders a [`SpatialQuery`](crate::SpatialQuery) may return. The default allows all that
+/// are on some layer.
+///
+/// Prefer layers where they will do: a query passes over other layers without looking at them.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct SpatialFilter<'a> {
+    pub(super) mask: u32,
+    pub(super) excluded: &'a [Entity],
+    pub(super) predicate: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
+}
+
+impl<'a> SpatialFilter<'a> {
+    /// Allows the colliders whose [`member_of`](crate::HitLayers::member_of) shares a bit with
+    /// `mask`.
+    #[inline]
+    pub const fn layers(mask: u32) -> Self {
+        Self {
+            mask,
+            excluded: &[],
+            predicate: None,
+        }
+    }
+
+    /// Leaves out these few entities, in place of any given before. Put the one that asks first:
+    /// [`contacts`](crate::SpatialQuery::contacts) makes use of it.
+    #[inline]
+    pub const fn excluding(self, excluded: &'a [Entity]) -> Self {
+        Self { excluded, ..self }
+    }
+
+    /// Allows only what `predicate` accepts, in place of any given before.
+    ///
+    /// It may be asked about entities in any order, and about one more than once. It may run
+    /// queries of its own.
+    #[inline]
+    pub const fn matching(self, predicate: &'a (dyn Fn(Entity) -> bool + Sync)) -> Self {
+        Self {
+            predicate: Some(predicate),
+            ..self
+        }
+    }
+}
+
+impl Default for SpatialFilter<'_> {
+    #[inline]
+    fn default() -> Self {
+        Self::layers(u32::MAX)
+    }
+}
+
+impl fmt::Debug for SpatialFilter<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("SpatialFilter")
+            .field("mask", &format_args!("{:#b}", self.mask))
+            .field("excluded", &self.excluded)
+            .field("has_predicate", &self.predicate.is_some())
+            .finish()
+    }
+}

@@ -1,0 +1,127 @@
+//! The colliders nearest to a point.
+
+use bevy::ecs::entity::Entity;
+use bevy::math::Vec2;
+use bevy::reflect::{Reflect, std_traits::ReflectDefault};
+use hitbox_broadphase::{Anchor, BoxId, Measure, NearestQuery, Shapes};
+
+use super::results::{NEAR_BOXES, NEIGHBORS, Scratch};
+use super::{SpatialFilter, SpatialQuery, SpatialResults, is_in_range};
+use crate::bodies::{Bodies, Form};
+use crate::geometry::Figure;
+
+/// What the distance to a collider is measured to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[reflect(Clone, Debug, Default, PartialEq, Hash)]
+#[non_exhaustive]
+pub enum DistanceTo {
+    /// The nearest point of its shape. From inside, the distance is zero.
+    #[default]
+    Surface,
+    /// Its [`center`](Neighbor::center). This is the faster.
+    Center,
+}
+
+/// A collider near a point.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Neighbor {
+    /// Whose collider it is.
+    pub entity: Entity,
+    /// How far away it is, by the measure that was asked for.
+    pub distance: f32,
+    /// Where its entity stood in the world at the last pass, with the collider's offset added.
+    /// For a segment, it is the midpoint.
+    pub center: Vec2,
+}
+
+impl SpatialQuery<'_, '_> {
+    /// The collider nearest to `point`, no farther than `range`, which may be infinite. Of two that
+    /// are equally near, it is the one with the lower entity index.
+    #[must_use]
+    pub fn nearest(
+        &self,
+        point: Vec2,
+        range: f32,
+        to: DistanceTo,
+        filter: SpatialFilter,
+    ) -> Option<Neighbor> {
+        self.neighbor(self.near_boxes(point, 1, range, to, filter).first()?)
+    }
+
+    /// Up to `k` colliders, nearest first. The rules are those of [`nearest`](Self::nearest).
+    pub fn k_nearest(
+        &self,
+        point: Vec2,
+        k: usize,
+        range: f32,
+        to: DistanceTo,
+        filter: SpatialFilter,
+    ) -> SpatialResults<Neighbor> {
+        let boxes = self.near_boxes(point, k, range, to, filter);
+        let mut neighbors = Scratch::from(&NEIGHBORS);
+        neighbors.extend(boxes.iter().filter_map(|found| self.neighbor(found)));
+        SpatialResults::new(neighbors)
+    }
+
+    #[inline]
+    fn near_boxes(
+        &self,
+        point: Vec2,
+        count: usize,
+        range: f32,
+        to: DistanceTo,
+        filter: SpatialFilter,
+    ) -> Scratch<hitbox_broadphase::Neighbor> {
+        let measure = match to {
+            DistanceTo::Surface => Measure::Surface,
+            DistanceTo::Center => Measure::Center,
+        };
+        let query = NearestQuery {
+            point: point.into(),
+            range,
+            mask: filter.mask,
+            count,
+            measure,
+        };
+        let (bodies, mut found) = (&self.tree.bodies, Scratch::from(&NEAR_BOXES));
+        if is_in_range(point) {
+            let accept = |id| self.admits(bodies.get(id).entity, filter);
+            self.tree.index.nearest(&query, bodies, accept, &mut found);
+        }
+        found
+    }
+
+    #[inline]
+    fn neighbor(&self, found: &hitbox_broadphase::Neighbor) -> Option<Neighbor> {
+        let (entity, figure) = self.collider(found.id)?;
+        Some(Neighbor {
+            entity,
+            distance: found.distance,
+            center: figure.center(),
+        })
+    }
+}
+
+impl Shapes for Bodies {
+    fn anchor(&self, id: BoxId) -> Anchor {
+        let figure = self.posed(id).map(|posed| posed.figure);
+        let reach = match figure {
+            Some(Figure::Simple(simple)) if simple.round => simple.half_size.x,
+            _ => f32::INFINITY,
+        };
+        Anchor {
+            center: figure.map_or(Vec2::ZERO, |figure| figure.center()).into(),
+            reach,
+            rank: self.get(id).entity.index_u32(),
+        }
+    }
+
+    fn distance(&self, id: BoxId, point: [f32; 2]) -> Option<f32> {
+        if let Form::Simple(_) = self.get(id).form {
+            return None;
+        }
+        Some(self.posed(id)?.figure.distance_to(point.into()))
+    }
+}

@@ -1,0 +1,115 @@
+//! The memory of queries, which each thread keeps and lends out.
+
+use core::cell::RefCell;
+use core::iter::FusedIterator;
+use core::ops::{Deref, DerefMut};
+use std::thread::LocalKey;
+
+use bevy::ecs::entity::Entity;
+use hitbox_broadphase::BoxId;
+
+use super::{CastHit, Neighbor};
+use crate::Contact;
+
+/// A thread keeps this many vectors of a kind: one for each query that is open at once.
+const MAX_SPARES: usize = 8;
+
+/// Empty vectors. It is borrowed only to take one or give one back, so queries can nest.
+pub(super) type Pool<T> = LocalKey<Spares<T>>;
+type Spares<T> = RefCell<Vec<Vec<T>>>;
+
+thread_local! {
+    /// Boxes, each with its entity's index.
+    pub(super) static CANDIDATES: Spares<(u32, BoxId)> = const { RefCell::new(Vec::new()) };
+    pub(super) static ENTITIES: Spares<Entity> = const { RefCell::new(Vec::new()) };
+    pub(super) static CONTACTS: Spares<(Entity, Contact)> = const { RefCell::new(Vec::new()) };
+    pub(super) static CAST_HITS: Spares<CastHit> = const { RefCell::new(Vec::new()) };
+    pub(super) static NEAR_BOXES: Spares<hitbox_broadphase::Neighbor> = const { RefCell::new(Vec::new()) };
+    pub(super) static NEIGHBORS: Spares<Neighbor> = const { RefCell::new(Vec::new()) };
+}
+
+/// A vector that goes back to its pool when dropped.
+#[derive(Debug)]
+pub(super) struct Scratch<T: 'static> {
+    items: Vec<T>,
+    pool: &'static Pool<T>,
+}
+
+impl<T> From<&'static Pool<T>> for Scratch<T> {
+    #[inline]
+    fn from(pool: &'static Pool<T>) -> Self {
+        let items = pool.with_borrow_mut(Vec::pop).unwrap_or_default();
+        Self { items, pool }
+    }
+}
+
+impl<T> Drop for Scratch<T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.items.clear();
+        // A thread that is exiting may have dropped its pool already.
+        let _ = self.pool.try_with(|spares| {
+            let mut spares = spares.borrow_mut();
+            if spares.len() < MAX_SPARES {
+                spares.push(core::mem::take(&mut self.items));
+            }
+        });
+    }
+}
+
+impl<T> Deref for Scratch<T> {
+    type Target = Vec<T>;
+
+    #[inline]
+    fn deref(&self) -> &Vec<T> {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Scratch<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Vec<T> {
+        &mut self.items
+    }
+}
+
+/// An iterator over what a [`SpatialQuery`](crate::SpatialQuery) found.
+///
+/// It borrows nothing. Dropping it hands its memory to the thread's next query.
+#[derive(Debug)]
+#[must_use]
+pub struct SpatialResults<T: 'static> {
+    found: Scratch<T>,
+    next: usize,
+}
+
+impl<T> SpatialResults<T> {
+    pub(super) fn new(found: Scratch<T>) -> Self {
+        Self { found, next: 0 }
+    }
+
+    pub(super) fn none(pool: &'static Pool<T>) -> Self {
+        Self::new(pool.into())
+    }
+}
+
+impl<T: Copy> Iterator for SpatialResults<T> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        let item = *self.found.get(self.next)?;
+        self.next += 1;
+        Some(item)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.found.len() - self.next;
+        (left, Some(left))
+    }
+}
+
+impl<T: Copy> ExactSizeIterator for SpatialResults<T> {}
+
+impl<T: Copy> FusedIterator for SpatialResults<T> {}
