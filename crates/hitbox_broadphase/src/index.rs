@@ -139,7 +139,7 @@ impl Index {
     pub fn nearest(
         &self,
         query: &NearestQuery,
-        shapes: &dyn Shapes,
+        shapes: &impl Shapes,
         mut accept: impl FnMut(BoxId) -> bool,
         found: &mut Vec<Neighbor>,
     ) {
@@ -150,7 +150,8 @@ impl Index {
             let tree = self.tree(group, &Serial);
             let layers = &self.sets[group.set as usize].layers;
             let anchors = &self.group(group).anchors;
-            let anchors = anchors.get_or_build(|anchors| anchors.rebuild(tree, layers, shapes));
+            let anchors =
+                anchors.get_or_build(|anchors| anchors.rebuild(self.simd, tree, layers, shapes));
             tree.nearest(self.simd, anchors, &mut shortlist);
         }
         shortlist.finish();

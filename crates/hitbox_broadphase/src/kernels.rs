@@ -67,6 +67,13 @@ impl<const N: usize> Packed<N> {
         [self.max[0][lane], self.max[1][lane]] = bounds.max;
     }
 
+    /// The smallest box around all of them.
+    pub fn hull(&self) -> Aabb {
+        (0..N)
+            .map(|lane| self.get(lane))
+            .fold(Aabb::NOWHERE, Aabb::union)
+    }
+
     #[inline(always)]
     fn load_as<S: Simd, V: Floats<S>>(&self, simd: S) -> Wide<V> {
         Wide {
@@ -83,13 +90,6 @@ impl<const N: usize> Packed<N> {
 }
 
 impl Packed<4> {
-    /// The smallest box around all four.
-    pub fn hull(&self) -> Aabb {
-        (0..4)
-            .map(|lane| self.get(lane))
-            .fold(Aabb::NOWHERE, Aabb::union)
-    }
-
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Wide<f32x4<S>> {
         self.load_as(simd)

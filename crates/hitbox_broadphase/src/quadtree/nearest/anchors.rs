@@ -1,10 +1,12 @@
 //! What the search for neighbors knows of each box and branch. It is built on first use, so
 //! that finding pairs does not pay for it.
 
+use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
+
 use crate::{
     Aabb, BoxId, Buffer, Layers,
-    kernels::{LANES, Packed},
-    quadtree::{Node, Quadtree},
+    kernels::{Hull, LANES, Packed, Wide},
+    quadtree::{Child, Leaf, Node, Quadtree},
 };
 
 /// Where the shape in a box is.
@@ -28,107 +30,182 @@ pub trait Shapes {
     fn distance(&self, id: BoxId, point: [f32; 2]) -> Option<f32>;
 }
 
-/// The anchors of one block. An unused lane is on no layer.
+/// The anchors of one block. Spare lanes repeat the last box.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct BlockAnchors {
     pub centers: [[f32; LANES]; 2],
-    pub member_of: [u32; LANES],
     pub ranks: [u32; LANES],
+    pub member_of: [u32; LANES],
     pub reaches: [f32; LANES],
 }
 
-/// For each child of a branch, the best that a box under it can offer.
+/// Two levels of the tree as one node, so that a vector weighs up to sixteen children at once.
+/// Each lane holds the best that a box under that child can offer.
 #[derive(Clone, Copy)]
-pub(super) struct BranchAnchors {
-    pub centers: Packed<4>,
-    pub member_of: [u32; 4],
-    pub ranks: [u32; 4],
-    pub reaches: [f32; 4],
+#[repr(align(64))]
+pub(super) struct Fan {
+    pub centers: Packed<LANES>,
+    pub ranks: [u32; LANES],
+    pub member_of: [u32; LANES],
+    pub reaches: [f32; LANES],
+    pub hulls: Packed<LANES>,
+    pub children: [Target; LANES],
+    pub len: usize,
 }
 
-impl BranchAnchors {
+/// What a lane of a [`Fan`] leads to.
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Fan(u32),
+    Leaf { first_block: u32, len: u32 },
+}
+
+/// One lane of a [`Fan`].
+struct Summary {
+    centers: Aabb,
+    rank: u32,
+    member_of: u32,
+    reach: f32,
+    target: Target,
+}
+
+impl Fan {
     const EMPTY: Self = Self {
         centers: Packed::EMPTY,
-        member_of: [0; 4],
-        ranks: [u32::MAX; 4],
-        reaches: [0.0; 4],
+        ranks: [u32::MAX; LANES],
+        member_of: [0; LANES],
+        reaches: [0.0; LANES],
+        hulls: Packed::EMPTY,
+        children: [Target::Fan(0); LANES],
+        len: 0,
     };
 
-    fn add(&mut self, lane: usize, centers: Aabb, member_of: u32, rank: u32, reach: f32) {
-        self.centers
-            .set(lane, self.centers.get(lane).union(centers));
-        self.member_of[lane] |= member_of;
-        self.ranks[lane] = self.ranks[lane].min(rank);
-        self.reaches[lane] = self.reaches[lane].max(reach);
+    fn push(&mut self, hull: Aabb, summary: Summary) {
+        let lane = self.len;
+        self.centers.set(lane, summary.centers);
+        self.ranks[lane] = summary.rank;
+        self.member_of[lane] = summary.member_of;
+        self.reaches[lane] = summary.reach;
+        self.hulls.set(lane, hull);
+        self.children[lane] = summary.target;
+        self.len += 1;
+    }
+
+    fn summary(&self, number: usize) -> Summary {
+        Summary {
+            centers: self.centers.hull(),
+            rank: self.ranks.into_iter().fold(u32::MAX, u32::min),
+            member_of: self.member_of.iter().fold(0, |all, layers| all | layers),
+            reach: self.reaches.into_iter().fold(0.0, f32::max),
+            target: Target::Fan(number as u32),
+        }
     }
 }
 
-/// Runs parallel to a tree's blocks and branches.
 #[derive(Default)]
 pub(crate) struct Anchors {
+    /// Parallel to the tree's blocks.
     pub(super) blocks: Vec<BlockAnchors>,
-    pub(super) branches: Vec<BranchAnchors>,
+    /// Children come before their parent, so the root is last.
+    pub(super) fans: Vec<Fan>,
+    /// The layers that every box is on. A search on one of them need not look at layers.
+    pub(super) common_layers: u32,
 }
 
 impl Anchors {
-    pub fn rebuild(&mut self, tree: &Quadtree, layers: &[Layers], shapes: &dyn Shapes) {
+    pub fn rebuild(
+        &mut self,
+        simd: fearless_simd::Level,
+        tree: &Quadtree,
+        layers: &[Layers],
+        shapes: &impl Shapes,
+    ) {
         self.blocks
             .refit(tree.blocks.len(), BlockAnchors::default());
-        for leaf in &tree.leaves {
-            for (number, block) in leaf.blocks().enumerate() {
-                let (ids, anchors) = (&tree.blocks[block].ids, &mut self.blocks[block]);
-                anchors.member_of = [0; LANES];
-                for (lane, &id) in ids.iter().enumerate().take(leaf.len() - number * LANES) {
-                    let anchor = shapes.anchor(id);
-                    [anchors.centers[0][lane], anchors.centers[1][lane]] = anchor.center;
-                    anchors.member_of[lane] = layers[id.position()].member_of;
-                    anchors.ranks[lane] = anchor.rank;
-                    anchors.reaches[lane] = anchor.reach;
+        self.common_layers = u32::MAX;
+        for (block, anchors) in tree.blocks.iter().zip(&mut self.blocks) {
+            for (lane, &id) in block.ids.iter().enumerate() {
+                let anchor = shapes.anchor(id);
+                [anchors.centers[0][lane], anchors.centers[1][lane]] = anchor.center;
+                anchors.ranks[lane] = anchor.rank;
+                anchors.member_of[lane] = layers[id.position()].member_of;
+                anchors.reaches[lane] = anchor.reach;
+                self.common_layers &= anchors.member_of[lane];
+            }
+        }
+        self.fans.reuse();
+        self.add_fan(simd, tree, tree.root());
+    }
+
+    fn add_fan(&mut self, simd: fearless_simd::Level, tree: &Quadtree, top: Child) -> Summary {
+        // A leaf stands for itself, at either of the two levels.
+        let below = |child: Child| {
+            match child.node() {
+                Node::Branch(branch) => tree.branches[branch].children,
+                Node::Leaf(_) => [child, Child::NONE, Child::NONE, Child::NONE],
+            }
+            .into_iter()
+            .filter(|&child| child != Child::NONE)
+        };
+
+        let mut fan = Fan::EMPTY;
+        for child in below(top).flat_map(below) {
+            match child.node() {
+                Node::Branch(branch) => fan.push(
+                    tree.branches[branch].hulls.hull(),
+                    self.add_fan(simd, tree, child),
+                ),
+                Node::Leaf(leaf) => {
+                    let leaf = &tree.leaves[leaf];
+                    fan.push(
+                        leaf.hull,
+                        dispatch!(simd, simd => self.leaf_summary(simd, leaf)),
+                    );
                 }
             }
         }
+        self.fans.push(fan);
+        fan.summary(self.fans.len() - 1)
+    }
 
-        self.branches.clear();
-        self.branches.fit(tree.branches.len());
-        for branch in &tree.branches {
-            let mut summary = BranchAnchors::EMPTY;
-            for (lane, node) in branch.nodes() {
-                match node {
-                    Node::Branch(child) => {
-                        let child = &self.branches[child];
-                        for i in 0..4 {
-                            let centers = child.centers.get(i);
-                            summary.add(
-                                lane,
-                                centers,
-                                child.member_of[i],
-                                child.ranks[i],
-                                child.reaches[i],
-                            );
-                        }
-                    }
-                    Node::Leaf(leaf) => {
-                        for block in &self.blocks[tree.leaves[leaf].blocks()] {
-                            for i in (0..LANES).filter(|&i| block.member_of[i] != 0) {
-                                let center = [block.centers[0][i], block.centers[1][i]];
-                                let centers = Aabb {
-                                    min: center,
-                                    max: center,
-                                };
-                                summary.add(
-                                    lane,
-                                    centers,
-                                    block.member_of[i],
-                                    block.ranks[i],
-                                    block.reaches[i],
-                                );
-                            }
-                        }
-                    }
-                }
-            }
-            self.branches.push(summary);
+    #[inline(always)]
+    fn leaf_summary<S: Simd>(&self, simd: S, leaf: &Leaf) -> Summary {
+        let (mut centers, mut reaches) = (Hull::new(simd), f32x16::splat(simd, 0.0));
+        let (mut ranks, mut member_of) = (u32x16::splat(simd, u32::MAX), u32x16::splat(simd, 0));
+        for block in &self.blocks[leaf.blocks()] {
+            centers.add(&block.centers(simd));
+            ranks = ranks.min(u32x16::simd_from(simd, block.ranks));
+            member_of |= u32x16::simd_from(simd, block.member_of);
+            reaches = reaches.max(f32x16::simd_from(simd, block.reaches));
+        }
+        Summary {
+            centers: centers.finish(),
+            rank: ranks.reduce_min(),
+            member_of: member_of
+                .as_slice()
+                .iter()
+                .fold(0, |all, layers| all | layers),
+            reach: reaches.reduce_max(),
+            target: Target::Leaf {
+                first_block: leaf.first_block,
+                len: leaf.len() as u32,
+            },
+        }
+    }
+}
+
+impl BlockAnchors {
+    /// The centers, as boxes of no size.
+    #[inline(always)]
+    pub fn centers<S: Simd>(&self, simd: S) -> Wide<f32x16<S>> {
+        let centers = [
+            f32x16::simd_from(simd, self.centers[0]),
+            f32x16::simd_from(simd, self.centers[1]),
+        ];
+        Wide {
+            min: centers,
+            max: centers,
         }
     }
 }
