@@ -3,8 +3,14 @@
 #[cfg(doc)]
 use crate::prelude::*;
 
+#[doc = include_str!("../docs/shapes.md")]
+pub mod shapes {}
+
 #[doc = include_str!("../docs/hits.md")]
 pub mod hits {}
+
+#[doc = include_str!("../docs/queries.md")]
+pub mod queries {}
 
 #[doc = include_str!("../docs/limits.md")]
 pub mod limits {}

@@ -10,12 +10,18 @@ use super::difference::{Border, Difference, Line};
 /// A cast shape may have sunk into a surface by this share of its size, and still only touch it.
 const SKIN: f64 = 1e-5;
 
+/// Seams are smooth for a shape that moves up to this many times faster along a wall than into it.
+const SHALLOWEST_APPROACH: f64 = 32.0;
+
 /// Where a ray or a cast shape meets a figure.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SurfaceHit {
     pub(crate) distance: f32,
     pub(crate) point: Vec2,
     pub(crate) normal: Vec2,
+    /// If a cast shape met a corner, it may be a seam: rounding can put the face of the abutting
+    /// tile this much later. Otherwise this is zero.
+    pub(crate) seam_doubt: f32,
 }
 
 /// Two parts at the start of a move, and how far the mover gets.
@@ -60,6 +66,7 @@ pub(crate) fn cast_ray(
         distance: border.distance as f32,
         point: (start.center + direction * border.distance).as_vec2(),
         normal: border.normal.as_vec2(),
+        seam_doubt: 0.0,
     })
 }
 
@@ -73,8 +80,11 @@ pub(crate) fn cast_shape(
     obstacle: &Figure<&[Vec2]>,
 ) -> Option<SurfaceHit> {
     let sunk = SKIN * mover.first_part().rough_size();
+    let skin = |difference: &Difference, line: &Line| {
+        (sunk + 2.0 * difference.obstacle_rounding()).min(line.width() / 4.0)
+    };
     let stop = |difference: &Difference, line: &Line| {
-        let skin = (sunk + 2.0 * difference.obstacle_rounding()).min(line.width() / 4.0);
+        let skin = skin(difference, line);
         if line.depth() <= skin || line.exit().distance <= difference.tolerance {
             return None;
         }
@@ -94,10 +104,19 @@ pub(crate) fn cast_shape(
         Some(stop_at(line.head_on_at_a_corner(border, skin), difference))
     };
     let meeting = first_meeting(part_pairs(mover, obstacle), direction, stop)?;
+    let difference = Difference::new(meeting.mover, meeting.obstacle);
+    let line = difference.line(direction)?;
+    let skin = skin(&difference, &line);
+    let is_corner = meeting.border.normal == -direction && line.meets_a_corner(skin);
     Some(SurfaceHit {
         distance: meeting.border.distance as f32,
         point: meeting.point(direction).as_vec2(),
         normal: meeting.border.normal.as_vec2(),
+        seam_doubt: if is_corner {
+            (SHALLOWEST_APPROACH * skin) as f32
+        } else {
+            0.0
+        },
     })
 }
 

@@ -197,16 +197,17 @@ impl Line<'_> {
         }
     }
 
-    /// A corner has many normals. If the line passes within `margin` of the set's foremost point,
-    /// this gives `entry` the one that points back along the line.
-    pub(super) fn head_on_at_a_corner(&self, entry: Border, margin: f64) -> Border {
-        let normal = -self.direction;
-        let is_corner = self.side(self.difference.support(normal)).abs() <= margin;
-        if is_corner {
-            Border { normal, ..entry }
-        } else {
-            entry
+    /// Whether the line passes within `margin` of the set's foremost point.
+    pub(super) fn meets_a_corner(&self, margin: f64) -> bool {
+        self.side(self.difference.support(-self.direction)).abs() <= margin
+    }
+
+    /// A corner has many normals. This gives `entry` the one that points back along the line.
+    pub(super) fn head_on_at_a_corner(&self, mut entry: Border, margin: f64) -> Border {
+        if self.meets_a_corner(margin) {
+            entry.normal = -self.direction;
         }
+        entry
     }
 
     /// Where the line leaves the set.

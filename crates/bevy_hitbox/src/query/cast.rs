@@ -59,6 +59,7 @@ impl Way {
             distance,
             point,
             normal,
+            ..
         } = hit;
         (distance <= self.cast.max_distance).then_some(CastHit {
             entity,
@@ -93,9 +94,8 @@ impl SpatialQuery<'_, '_> {
         filter: SpatialFilter,
     ) -> Option<CastHit> {
         let way = Way::of_ray(origin, direction.into(), max_distance)?;
-        self.first_on(way, filter, |figure| {
-            geometry::cast_ray(origin, way.direction, figure)
-        })
+        let meet = |figure: &Figure<&[Vec2]>| geometry::cast_ray(origin, way.direction, figure);
+        self.first_on(way, filter, meet).map(|(hit, _)| hit)
     }
 
     /// Every collider on a ray once, nearest first. The rules are those of
@@ -136,28 +136,39 @@ impl SpatialQuery<'_, '_> {
         filter: SpatialFilter,
     ) -> Option<CastHit> {
         let mover = shape.figure(pose.into())?;
-        let way = Way::new(mover.bounds(), direction.into(), max_distance)?;
-        self.first_on(way, filter, |figure| {
-            geometry::cast_shape(&mover, way.direction, figure)
-        })
+        let mut way = Way::new(mover.bounds(), direction.into(), max_distance)?;
+        let meet = |figure: &Figure<&[Vec2]>| geometry::cast_shape(&mover, way.direction, figure);
+        let (first, seam_doubt) = self.first_on(way, filter, meet)?;
+        if seam_doubt == 0.0 {
+            return Some(first);
+        }
+        // A corner's normal would hold a player fast at a seam, so a face just behind it wins.
+        way.cast.max_distance = first.distance + seam_doubt;
+        let face = self.first_on(way, filter, |figure| {
+            meet(figure).filter(|hit| hit.seam_doubt == 0.0)
+        });
+        let distance = first.distance;
+        Some(face.map_or(first, |(face, _)| CastHit { distance, ..face }))
     }
 
+    /// The first hit on the way, and its [`SurfaceHit::seam_doubt`].
     fn first_on(
         &self,
         way: Way,
         filter: SpatialFilter,
         meet: impl Fn(&Figure<&[Vec2]>) -> Option<SurfaceHit>,
-    ) -> Option<CastHit> {
-        let mut first: Option<CastHit> = None;
+    ) -> Option<(CastHit, f32)> {
+        let mut first: Option<(CastHit, f32)> = None;
         self.tree.index.cast(way.cast, filter.mask, |id| {
             if let Some((entity, figure)) = self.collider(id)
                 && self.admits(entity, filter)
-                && let Some(hit) = meet(&figure).and_then(|hit| way.reach(entity, hit))
-                && first.is_none_or(|first| way.order(&hit, &first).is_lt())
+                && let Some(surface) = meet(&figure)
+                && let Some(hit) = way.reach(entity, surface)
+                && first.is_none_or(|(first, _)| way.order(&hit, &first).is_lt())
             {
-                first = Some(hit);
+                first = Some((hit, surface.seam_doubt));
             }
-            first.map_or(f32::INFINITY, |first| first.distance)
+            first.map_or(f32::INFINITY, |(first, _)| first.distance)
         });
         first
     }
