@@ -4,7 +4,7 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
-use hitbox_broadphase::{BoxId, Buffer, Set};
+use hitbox_broadphase::{BoxId, Buffer};
 
 use crate::HitLayers;
 use crate::geometry::{Figure, Simple};
@@ -184,7 +184,10 @@ impl Bodies {
     }
 
     /// The first box of each collider, valid or not.
+    #[cfg(feature = "debug")]
     pub fn ids(&self) -> impl Iterator<Item = BoxId> {
+        use hitbox_broadphase::Set;
+
         [Set::Moving, Set::Static].into_iter().flat_map(|set| {
             (0..self.sets[set as usize].colliders).map(move |position| BoxId::new(set, position))
         })

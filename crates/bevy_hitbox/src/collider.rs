@@ -31,6 +31,7 @@ use crate::stamp::Stamp;
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[require(Transform)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
 #[cfg_attr(
     feature = "serialize",
     derive(serde::Serialize, serde::Deserialize),

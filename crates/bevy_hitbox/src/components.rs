@@ -17,6 +17,7 @@ use crate::stamp::Stamp;
 /// It may move, come and go, but each such pass rebuilds that tree.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
 #[cfg_attr(
     feature = "serialize",
     derive(serde::Serialize, serde::Deserialize),
@@ -32,6 +33,7 @@ pub struct StaticCollider;
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[component(map_entities)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
+#[type_path = "bevy_hitbox"]
 #[cfg_attr(
     feature = "serialize",
     derive(serde::Serialize, serde::Deserialize),
@@ -78,6 +80,7 @@ impl MapEntities for HitOwner {
 /// [`restart`](crate::Collider::restart) or [`teleport`](Self::teleport).
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
+#[type_path = "bevy_hitbox"]
 #[cfg_attr(
     feature = "serialize",
     derive(serde::Serialize, serde::Deserialize),

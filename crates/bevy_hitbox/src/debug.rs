@@ -43,6 +43,7 @@ impl Plugin for CollisionDebugPlugin {
 /// What [`CollisionDebugPlugin`] draws. The default is colliders and hits.
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
 #[non_exhaustive]
 pub struct CollisionDebug {
     /// The outline of each collider, and the path of each sweep.

@@ -48,7 +48,10 @@ impl Plugin for CollisionDiagnosticsPlugin {
 }
 
 fn record(stats: Option<Res<CollisionStats>>, mut diagnostics: Diagnostics) {
-    if let Some(stats) = stats.filter(DetectChanges::is_changed) {
+    // Adding the resource counts as a change, but is no pass.
+    let is_new =
+        |stats: &Res<CollisionStats>| stats.is_changed() && stats.last_changed() != stats.added();
+    if let Some(stats) = stats.filter(is_new) {
         for (path, _, value) in measurements(&stats) {
             diagnostics.add_measurement(&path, || value);
         }

@@ -1,6 +1,5 @@
 #![doc = include_str!("../docs/tutorial.md")]
 #![forbid(unsafe_code)]
-#![allow(dead_code, unused_imports)]
 
 #[cfg(feature = "bevy_0_20")]
 extern crate bevy_0_20 as bevy;

@@ -23,3 +23,9 @@ pub mod quadtree {}
 
 #[doc = include_str!("../docs/performance.md")]
 pub mod performance {}
+
+#[doc = include_str!("../docs/rollback.md")]
+pub mod rollback {}
+
+#[doc = include_str!("../docs/migrating.md")]
+pub mod migrating {}

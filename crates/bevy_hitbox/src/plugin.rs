@@ -1,6 +1,7 @@
 //! The plugin, and the system sets to order against.
 
 use bevy::app::{App, Plugin, PostUpdate};
+use bevy::ecs::message::signal_message_update_system;
 use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::transform::TransformSystems;
@@ -73,7 +74,9 @@ impl Plugin for CollisionPlugin {
                 self.schedule,
                 (Rebuild, Detect, Notify)
                     .chain()
-                    .before(TransformSystems::Propagate),
+                    .before(TransformSystems::Propagate)
+                    // In `FixedPostUpdate`, it only sets a flag for the next frame.
+                    .ambiguous_with(signal_message_update_system),
             )
             .add_systems(
                 self.schedule,

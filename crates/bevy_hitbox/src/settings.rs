@@ -14,6 +14,7 @@ use hitbox_broadphase::{self as broadphase, Level, Method};
 /// are found, or their order.
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
 #[cfg_attr(
     feature = "serialize",
     derive(serde::Serialize, serde::Deserialize),

@@ -11,6 +11,7 @@ use crate::InstructionSet;
 /// [`CollisionSystems::Notify`](crate::CollisionSystems::Notify).
 #[derive(Resource, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
 #[non_exhaustive]
 pub struct CollisionStats {
     /// Turning components into shapes and boxes in world space.

@@ -16,6 +16,7 @@ mod notify;
 mod pose;
 mod rebuild;
 mod threads;
+mod unfiltered;
 mod warnings;
 
 pub(crate) use detect::detect;

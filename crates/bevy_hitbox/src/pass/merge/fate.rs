@@ -1,10 +1,10 @@
 //! What has become of the colliders that hit in the last pass.
 
-use bevy::ecs::query::{Allow, QueryEntityError};
-use bevy::ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam};
+use bevy::ecs::{prelude::*, system::SystemParam};
 
 use crate::bodies::{Bodies, Form};
 use crate::hits::Member;
+use crate::pass::unfiltered::Unfiltered;
 use crate::{Collider, EndReason};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) enum Fate {
 /// Tells why an entity is missing from the pass. It reads no component, so it blocks no system.
 #[derive(SystemParam)]
 pub(crate) struct Roll<'w, 's> {
-    entities: Query<'w, 's, Has<Collider>, Allow<Disabled>>,
+    entities: Unfiltered<'w, 's, Has<Collider>>,
 }
 
 impl Roll<'_, '_> {
@@ -42,10 +42,9 @@ impl Roll<'_, '_> {
 
     fn why_missing(&self, entity: Entity) -> EndReason {
         match self.entities.get(entity) {
-            Err(QueryEntityError::NotSpawned(_)) => EndReason::Despawned,
+            Err(_) => EndReason::Despawned,
             Ok(false) => EndReason::ColliderRemoved,
-            // Only a game's own disabling component can hide an entity from this query.
-            Ok(true) | Err(_) => EndReason::Disabled,
+            Ok(true) => EndReason::Disabled,
         }
     }
 }

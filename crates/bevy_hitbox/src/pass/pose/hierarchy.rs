@@ -1,11 +1,12 @@
 //! World transforms, worked out from the parents. `GlobalTransform` is stale in fixed schedules,
 //! and on the frame of spawning.
 
-use bevy::ecs::{entity_disabling::Disabled, prelude::*, query::Allow, system::SystemParam};
+use bevy::ecs::{prelude::*, system::SystemParam};
 use bevy::math::{Affine2, Affine3A, Quat};
 use bevy::transform::components::Transform;
 
 use crate::Pose;
+use crate::pass::unfiltered::Unfiltered;
 
 /// How far rounding may tilt the z axis of a rotation that keeps to the plane.
 const TILT_ROUNDING: f32 = 1e-6;
@@ -35,7 +36,7 @@ type Node = (Option<&'static Transform>, Option<&'static ChildOf>);
 #[derive(SystemParam)]
 pub(super) struct Hierarchy<'w, 's> {
     /// Disabling a parent leaves its children where they are.
-    nodes: Query<'w, 's, Node, Allow<Disabled>>,
+    nodes: Unfiltered<'w, 's, Node>,
 }
 
 impl Hierarchy<'_, '_> {

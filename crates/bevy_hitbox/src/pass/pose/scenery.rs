@@ -33,7 +33,7 @@ pub(super) struct SceneryWatch<'w, 's> {
 enum Stroke {
     Table {
         rows: usize,
-        optional_columns: [bool; 4],
+        optional_columns: [bool; 5],
     },
     Siblings {
         rows: usize,
@@ -54,6 +54,7 @@ impl SceneryWatch<'_, '_> {
                 layers.is_some(),
                 owners.is_some(),
                 parents.is_some(),
+                is_swept,
             ];
             self.entities.write(entities);
             self.outline.write(&[Stroke::Table {

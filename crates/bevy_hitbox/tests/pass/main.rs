@@ -1,0 +1,31 @@
+//! The plugin's behavior, as a headless game sees it through the prelude.
+//!
+//! It is one binary, because each one has to link Bevy.
+
+#[cfg(feature = "bevy_0_20")]
+extern crate bevy_0_20 as bevy;
+
+mod support;
+
+mod bad_values;
+mod cost;
+mod determinism;
+mod diagnostics;
+mod hits;
+mod layers;
+mod lifecycle;
+mod limits;
+mod long_shapes;
+mod memory;
+mod observers;
+mod overlap;
+mod owners;
+mod random_run;
+mod rollback;
+mod scenery;
+mod schedules;
+#[cfg(feature = "serialize")]
+mod serialization;
+mod sweeps;
+mod transforms;
+mod warnings;
