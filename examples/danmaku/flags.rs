@@ -1,0 +1,150 @@
+//! The command line.
+
+use std::path::{Path, PathBuf};
+
+use bevy_hitbox::prelude::*;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, value_parser};
+
+use crate::scenes::{MAX_ACTORS, Scene, SceneSettings, battle::Search};
+
+/// The deepest fixed level on offer. Its cells are a thousandth of the field wide.
+pub const MAX_LEVEL: u8 = 10;
+
+/// Three small games on bevy_hitbox, with a panel that tunes and times it.
+#[derive(Parser, Clone, Debug)]
+#[command(name = "danmaku", version, allow_negative_numbers = true)]
+pub struct Flags {
+    /// The scene that opens first
+    #[arg(long, value_enum, default_value_t)]
+    pub scene: Scene,
+
+    /// Live bullets, actors or units, 0 to 200000 [default: 900, 500 or 2000, by scene]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=MAX_ACTORS as i64))]
+    pub actors: Option<u32>,
+
+    /// The quadtree's level: auto, or 0 to 10
+    #[arg(long, value_name = "auto|N", default_value = "auto", value_parser = parse_level)]
+    pub level: QuadtreeLevel,
+
+    /// What finds the pairs
+    #[arg(long, value_name = "KIND", default_value = "quadtree", value_parser = broad_phases())]
+    pub broad_phase: BroadPhase,
+
+    /// How a unit in the battle finds its nearest enemy
+    #[arg(long, value_name = "KIND", value_enum, default_value_t)]
+    pub search: Search,
+
+    /// The seed of the random numbers
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+
+    /// Exit after this many frames [default: 600 headless, 120 with --screenshot]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+
+    /// Save the last frame as a PNG file
+    #[arg(long, value_name = "FILE", value_parser = parse_png_path, conflicts_with = "headless")]
+    pub screenshot: Option<PathBuf>,
+
+    /// Open no window, and print a table of timings and counts
+    #[arg(long)]
+    pub headless: bool,
+}
+
+impl Flags {
+    pub fn scene_settings(&self) -> SceneSettings {
+        let defaults = SceneSettings::of(self.scene);
+        SceneSettings {
+            actors: self.actors.map_or(defaults.actors, |count| count as usize),
+            search: self.search,
+            ..defaults
+        }
+    }
+
+    pub fn collision_settings(&self) -> CollisionSettings {
+        let mut settings = CollisionSettings::default();
+        settings.broad_phase = self.broad_phase;
+        settings.level = self.level;
+        settings
+    }
+}
+
+fn parse_level(text: &str) -> Result<QuadtreeLevel, String> {
+    match text.parse() {
+        Ok(level @ 0..=MAX_LEVEL) => Ok(QuadtreeLevel::Fixed(level)),
+        _ if text == "auto" => Ok(QuadtreeLevel::Auto),
+        _ => Err(format!("expected 'auto' or a number from 0 to {MAX_LEVEL}")),
+    }
+}
+
+fn broad_phases() -> impl TypedValueParser<Value = BroadPhase> {
+    PossibleValuesParser::new(["quadtree", "grid", "brute-force"]).map(|name| match &*name {
+        "grid" => BroadPhase::Grid,
+        "brute-force" => BroadPhase::BruteForce,
+        _ => BroadPhase::Quadtree,
+    })
+}
+
+/// Refuses now what would otherwise fail after the last frame.
+fn parse_png_path(text: &str) -> Result<PathBuf, String> {
+    let path = Path::new(text);
+    if !path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+    {
+        return Err("the file's name must end in .png".into());
+    }
+    match path.parent() {
+        Some(folder) if folder != Path::new("") && !folder.is_dir() => {
+            Err(format!("there is no folder {}", folder.display()))
+        }
+        _ => Ok(path.into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::parse;
+
+    #[test]
+    fn no_flags_open_danmaku_with_the_plugins_defaults() {
+        let flags = parse("").unwrap();
+        assert_eq!(flags.scene, Scene::Danmaku);
+        assert_eq!(flags.level, CollisionSettings::default().level);
+        assert_eq!(flags.broad_phase, CollisionSettings::default().broad_phase);
+        assert!(!flags.headless);
+    }
+
+    #[test]
+    fn flags_reach_the_settings() {
+        let flags = parse("--actors 200000 --search approx-scan --level 10 --broad-phase grid");
+        let flags = flags.unwrap();
+        assert_eq!(flags.scene_settings().actors, 200_000);
+        assert_eq!(flags.scene_settings().search, Search::ApproxScan);
+        assert_eq!(flags.collision_settings().level, QuadtreeLevel::Fixed(10));
+        assert_eq!(flags.collision_settings().broad_phase, BroadPhase::Grid);
+    }
+
+    #[test]
+    fn a_bad_flag_is_told_what_would_do() {
+        for (line, hint) in [
+            ("--scene space", "danmaku, actors, battle"),
+            ("--actors 200001", "0..=200000"),
+            ("--actors -1", "0..=200000"),
+            ("--level 11", "'auto' or a number from 0 to 10"),
+            ("--level deep", "'auto' or a number from 0 to 10"),
+            ("--broad-phase bvh", "quadtree, grid, brute-force"),
+            ("--search guess", "quadtree, exact-scan, approx-scan"),
+            ("--frames 0", "not in 1.."),
+            ("--screenshot shot.jpg", "must end in .png"),
+            ("--screenshot no/such/shot.png", "no folder no/such"),
+            ("--screenshot shot.png --headless", "cannot be used with"),
+        ] {
+            let error = parse(line).unwrap_err();
+            assert!(error.to_string().contains(hint), "{line}: {error}");
+            assert_ne!(error.exit_code(), 0, "{line}");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The player's part in the battle: a large, strong unit that follows the keys.
+
+use bevy::prelude::*;
+use bevy_hitbox::prelude::*;
+
+use super::units::{Course, Unit};
+use super::{Faction, IN_SCENE, layer};
+use crate::art::Art;
+use crate::controls::Controls;
+use crate::scenes::{Field, Player, STAGE};
+
+const RADIUS: f32 = 18.0;
+const HEALTH: u32 = 3000;
+const PACE: f32 = 2.5;
+
+/// The primary button joins Blue and the secondary Red, also from the other side.
+pub fn join(
+    mut commands: Commands,
+    controls: Res<Controls>,
+    field: Res<Field>,
+    champion: Option<Single<(Entity, &Faction), With<Player>>>,
+) {
+    let faction = match (controls.primary, controls.secondary) {
+        (true, _) => Faction::Blue,
+        (_, true) => Faction::Red,
+        _ => return,
+    };
+    match champion.as_deref() {
+        Some(&(_, &joined)) if joined == faction => return,
+        Some(&(turncoat, _)) => commands.entity(turncoat).despawn(),
+        None => {}
+    }
+    commands
+        .spawn((
+            Player,
+            Unit::new(HEALTH, 0.05),
+            faction,
+            Collider::circle(RADIUS),
+            faction.layers(layer::CHAMPION),
+            Art::Champion.tinted(Vec2::splat(2.0 * RADIUS), faction.color()),
+            Transform::from_xyz(faction.side() * field.max.x.min(STAGE.x) / 2.0, 0.0, 4.0),
+            IN_SCENE,
+        ))
+        .with_child((
+            Art::Sword.sprite(Vec2::splat(1.5 * RADIUS)),
+            Transform::from_xyz(RADIUS, RADIUS, 1.0),
+        ));
+}
+
+pub fn steer(controls: Res<Controls>, mut course: Single<&mut Course, With<Player>>) {
+    course.0 = controls.movement * PACE;
+}

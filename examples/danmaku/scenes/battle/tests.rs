@@ -1,0 +1,95 @@
+use bevy::prelude::*;
+use bevy_hitbox::prelude::*;
+
+use super::units::{Course, Unit};
+use super::{Faction, Search, War, bases::Base};
+use crate::scenes::{Crowd, Player, SceneSettings};
+use crate::testing::Game;
+
+#[test]
+fn every_search_heads_for_the_nearest_enemy_unit_or_base() {
+    for (search, slack) in [
+        (Search::Quadtree, 1.0001),
+        (Search::ExactScan, 1.0001),
+        (Search::ApproxScan, 1.08),
+    ] {
+        let mut game = Game::new("--scene battle --actors 60");
+        game.play(3);
+        let everyone: Vec<_> = (game.all::<Faction>().into_iter())
+            .map(|entity| (entity, *game.get::<Faction>(entity), game.position(entity)))
+            .collect();
+        game.resource::<SceneSettings>().search = search;
+        game.play(1);
+        let units = game.all::<Crowd>();
+        assert_eq!(units.len(), 60);
+        for unit in units {
+            let &(_, faction, position) = everyone.iter().find(|one| one.0 == unit).unwrap();
+            let enemies = everyone.iter().filter(|other| other.1 != faction);
+            let offsets = enemies.map(|enemy| enemy.2 - position);
+            let least = offsets
+                .clone()
+                .map(Vec2::length)
+                .fold(f32::INFINITY, f32::min);
+            let course = game.get::<Course>(unit).0;
+            let mut nearest = offsets.filter(|offset| offset.length() <= least * slack);
+            assert!(
+                nearest.any(|offset| offset.normalize().abs_diff_eq(course, 1e-4)),
+                "{search}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_armies_meet_fight_and_respawn_without_piling_up() {
+    let mut game = Game::new("--scene battle --actors 600");
+    game.play(40);
+    assert_eq!(game.resource::<War>().kills, [0, 0]);
+    game.play(360);
+    assert!(game.resource::<War>().kills.iter().all(|&kills| kills > 50));
+    assert_eq!(game.crowd().len(), 600);
+    let hits = game.resource::<Hits>().len();
+    assert!(hits < 4 * 600, "{hits}");
+}
+
+#[test]
+fn two_units_on_one_spot_push_each_other_apart() {
+    let mut game = Game::new("--scene battle --actors 4");
+    game.play(1);
+    let units = game.all::<Crowd>();
+    let friends = [units[0], units[2]];
+    for unit in friends {
+        game.place(unit, Vec2::new(-100.0, 0.0));
+    }
+    game.play(10);
+    assert!(
+        game.position(friends[0])
+            .distance(game.position(friends[1]))
+            > 7.0
+    );
+}
+
+#[test]
+fn the_player_joins_a_side_and_can_take_a_base() {
+    let mut game = Game::new("--scene battle --actors 0");
+    game.hold(3, |controls| controls.secondary = true);
+    game.hold(3, |controls| controls.primary = true);
+    let [champion] = game.all::<Player>()[..] else {
+        panic!("there should be one champion")
+    };
+    assert_eq!(*game.get::<Faction>(champion), Faction::Blue);
+
+    let base = game.all::<Base>()[5];
+    assert_eq!(*game.get::<Faction>(base), Faction::Red);
+    let site = game.position(base);
+    for _ in 0..910 {
+        game.place(champion, site);
+        game.play(1);
+    }
+    assert_eq!(*game.get::<Faction>(base), Faction::Blue);
+    assert_eq!(game.resource::<War>().bases, [4, 2]);
+    assert!(
+        game.get::<Unit>(champion).health < 3000,
+        "the base fights back"
+    );
+}

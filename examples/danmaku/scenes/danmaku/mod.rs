@@ -1,0 +1,134 @@
+//! A bullet hell. It shows layers, a child hit area, swept shots, lasers and area queries.
+
+mod autopilot;
+mod bullets;
+mod enemies;
+mod lasers;
+mod player;
+mod shots;
+#[cfg(test)]
+mod tests;
+
+use bevy::prelude::*;
+
+use super::{Field, Scene, add_scene, move_to};
+use crate::controls::Autopilot;
+pub use enemies::{Boss, Health};
+
+/// The collision layers.
+///
+/// Only the player and its shots detect anything. So bullets are never tested against each other,
+/// however densely they are packed.
+mod layer {
+    pub const PLAYER: u32 = 1 << 0;
+    pub const SHOT: u32 = 1 << 1;
+    pub const ENEMY: u32 = 1 << 2;
+    pub const BULLET: u32 = 1 << 3;
+    pub const LASER: u32 = 1 << 4;
+
+    pub const NOTHING: u32 = 0;
+    pub const HAZARDS: u32 = ENEMY | BULLET | LASER;
+}
+
+/// The drawing order.
+mod z {
+    pub const LASER: f32 = 1.0;
+    pub const SHOT: f32 = 2.0;
+    pub const SHIP: f32 = 3.0;
+    pub const BULLET: f32 = 4.0;
+}
+
+const IN_SCENE: DespawnOnExit<Scene> = DespawnOnExit(Scene::Danmaku);
+
+/// How the player is doing.
+#[derive(Resource)]
+pub struct Score {
+    pub points: u32,
+    pub grazes: u32,
+    pub lives: u32,
+    pub bombs: u32,
+}
+
+impl Default for Score {
+    fn default() -> Self {
+        Self {
+            points: 0,
+            grazes: 0,
+            lives: 3,
+            bombs: 3,
+        }
+    }
+}
+
+/// The ticks played since the scene started.
+#[derive(Resource, Default)]
+struct Clock(u32);
+
+impl Clock {
+    fn every(&self, ticks: u32) -> bool {
+        self.0.is_multiple_of(ticks)
+    }
+}
+
+/// Carries its entity on until it has left the field.
+#[derive(Component, Clone, Copy)]
+struct Velocity(Vec2);
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(
+        OnEnter(Scene::Danmaku),
+        (reset, player::spawn, enemies::spawn_boss).chain(),
+    );
+    let play = (
+        (autopilot::fly, autopilot::restart)
+            .chain()
+            .run_if(resource_exists::<Autopilot>),
+        (
+            player::take_hits,
+            player::steer,
+            player::bomb,
+            player::spread_blasts,
+        )
+            .chain(),
+        (shots::fire, shots::home).chain(),
+        (enemies::defeat, enemies::move_boss, enemies::send_drones).chain(),
+        (
+            lasers::cast,
+            lasers::sweep,
+            lasers::slither,
+            lasers::draw_links,
+        )
+            .chain(),
+        (fly, bullets::fire, advance_clock).chain(),
+    );
+    add_scene(
+        app,
+        Scene::Danmaku,
+        (enemies::move_boss, bullets::fill_field).chain(),
+        play.chain(),
+    );
+}
+
+fn reset(mut commands: Commands) {
+    commands.insert_resource(Score::default());
+    commands.insert_resource(Clock::default());
+}
+
+fn fly(
+    mut commands: Commands,
+    field: Res<Field>,
+    mut fliers: Query<(Entity, &mut Transform, &Velocity)>,
+) {
+    let surroundings = field.inflate(40.0);
+    for (entity, mut transform, velocity) in &mut fliers {
+        let position = transform.translation.xy() + velocity.0;
+        move_to(&mut transform, position);
+        if !surroundings.contains(position) {
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+fn advance_clock(mut clock: ResMut<Clock>) {
+    clock.0 += 1;
+}
