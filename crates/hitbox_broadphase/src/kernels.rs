@@ -54,6 +54,14 @@ impl<const N: usize> Packed<N> {
     };
 
     #[inline(always)]
+    pub fn splat(bounds: Aabb) -> Self {
+        Self {
+            min: bounds.min.map(|low| [low; N]),
+            max: bounds.max.map(|high| [high; N]),
+        }
+    }
+
+    #[inline(always)]
     pub fn get(&self, lane: usize) -> Aabb {
         Aabb {
             min: [self.min[0][lane], self.min[1][lane]],
@@ -100,6 +108,14 @@ impl Packed<LANES> {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Wide<f32x16<S>> {
         self.load_as(simd)
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(boxes: Wide<f32x16<S>>) -> Self {
+        Self {
+            min: [boxes.min[0].into(), boxes.min[1].into()],
+            max: [boxes.max[0].into(), boxes.max[1].into()],
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 
 use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
 
+use super::guide::{Guide, Perch, clearings};
 use crate::{
     Aabb, BoxId, Buffer, Layers,
     kernels::{Hull, LANES, Packed, Wide},
@@ -52,13 +53,23 @@ pub(super) struct Fan {
     pub hulls: Packed<LANES>,
     pub children: [Target; LANES],
     pub len: usize,
+    pub perch: Perch,
 }
 
 /// What a lane of a [`Fan`] leads to.
 #[derive(Clone, Copy)]
 pub(super) enum Target {
     Fan(u32),
-    Leaf { first_block: u32, len: u32 },
+    Leaf(u32),
+}
+
+/// What a search needs of a leaf, in one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Home {
+    pub first_block: u32,
+    pub len: u32,
+    pub perch: Perch,
 }
 
 /// One lane of a [`Fan`].
@@ -79,6 +90,7 @@ impl Fan {
         hulls: Packed::EMPTY,
         children: [Target::Fan(0); LANES],
         len: 0,
+        perch: Perch::ROOT,
     };
 
     fn push(&mut self, hull: Aabb, summary: Summary) {
@@ -109,6 +121,9 @@ pub(crate) struct Anchors {
     pub(super) blocks: Vec<BlockAnchors>,
     /// Children come before their parent, so the root is last.
     pub(super) fans: Vec<Fan>,
+    /// Parallel to the tree's leaves.
+    pub(super) homes: Vec<Home>,
+    pub(super) guide: Guide,
     /// The layers that every box is on. A search on one of them need not look at layers.
     pub(super) common_layers: u32,
 }
@@ -136,6 +151,38 @@ impl Anchors {
         }
         self.fans.reuse();
         self.add_fan(simd, tree, tree.root());
+
+        self.homes.clear();
+        self.homes.fit(tree.leaves.len());
+        self.homes.extend(tree.leaves.iter().map(|leaf| Home {
+            first_block: leaf.first_block,
+            len: leaf.len() as u32,
+            perch: Perch::ROOT,
+        }));
+        dispatch!(simd, simd => self.find_perches(simd));
+        self.guide.rebuild(tree);
+    }
+
+    /// Works down from the root, since a child's clearings lie within its parent's.
+    #[inline(always)]
+    fn find_perches<S: Simd>(&mut self, simd: S) {
+        for number in (0..self.fans.len()).rev() {
+            let fan = &self.fans[number];
+            let [of_boxes, of_centers] = fan.perch.clearings;
+            let of_boxes = clearings(simd, &fan.hulls, fan.len, of_boxes);
+            let of_centers = clearings(simd, &fan.centers, fan.len, of_centers);
+            for (lane, child) in fan.children.into_iter().enumerate().take(fan.len) {
+                let perch = match child {
+                    Target::Fan(child) => &mut self.fans[child as usize].perch,
+                    Target::Leaf(leaf) => &mut self.homes[leaf as usize].perch,
+                };
+                *perch = Perch {
+                    clearings: [of_boxes.get(lane), of_centers.get(lane)],
+                    parent_fan: number as u32,
+                    lane: lane as u32,
+                };
+            }
+        }
     }
 
     fn add_fan(&mut self, simd: fearless_simd::Level, tree: &Quadtree, top: Child) -> Summary {
@@ -156,11 +203,11 @@ impl Anchors {
                     tree.branches[branch].hulls.hull(),
                     self.add_fan(simd, tree, child),
                 ),
-                Node::Leaf(leaf) => {
-                    let leaf = &tree.leaves[leaf];
+                Node::Leaf(number) => {
+                    let leaf = &tree.leaves[number];
                     fan.push(
                         leaf.hull,
-                        dispatch!(simd, simd => self.leaf_summary(simd, leaf)),
+                        dispatch!(simd, simd => self.leaf_summary(simd, leaf, number)),
                     );
                 }
             }
@@ -170,7 +217,7 @@ impl Anchors {
     }
 
     #[inline(always)]
-    fn leaf_summary<S: Simd>(&self, simd: S, leaf: &Leaf) -> Summary {
+    fn leaf_summary<S: Simd>(&self, simd: S, leaf: &Leaf, number: usize) -> Summary {
         let (mut centers, mut reaches) = (Hull::new(simd), f32x16::splat(simd, 0.0));
         let (mut ranks, mut member_of) = (u32x16::splat(simd, u32::MAX), u32x16::splat(simd, 0));
         for block in &self.blocks[leaf.blocks()] {
@@ -187,10 +234,7 @@ impl Anchors {
                 .iter()
                 .fold(0, |all, layers| all | layers),
             reach: reaches.reduce_max(),
-            target: Target::Leaf {
-                first_block: leaf.first_block,
-                len: leaf.len() as u32,
-            },
+            target: Target::Leaf(number as u32),
         }
     }
 }

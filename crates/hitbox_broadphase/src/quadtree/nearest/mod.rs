@@ -1,10 +1,12 @@
 //! The search for the nearest shapes.
 //!
-//! It goes to the most promising child first, and passes over every child that cannot beat the
-//! shortlist. Ranks count as well as distances, so it passes over most of a pile too.
+//! It starts in the leaf under the point, and climbs until the rest of the tree is too far away.
+//! In each branch it goes to the most promising child first, and passes over every child that
+//! cannot beat the shortlist. Ranks count as well as distances, so it passes over most of a pile.
 
 mod anchors;
 mod contest;
+mod guide;
 mod shortlist;
 
 use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
@@ -16,7 +18,7 @@ pub use shortlist::{Measure, NearestQuery, Neighbor};
 
 use super::Quadtree;
 use crate::kernels::{LANES, LaneSet, Packed};
-use anchors::Target;
+use anchors::{Home, Target};
 use contest::Contest;
 
 /// How many blocks of a leaf are weighed at once: all, at an automatic level.
@@ -30,7 +32,7 @@ impl Quadtree {
             query: list.query,
             checks_layers: anchors.common_layers & list.query.mask == 0,
         };
-        dispatch!(simd, simd => search.fan(simd, anchors.fans.len() - 1, list));
+        dispatch!(simd, simd => search.run(simd, list));
     }
 }
 
@@ -43,32 +45,54 @@ struct Search<'a> {
 
 impl Search<'_> {
     #[inline(always)]
-    fn fan<S: Simd>(&self, simd: S, fan: usize, list: &mut Shortlist) {
+    fn run<S: Simd>(&self, simd: S, list: &mut Shortlist) {
+        let Anchors {
+            fans, homes, guide, ..
+        } = self.anchors;
+        let Some(leaf) = guide.leaf_at(self.query.point) else {
+            return self.fan(simd, fans.len() - 1, 0, list);
+        };
+        self.leaf(simd, &homes[leaf], list);
+        let mut searched = &homes[leaf].perch;
+        while !searched.encloses(&self.query, list.limit) {
+            let parent = searched.parent_fan as usize;
+            self.fan(simd, parent, 1 << searched.lane, list);
+            searched = &fans[parent].perch;
+        }
+    }
+
+    /// Searches the children of a fan, but for the lanes that are `done`.
+    #[inline(always)]
+    fn fan<S: Simd>(&self, simd: S, fan: usize, done: u64, list: &mut Shortlist) {
         // A function that calls itself is not inlined, so it must ask for the instructions anew.
         simd.vectorize(
             #[inline(always)]
-            || self.children(simd, fan, list),
+            || self.children(simd, fan, done, list),
         );
     }
 
     #[inline(always)]
-    fn children<S: Simd>(&self, simd: S, fan: usize, list: &mut Shortlist) {
+    fn children<S: Simd>(&self, simd: S, fan: usize, done: u64, list: &mut Shortlist) {
         let fan = &self.anchors.fans[fan];
         let squared = fan.centers.load(simd).distances_squared(self.query.point);
         let bounds = self.bounds(simd, squared, &fan.reaches, &fan.hulls);
-        let mut contest = Contest::new([bounds], fan.len, self.wanted(simd, &fan.member_of));
+        let wanted = self.wanted(simd, &fan.member_of) & !done;
+        let mut contest = Contest::new([bounds], fan.len, wanted);
         while let Some((lane, _)) = contest.next(list.limit, |lane| fan.ranks[lane % LANES]) {
             match fan.children[lane % LANES] {
-                Target::Fan(child) => self.fan(simd, child as usize, list),
-                Target::Leaf { first_block, len } => {
-                    let (mut block, mut left) = (first_block as usize, len as usize);
-                    while left > 0 {
-                        let len = left.min(BLOCKS * LANES);
-                        self.boxes(simd, block, len, list);
-                        (block, left) = (block + BLOCKS, left - len);
-                    }
-                }
+                Target::Fan(child) => self.fan(simd, child as usize, 0, list),
+                Target::Leaf(leaf) => self.leaf(simd, &self.anchors.homes[leaf as usize], list),
             }
+        }
+    }
+
+    #[inline(always)]
+    fn leaf<S: Simd>(&self, simd: S, leaf: &Home, list: &mut Shortlist) {
+        let (mut block, mut left) = (leaf.first_block as usize, leaf.len as usize);
+        while left > 0 {
+            let len = left.min(BLOCKS * LANES);
+            self.boxes(simd, block, len, list);
+            (block, left) = (block + BLOCKS, left - len);
         }
     }
 
