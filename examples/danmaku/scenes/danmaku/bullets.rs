@@ -42,6 +42,10 @@ impl Pattern {
     }
 }
 
+/// Where the patterns start counting their volleys, so that no two games open alike.
+#[derive(Resource)]
+pub struct FirstVolley(pub i64);
+
 /// Bullets of one pattern that are fired together.
 struct Volley {
     pattern: Pattern,
@@ -146,6 +150,7 @@ pub struct Gun<'w, 's> {
     settings: Res<'w, SceneSettings>,
     field: Res<'w, Field>,
     clock: Res<'w, Clock>,
+    first_volley: Res<'w, FirstVolley>,
     boss: Single<'w, 's, &'static Boss>,
     player: Option<Single<'w, 's, &'static Transform, With<Player>>>,
 }
@@ -169,7 +174,7 @@ impl Gun<'_, '_> {
             let size = (alive * pattern.period() as f32 / FLIGHT_TICKS).ceil() as usize;
             let volley = Volley {
                 pattern,
-                number: tick / pattern.period(),
+                number: self.first_volley.0 + tick / pattern.period(),
                 size: size.min(*room),
                 origin,
                 aim: (target - origin).to_angle(),

@@ -11,7 +11,7 @@ mod tests;
 
 use bevy::prelude::*;
 
-use super::{Field, Scene, add_scene, move_to};
+use super::{Field, Random, Scene, add_scene, move_to};
 use crate::controls::Autopilot;
 pub use enemies::{Boss, Health};
 
@@ -109,7 +109,8 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-fn reset(mut commands: Commands) {
+fn reset(mut commands: Commands, mut random: ResMut<Random>) {
+    commands.insert_resource(bullets::FirstVolley(random.i64(0..100)));
     commands.insert_resource(Score::default());
     commands.insert_resource(Clock::default());
 }
