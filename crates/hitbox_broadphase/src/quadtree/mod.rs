@@ -165,7 +165,9 @@ impl Branch {
     /// The lanes that hold a child, and what it is.
     fn nodes(self) -> impl Iterator<Item = (usize, Node)> {
         let children = self.children.into_iter().enumerate();
-        children.filter_map(|(lane, child)| (child != Child::NONE).then(|| (lane, child.node())))
+        children
+            .filter(|&(_, child)| child != Child::NONE)
+            .map(|(lane, child)| (lane, child.node()))
     }
 }
 
