@@ -39,6 +39,15 @@ impl Aabb {
         [0, 1].map(|axis| (self.min[axis] + self.max[axis]) * 0.5)
     }
 
+    /// What the two have in common. If that is nothing, the corners are the wrong way round.
+    #[inline]
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self {
+            min: [0, 1].map(|axis| self.min[axis].max(other.min[axis])),
+            max: [0, 1].map(|axis| self.max[axis].min(other.max[axis])),
+        }
+    }
+
     #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
         Self {

@@ -1,5 +1,7 @@
 //! Where most of the boxes are, and how large they tend to be.
 
+use core::hint::select_unpredictable;
+
 use fearless_simd::{Simd, dispatch};
 
 use crate::{
@@ -36,17 +38,12 @@ impl Bulk {
             let item = (u64::from(fraction) * items.len() as u64) >> 32;
             boxes[items[item as usize].into().position()]
         });
-        let sorted = |measure: &dyn Fn(&Aabb) -> f32| {
-            let mut values = samples.each_ref().map(measure);
-            values.sort_unstable_by(f32::total_cmp);
-            values
-        };
 
         let mut fence = Aabb::default();
         for axis in 0..2 {
-            let centers = sorted(&|sample| sample.center()[axis]);
-            fence.min[axis] = centers[DOUBTFUL_SAMPLES];
-            fence.max[axis] = centers[SAMPLES - 1 - DOUBTFUL_SAMPLES];
+            let centers = samples.map(|sample| sample.center()[axis]);
+            [fence.min[axis], fence.max[axis]] =
+                ranked(centers, [DOUBTFUL_SAMPLES, SAMPLES - 1 - DOUBTFUL_SAMPLES]);
         }
         let margin = fence.extent() * FENCE_RANGES;
         fence.min = fence.min.map(|low| low - margin);
@@ -54,9 +51,28 @@ impl Bulk {
 
         Self {
             bounds: centers_within(simd, boxes, items, &fence),
-            usual_extent: sorted(&Aabb::extent)[SAMPLES * 3 / 4],
+            usual_extent: ranked(samples.map(|sample| sample.extent()), [SAMPLES * 3 / 4])[0],
         }
     }
+}
+
+/// The values that would be at these `places` if all were sorted. Counting the lesser ones of each
+/// is done in vectors, and is several times as fast as a sort.
+fn ranked<const N: usize>(values: [f32; SAMPLES], places: [usize; N]) -> [f32; N] {
+    let mut lesser = [0_u32; SAMPLES];
+    for other in values {
+        for (lesser, value) in lesser.iter_mut().zip(values) {
+            *lesser += u32::from(other < value);
+        }
+    }
+    places.map(|place| {
+        let early = |(value, lesser)| select_unpredictable(lesser <= place as u32, value, f32::MIN);
+        let early = values.into_iter().zip(lesser).map(early);
+        early.fold(
+            f32::MIN,
+            |most, value| if value > most { value } else { most },
+        )
+    })
 }
 
 /// The bounds of the boxes' centers, leaving out coordinates beyond `fence`.

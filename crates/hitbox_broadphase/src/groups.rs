@@ -66,11 +66,12 @@ impl Classes {
         self.layers.clear();
         self.runs.reuse();
         let mut start = 0;
-        for run in layers.chunk_by(|a, b| a == b) {
-            let positions = start..start + run.len() as u32;
-            start = positions.end;
-            if run[0] != Layers::NONE {
-                let class = self.class_of(run[0]);
+        while let Some(&first) = layers.get(start) {
+            let end = start + run_length(&layers[start..]);
+            let positions = start as u32..end as u32;
+            start = end;
+            if first != Layers::NONE {
+                let class = self.class_of(first);
                 self.runs.push(Run { positions, class });
             }
         }
@@ -136,4 +137,30 @@ impl Classes {
             groups[group_of[usize::from(run.class)]].ids.extend(ids);
         }
     }
+}
+
+/// How many of the `layers` equal the first.
+fn run_length(layers: &[Layers]) -> usize {
+    const CHUNK: usize = 32;
+    let first = layers[0];
+    let leading = |layers: &[Layers]| {
+        layers
+            .iter()
+            .take(CHUNK)
+            .take_while(|&&other| other == first)
+            .count()
+    };
+    if let short @ ..CHUNK = leading(layers) {
+        return short;
+    }
+    // With no early exit, a whole chunk is compared in vectors.
+    let differences = |bits, other: &Layers| {
+        bits | (other.member_of ^ first.member_of) | (other.detects ^ first.detects)
+    };
+    let chunks = layers.as_chunks::<CHUNK>().0.iter();
+    let whole = CHUNK
+        * chunks
+            .take_while(|chunk| chunk.iter().fold(0, differences) == 0)
+            .count();
+    whole + leading(&layers[whole..])
 }

@@ -6,7 +6,7 @@ use crate::{
     Aabb, BoxId, Cast, Cell, Executor, InstructionSet, Layers, Level, NearestQuery, Neighbor,
     Serial, Set, Shapes,
     groups::{Classes, Group},
-    quadtree::{Quadtree, Shortlist},
+    quadtree::{Anchors, Quadtree, Shortlist},
 };
 
 /// Boxes with layers, in two [`Set`]s, and a linear quadtree for each group of them.
@@ -146,13 +146,22 @@ impl Index {
         let Some(mut shortlist) = Shortlist::new(query, shapes, &mut accept, found) else {
             return;
         };
-        for group in self.groups_on(query.mask) {
-            let tree = self.tree(group, &Serial);
-            let layers = &self.sets[group.set as usize].layers;
-            let anchors = &self.group(group).anchors;
-            let anchors =
-                anchors.get_or_build(|anchors| anchors.rebuild(self.simd, tree, layers, shapes));
-            tree.nearest(self.simd, anchors, &mut shortlist);
+        for set in &self.sets {
+            // Which groups are wanted may be a coin toss, so it must not be a branch for each.
+            let groups = set.groups.iter().rev();
+            let is_wanted = |group: &Group| u128::from(group.layers.member_of & query.mask != 0);
+            let mut wanted = groups.fold(0, |bits, group| bits << 1 | is_wanted(group));
+            while let Some(group) = set.groups.get(wanted.trailing_zeros() as usize) {
+                wanted &= wanted - 1;
+                let tree = self.tree_of(set, group, &Serial);
+                let rebuild =
+                    |anchors: &mut Anchors| anchors.rebuild(self.simd, tree, &set.layers, shapes);
+                tree.nearest(
+                    self.simd,
+                    group.anchors.get_or_build(rebuild),
+                    &mut shortlist,
+                );
+            }
         }
         shortlist.finish();
     }
@@ -231,9 +240,14 @@ impl Index {
 
     #[inline]
     pub(crate) fn tree(&self, id: GroupId, executor: &dyn Executor) -> &Quadtree {
-        let rebuild = |tree: &mut Quadtree| {
-            tree.rebuild(self.simd, self.members(id), self.level, executor);
-        };
-        self.group(id).tree.get_or_build(rebuild)
+        self.tree_of(&self.sets[id.set as usize], self.group(id), executor)
+    }
+
+    #[inline]
+    fn tree_of<'a>(&self, set: &BoxSet, group: &'a Group, executor: &dyn Executor) -> &'a Quadtree {
+        group.tree.get_or_build(|tree| {
+            let (boxes, ids) = (&set.boxes, &group.ids);
+            tree.rebuild(self.simd, Members { boxes, ids }, self.level, executor);
+        })
     }
 }

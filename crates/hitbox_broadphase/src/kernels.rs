@@ -1,11 +1,15 @@
-//! The vector kernels: one operation on four or sixteen boxes at once.
+//! The vector kernels: one operation on 4, 16 or 64 boxes at once.
 //!
 //! Every function is inlined into a caller that `dispatch!` compiled for one instruction set.
 //! The tests hold each to a plain twin.
 
-use fearless_simd::{f32x4, f32x8, f32x16, prelude::*, u32x16};
+mod coarse;
+mod transpose;
+
+use fearless_simd::{dispatch, f32x4, f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use crate::{Aabb, BoxId};
+pub(crate) use coarse::{COARSE_LANES, Coarse, Ruler};
 
 /// How many boxes a [`Block`] holds.
 pub(crate) const LANES: usize = 16;
@@ -111,6 +115,11 @@ impl Packed<LANES> {
     }
 
     #[inline(always)]
+    pub fn unpack<S: Simd>(&self, simd: S, boxes: &mut [Aabb; LANES]) {
+        transpose::to_boxes(self.load(simd), boxes);
+    }
+
+    #[inline(always)]
     pub fn store<S: Simd>(boxes: Wide<f32x16<S>>) -> Self {
         Self {
             min: [boxes.min[0].into(), boxes.min[1].into()],
@@ -136,50 +145,57 @@ impl Block {
     /// Packs the boxes that one to sixteen `items` name.
     #[inline(always)]
     pub fn gather<S: Simd, T: Copy + Into<BoxId>>(simd: S, boxes: &[Aabb], items: &[T]) -> Self {
+        if let Some(items) = items.first_chunk::<LANES>() {
+            let ids = items.map(T::into);
+            let boxes = match run_of(boxes, &ids) {
+                Some(run) => transpose::from_boxes(simd, |lane| run[lane]),
+                None => transpose::from_boxes(simd, |lane| boxes[ids[lane].position()]),
+            };
+            let boxes = Packed::store(boxes);
+            return Self { boxes, ids };
+        }
         // Repeating the last item fills the spare lanes without a branch on their number.
         let last = items.len() - 1;
-        let mut ids = [BoxId::default(); LANES];
-        for (lane, id) in ids.iter_mut().enumerate() {
-            *id = items[lane.min(last)].into();
-        }
-        let [a, b, c, d] = [
-            four_boxes(simd, boxes, &ids[0..4]),
-            four_boxes(simd, boxes, &ids[4..8]),
-            four_boxes(simd, boxes, &ids[8..12]),
-            four_boxes(simd, boxes, &ids[12..16]),
-        ];
-        let ((low_x, low_y), (high_x, high_y)) = (a.deinterleave(b), c.deinterleave(d));
-        let (min_x, max_x) = low_x.deinterleave(high_x);
-        let (min_y, max_y) = low_y.deinterleave(high_y);
-
-        let used = <f32x16<S> as SimdBase<S>>::Mask::from_bitmask(simd, (1 << items.len()) - 1);
+        let ids: [BoxId; LANES] = core::array::from_fn(|lane| items[lane.min(last)].into());
+        let mut wide = transpose::from_boxes(simd, |lane| boxes[ids[lane].position()]);
+        let used = lanes(simd, (1 << items.len()) - 1);
         let nowhere = f32x16::splat(simd, f32::NAN);
-        let boxes = Packed {
-            min: [
-                used.select(min_x, nowhere).into(),
-                used.select(min_y, nowhere).into(),
-            ],
-            max: [
-                used.select(max_x, nowhere).into(),
-                used.select(max_y, nowhere).into(),
-            ],
-        };
+        for axis in 0..2 {
+            wide.min[axis] = used.select(wide.min[axis], nowhere);
+            wide.max[axis] = used.select(wide.max[axis], nowhere);
+        }
+        let boxes = Packed::store(wide);
         Self { boxes, ids }
     }
 }
 
+/// The boxes that `ids` name, if they lie side by side.
 #[inline(always)]
-fn four_boxes<S: Simd>(simd: S, boxes: &[Aabb], ids: &[BoxId]) -> f32x16<S> {
-    two_boxes(simd, boxes, &ids[..2]).combine(two_boxes(simd, boxes, &ids[2..]))
+fn run_of<'a>(boxes: &'a [Aabb], ids: &[BoxId; LANES]) -> Option<&'a [Aabb; LANES]> {
+    let first = ids[0].to_bits();
+    let misfit = |lane: usize| ids[lane].to_bits() ^ first.wrapping_add(lane as u32);
+    if misfit(LANES - 1) != 0 || (0..LANES).fold(0, |bits, lane| bits | misfit(lane)) != 0 {
+        return None;
+    }
+    boxes.get(ids[0].position()..)?.first_chunk()
 }
 
+/// The mask of the lanes whose `bits` are set.
 #[inline(always)]
-fn two_boxes<S: Simd>(simd: S, boxes: &[Aabb], ids: &[BoxId]) -> f32x8<S> {
-    let (a, b) = (&boxes[ids[0].position()], &boxes[ids[1].position()]);
-    f32x4::simd_from(simd, [a.min[0], a.min[1], a.max[0], a.max[1]]).combine(f32x4::simd_from(
-        simd,
-        [b.min[0], b.min[1], b.max[0], b.max[1]],
-    ))
+pub(crate) fn lanes<S: Simd>(simd: S, bits: u64) -> mask32x16<S> {
+    mask32x16::from_bitmask(simd, bits)
+}
+
+/// [`Aabb::overlaps`], in one comparison.
+#[inline(always)]
+pub(crate) fn overlap(a: &Aabb, b: &Aabb) -> bool {
+    #[inline(always)]
+    fn kernel<S: Simd>(simd: S, a: &Aabb, b: &Aabb) -> bool {
+        let lows = f32x4::simd_from(simd, [a.min[0], a.min[1], b.min[0], b.min[1]]);
+        let highs = f32x4::simd_from(simd, [b.max[0], b.max[1], a.max[0], a.max[1]]);
+        lows.simd_lt(highs).all_true()
+    }
+    dispatch!(fearless_simd::Level::baseline(), simd => kernel(simd, a, b))
 }
 
 /// A vector of `f32` of any width.
@@ -321,7 +337,8 @@ pub(crate) fn cell_numbers<S: Simd>(
         .simd_gt(0.0)
         .select(cells, zero)
         .min(last as f32)
-        .to_int()
+        .to_int::<i32x16<S>>()
+        .bitcast()
 }
 
 /// Interleaves the bits of 16-bit columns and rows, the column's first.
@@ -336,17 +353,6 @@ fn spread_bits<S: Simd>(bits: u32x16<S>) -> u32x16<S> {
     let bits = (bits | bits << 4) & 0x0F0F_0F0F;
     let bits = (bits | bits << 2) & 0x3333_3333;
     (bits | bits << 1) & 0x5555_5555
-}
-
-/// Writes `first + lane` for each of `lanes` to the front of `out`, and returns their number.
-#[inline(always)]
-pub(crate) fn list_lanes<S: Simd>(simd: S, lanes: LaneSet, first: u32, out: &mut [u32]) -> usize {
-    let numbers = u32x16::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
-    let chosen = SimdMask::from_bitmask(simd, lanes.0.into());
-    (numbers + first)
-        .compress(chosen)
-        .store_slice(&mut out[..LANES]);
-    lanes.0.count_ones() as usize
 }
 
 #[cfg(test)]

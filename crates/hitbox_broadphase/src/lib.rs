@@ -41,6 +41,7 @@ mod instruction_set;
 mod kernels;
 mod layers;
 mod lazy;
+mod matches;
 mod pair_search;
 mod pair_stream;
 mod quadtree;

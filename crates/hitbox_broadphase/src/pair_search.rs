@@ -12,6 +12,7 @@ use crate::{
     grid::{self, FilledGrid, Grid, Lattice},
     index::{GroupId, Revision},
     pair_stream::{PairBuffers, PairStream},
+    quadtree::Room,
 };
 
 /// Who finds the pairs. All find the same ones.
@@ -76,7 +77,7 @@ struct Job {
 #[derive(Default)]
 struct Worker {
     buffers: PairBuffers,
-    visitors: Vec<u32>,
+    room: Room,
 }
 
 /// Finds the pairs of an [`Index`]: boxes that overlap, and of which one detects the other.
@@ -182,6 +183,7 @@ impl PairSearch {
                 queue.stopped.store(true, Relaxed);
             }
         });
+        workers.iter_mut().for_each(|worker| worker.room.trim());
         self.workers = workers;
     }
 
@@ -205,10 +207,10 @@ impl PairSearch {
         let mut stream = PairStream::new(&mut worker.buffers, &mut deliver);
         while let Some(job) = self.jobs.get(queue.next_job.fetch_add(1, Relaxed)) {
             queue.check()?;
-            let visitors = &mut worker.visitors;
-            dispatch!(index.simd(), simd => self.search(simd, index, job, visitors, &mut stream))?;
+            let room = &mut worker.room;
+            dispatch!(index.simd(), simd => self.search(simd, index, job, room, &mut stream))?;
         }
-        stream.flush()
+        stream.batch.flush()
     }
 
     #[inline(always)]
@@ -217,7 +219,7 @@ impl PairSearch {
         simd: S,
         index: &Index,
         job: &Job,
-        visitors: &mut Vec<u32>,
+        room: &mut Room,
         stream: &mut PairStream,
     ) -> ControlFlow<()> {
         let (Meeting { own, other, tactic }, range) = (job.meeting, job.range.clone());
@@ -234,7 +236,7 @@ impl PairSearch {
                 brute_force::pairs_between(simd, members, range, index.members(other), stream)
             }
             Tactic::Probe => tree(other).probe(simd, members, range, stream),
-            Tactic::Leaves => tree(own).pairs(simd, range, distinct.map(tree), visitors, stream),
+            Tactic::Leaves => tree(own).pairs(simd, range, distinct.map(tree), room, stream),
             Tactic::Cells => grid::pairs(simd, grid(own), range, distinct.map(grid), stream),
         }
     }

@@ -7,6 +7,7 @@ use fearless_simd::{Simd, f32x16};
 use crate::{
     Aabb, BoxId,
     kernels::{Block, LANES, LaneSet, Wide},
+    matches::{MOST_MATCHES, Match, MatchSpace, Matches},
 };
 
 /// Takes the pairs that one thread finds, in batches and in no fixed order.
@@ -22,57 +23,61 @@ impl<F: FnMut(&[[BoxId; 2]]) -> ControlFlow<()> + Send> PairSink for F {
 }
 
 /// Small enough to stay in the first-level cache.
-const BATCH: usize = 1024;
+const BATCH: usize = 2 * MOST_MATCHES;
 
-/// A box, and the lanes of the current block that it overlaps.
-#[derive(Clone, Copy, Default)]
-struct Match {
-    id: BoxId,
-    lanes: LaneSet,
-}
+/// Where a batch goes. It may reorder the batch.
+pub(crate) type Deliver<'a> = dyn FnMut(&mut [[BoxId; 2]]) -> ControlFlow<()> + 'a;
 
 /// One thread's working memory.
 pub(crate) struct PairBuffers {
     pairs: [[BoxId; 2]; BATCH],
-    /// A queue. Its indices are `u8`s, so they wrap round for free.
-    matches: [Match; 256],
+    matches: MatchSpace,
 }
 
 impl Default for PairBuffers {
     fn default() -> Self {
         Self {
             pairs: [Default::default(); BATCH],
-            matches: [Match::default(); 256],
+            matches: MatchSpace::default(),
         }
     }
 }
 
-/// Where a batch goes. It may reorder the batch.
-pub(crate) type Deliver<'a> = dyn FnMut(&mut [[BoxId; 2]]) -> ControlFlow<()> + 'a;
-
 /// Collects pairs, and delivers them whenever a batch is full.
-pub(crate) struct PairStream<'a> {
-    buffers: &'a mut PairBuffers,
+pub(crate) struct Batch<'a> {
+    pairs: &'a mut [[BoxId; 2]; BATCH],
     len: usize,
     deliver: &'a mut Deliver<'a>,
 }
 
-impl<'a> PairStream<'a> {
-    pub fn new(buffers: &'a mut PairBuffers, deliver: &'a mut Deliver<'a>) -> Self {
-        Self {
-            buffers,
-            len: 0,
-            deliver,
-        }
-    }
-
+impl Batch<'_> {
     #[inline(always)]
     pub fn push(&mut self, pair: [BoxId; 2]) -> ControlFlow<()> {
         if self.len >= BATCH {
             self.flush()?;
         }
-        self.buffers.pairs[self.len % BATCH] = pair;
+        self.pairs[self.len % BATCH] = pair;
         self.len += 1;
+        ControlFlow::Continue(())
+    }
+
+    /// Adds the pair of each match, if it comes with `true`.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        matches: &[Match],
+        pair_of: impl Fn(Match) -> ([BoxId; 2], bool),
+    ) -> ControlFlow<()> {
+        if self.len + matches.len() > BATCH {
+            self.flush()?;
+        }
+        let (pairs, mut len) = (&mut *self.pairs, self.len);
+        for &found in matches {
+            let is_kept;
+            (pairs[len % BATCH], is_kept) = pair_of(found);
+            len += usize::from(is_kept);
+        }
+        self.len = len;
         ControlFlow::Continue(())
     }
 
@@ -80,7 +85,26 @@ impl<'a> PairStream<'a> {
     pub fn flush(&mut self) -> ControlFlow<()> {
         match core::mem::take(&mut self.len) {
             0 => ControlFlow::Continue(()),
-            len => (self.deliver)(&mut self.buffers.pairs[..len]),
+            len => (self.deliver)(&mut self.pairs[..len]),
+        }
+    }
+}
+
+/// One thread's way from comparisons to its sink.
+pub(crate) struct PairStream<'a> {
+    pub matches: &'a mut MatchSpace,
+    pub batch: Batch<'a>,
+}
+
+impl<'a> PairStream<'a> {
+    pub fn new(buffers: &'a mut PairBuffers, deliver: &'a mut Deliver<'a>) -> Self {
+        Self {
+            matches: &mut buffers.matches,
+            batch: Batch {
+                pairs: &mut buffers.pairs,
+                len: 0,
+                deliver,
+            },
         }
     }
 
@@ -90,34 +114,9 @@ impl<'a> PairStream<'a> {
         Matcher {
             boxes: block.boxes.load(simd),
             block,
-            stream: self,
-            queued: 0,
+            matches: Matches::new(self.matches),
+            batch: &mut self.batch,
         }
-    }
-
-    /// Makes pairs of the first `queued` matches.
-    ///
-    /// A loop over each match's lanes would end unpredictably. So each step takes one lane, and
-    /// sends the match to the back of the queue if it has more.
-    #[inline(always)]
-    fn unpack(&mut self, queued: u8, ids: &[BoxId; LANES]) -> ControlFlow<()> {
-        let (mut front, mut back, mut len) = (0_u8, queued, self.len);
-        while front != back {
-            if len >= BATCH {
-                self.len = len;
-                self.flush()?;
-                len = 0;
-            }
-            let Match { id, lanes } = self.buffers.matches[usize::from(front)];
-            self.buffers.pairs[len] = [id, ids[lanes.0.trailing_zeros() as usize % LANES]];
-            let lanes = LaneSet(lanes.0 & lanes.0.wrapping_sub(1));
-            self.buffers.matches[usize::from(back)] = Match { id, lanes };
-            len += 1;
-            front = front.wrapping_add(1);
-            back = back.wrapping_add(u8::from(lanes.0 != 0));
-        }
-        self.len = len;
-        ControlFlow::Continue(())
     }
 }
 
@@ -125,19 +124,17 @@ impl<'a> PairStream<'a> {
 pub(crate) struct Matcher<'s, 'a, S: Simd> {
     boxes: Wide<f32x16<S>>,
     block: &'s Block,
-    stream: &'s mut PairStream<'a>,
-    queued: u8,
+    matches: Matches<'s>,
+    batch: &'s mut Batch<'a>,
 }
 
 impl<S: Simd> Matcher<'_, '_, S> {
     /// Pairs a box with those of the block's `lanes` that it overlaps.
     #[inline(always)]
     pub fn test(&mut self, bounds: &Aabb, id: BoxId, lanes: LaneSet) -> ControlFlow<()> {
-        let lanes = LaneSet(self.boxes.overlapping(bounds).0 & lanes.0);
-        // Whether there was an overlap is a coin toss, so it must not be a branch.
-        self.stream.buffers.matches[usize::from(self.queued)] = Match { id, lanes };
-        self.queued += u8::from(lanes.0 != 0);
-        if self.queued == u8::MAX {
+        let lanes = self.boxes.overlapping(bounds).0 & lanes.0;
+        self.matches.push(id.to_bits(), lanes.into());
+        if self.matches.room() == 0 {
             self.finish()?;
         }
         ControlFlow::Continue(())
@@ -156,7 +153,12 @@ impl<S: Simd> Matcher<'_, '_, S> {
     /// Must follow the last test.
     #[inline(always)]
     pub fn finish(&mut self) -> ControlFlow<()> {
-        self.stream
-            .unpack(core::mem::take(&mut self.queued), &self.block.ids)
+        let ids = &self.block.ids;
+        let pair =
+            |Match { tag, lane }| ([BoxId::from_bits(tag), ids[lane as usize % LANES]], true);
+        while let Some(matches) = self.matches.take() {
+            self.batch.add(matches, pair)?;
+        }
+        ControlFlow::Continue(())
     }
 }

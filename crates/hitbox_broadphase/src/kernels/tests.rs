@@ -14,9 +14,18 @@ fn random_box(rng: &mut fastrand::Rng) -> Aabb {
 
 fn check_box_kernels<S: Simd>(simd: S, rng: &mut fastrand::Rng) {
     let all: Vec<_> = (0..40).map(|_| random_box(rng)).collect();
-    let ids: Vec<_> = (0..rng.usize(1..=LANES))
-        .map(|_| BoxId::new(Set::Static, rng.usize(..40)))
+    // Full blocks of boxes that lie side by side, or nearly so, take a path of their own.
+    let (len, first, strays) = (
+        rng.usize(1..2 * LANES).min(LANES),
+        rng.usize(..=24),
+        rng.usize(..3).pow(4),
+    );
+    let mut ids: Vec<_> = (first..first + len)
+        .map(|position| BoxId::new(Set::Static, position))
         .collect();
+    for _ in 0..strays {
+        ids[rng.usize(..len)] = BoxId::new(Set::Static, rng.usize(..40));
+    }
     let boxes: Vec<_> = ids.iter().map(|id| all[id.position()]).collect();
     let lanes_where = |test: &dyn Fn(&Aabb) -> bool| {
         LaneSet(
@@ -28,6 +37,9 @@ fn check_box_kernels<S: Simd>(simd: S, rng: &mut fastrand::Rng) {
 
     let block = Block::gather(simd, &all, &ids);
     assert_eq!(block.ids[..ids.len()], ids);
+    let mut unpacked = [Aabb::default(); LANES];
+    block.boxes.unpack(simd, &mut unpacked);
+    assert_eq!(unpacked[..len], boxes);
     let wide = block.boxes.load(simd);
     let other = random_box(rng);
     assert_eq!(
@@ -81,11 +93,52 @@ fn check_number_kernels<S: Simd>(simd: S, rng: &mut fastrand::Rng) {
         );
     }
 
-    let (lanes, mut list) = (LaneSet(rng.u32(..1 << LANES)), [0; LANES]);
-    let len = list_lanes(simd, lanes, 32, &mut list);
+    let lanes = LaneSet(rng.u32(..1 << LANES));
     let expected: Vec<_> = (0..16).filter(|lane| lanes.0 >> lane & 1 == 1).collect();
     assert!(lanes.eq(expected.iter().map(|&lane| lane as usize)));
-    assert!(list[..len].iter().map(|number| number - 32).eq(expected));
+}
+
+fn check_coarse_kernels<S: Simd>(simd: S, rng: &mut fastrand::Rng) {
+    const ODD: [f32; 6] = [0.0, 1e-42, 3e38, -3e38, f32::INFINITY, f32::NAN];
+    let mut boxes = [0; COARSE_LANES].map(|_| random_box(rng));
+    (boxes[0].min[0], boxes[1].max[1]) = (-3e38, f32::INFINITY);
+    let (mut region, is_sound) = (
+        Aabb {
+            min: [-6.0; 2],
+            max: [11.0; 2],
+        },
+        rng.bool(),
+    );
+    if !is_sound {
+        (region.min[0], region.max[0]) = (ODD[rng.usize(..6)], ODD[rng.usize(..6)]);
+    }
+    let rounded = Ruler::across(region).round(simd, &boxes);
+    let wide = rounded.load(simd);
+
+    let own = rng.usize(..COARSE_LANES);
+    let touching = wide.touching(rounded.get(own));
+    for (lane, other) in boxes.iter().enumerate() {
+        let own = &boxes[own];
+        let touches = (0..2).all(|i| own.min[i] <= other.max[i] && other.min[i] <= own.max[i]);
+        let is_found = touching >> lane & 1 == 1;
+        assert!(is_found == touches || is_found && !is_sound, "{region:?}");
+        assert_eq!(overlap(own, other), own.overlaps(other));
+    }
+
+    let lanes = rng.u64(..) & rng.u64(..) | 1 << own;
+    let chosen = (0..COARSE_LANES).filter(|lane| lanes >> lane & 1 == 1);
+    let chosen: Vec<_> = chosen.map(|lane| rounded.get(lane)).collect();
+    let hull = wide.hull(lanes);
+    for axis in 0..2 {
+        assert_eq!(
+            chosen.iter().map(|b| b.min[axis]).min(),
+            Some(hull.min[axis])
+        );
+        assert_eq!(
+            chosen.iter().map(|b| b.max[axis]).max(),
+            Some(hull.max[axis])
+        );
+    }
 }
 
 #[test]
@@ -95,6 +148,7 @@ fn every_kernel_equals_its_plain_twin() {
         for _ in 0..500 {
             dispatch!(set.level(), simd => check_box_kernels(simd, &mut rng));
             dispatch!(set.level(), simd => check_number_kernels(simd, &mut rng));
+            dispatch!(set.level(), simd => check_coarse_kernels(simd, &mut rng));
         }
     }
 }

@@ -19,7 +19,10 @@ use crate::{
 };
 
 /// With [`Level::Auto`], a cell is split if it holds more boxes than this.
-pub(super) const LEAF_CAPACITY: usize = 64;
+pub(super) const LEAF_CAPACITY: usize = 192;
+
+/// Every leaf under a giants' leaf must look through it, so it is kept smaller.
+const GIANT_LEAF_CAPACITY: usize = 48;
 
 /// A box is a giant if it is this many times as large as the usual one.
 const GIANT_EXTENTS: f32 = 8.0;
@@ -28,7 +31,7 @@ const GIANT_EXTENTS: f32 = 8.0;
 const DIGITS_PER_SORT: u8 = 6;
 
 /// How many keys a thread encodes at a time.
-const KEYS_PER_TASK: usize = 4096;
+const KEYS_PER_TASK: usize = 8192;
 
 /// Working memory for the counting sort.
 #[derive(Default)]
@@ -114,16 +117,21 @@ impl Quadtree {
         self.root_square = square;
         let giant_extent = bulk.usual_extent * GIANT_EXTENTS;
         let giants = AtomicUsize::new(0);
-        let tasks = self
-            .keys
-            .chunks_mut(KEYS_PER_TASK)
-            .zip(ids.chunks(KEYS_PER_TASK));
-        executor.for_each(tasks, |(keys, ids)| {
+        let mut stage = core::mem::take(&mut self.stage);
+        let mut parts = stage.refit(len, KEYS_PER_TASK);
+        let tasks = (self.keys.chunks_mut(KEYS_PER_TASK))
+            .zip(self.sort_space.keys.chunks_mut(KEYS_PER_TASK))
+            .zip(ids.chunks(KEYS_PER_TASK))
+            .map(move |((keys, spare_keys), ids)| (keys, spare_keys, ids, parts.next()));
+        executor.for_each(tasks, |(keys, spare_keys, ids, part)| {
             keys.iter_mut()
                 .zip(ids)
                 .for_each(|(key, &id)| *key = Key::new(id));
             let found = dispatch!(simd, simd => square.encode(simd, boxes, giant_extent, keys));
             giants.fetch_add(found, Relaxed);
+            if let Some(part) = part {
+                part.fill(boxes, keys, spare_keys);
+            }
         });
 
         let (capacity, last_level) = match level {
@@ -133,11 +141,12 @@ impl Quadtree {
         let mut carver = Carver {
             tree: self,
             simd,
-            boxes,
+            boxes: stage.boxes(boxes),
             capacity,
             last_level,
         };
         carver.root(Draft::unsorted(square, 0..len, 0), giants.into_inner());
+        self.stage = stage;
     }
 }
 
@@ -150,24 +159,19 @@ impl Carver<'_> {
             self.cell(root);
             return;
         }
-        let Quadtree {
-            keys, sort_space, ..
-        } = &mut *self.tree;
-        let mut usual = 0;
-        let mut set_aside = 0;
-        for position in 0..len {
-            let key = keys[position];
-            (keys[usual], sort_space.keys[set_aside]) = (key, key);
-            usual += usize::from(!key.is_giant());
-            set_aside += usize::from(key.is_giant());
-        }
-        keys[usual..].copy_from_slice(&sort_space.keys[..giants]);
+        // The mark of a giant is the bit above the digits, so the first sort sets them aside.
+        let sorted_digits = self.digits_worth_sorting(&root);
+        let bucket = |key: Key| key.mark_and_digits(sorted_digits);
+        (self.tree.sort_space).sort(&mut self.tree.keys, 2 << (2 * sorted_digits), bucket);
 
-        self.branch([0, usual, len, len, len], |carver, part, keys| {
+        self.branch([0, len - giants, len, len, len], |carver, part, keys| {
             if part == 1 {
-                carver.capacity = LEAF_CAPACITY;
+                carver.capacity = GIANT_LEAF_CAPACITY;
             }
-            carver.cell(Draft::unsorted(root.square, keys, 1))
+            carver.cell(Draft {
+                sorted_digits,
+                ..Draft::unsorted(root.square, keys, 1)
+            })
         });
     }
 
@@ -208,14 +212,16 @@ impl Carver<'_> {
         })
     }
 
-    /// Sorts a cell by as many more digits as its boxes would need if they were spread evenly.
-    fn sort_further(&mut self, cell: &mut Draft) {
-        let leaves = 2 * cell.keys.len() / self.capacity.max(2);
-        let skipped = cell.sorted_digits;
-        let count = (leaves.max(1).ilog(4) as u8 + 1)
+    /// How many more digits cost little to sort by: there are then more keys than buckets.
+    fn digits_worth_sorting(&self, cell: &Draft) -> u8 {
+        ((cell.keys.len() / 2).max(4).ilog(4) as u8)
             .min(DIGITS_PER_SORT)
-            .min(DIGITS - skipped)
-            .min(self.last_level - cell.square.level);
+            .min(DIGITS - cell.sorted_digits)
+            .min(self.last_level - cell.square.level)
+    }
+
+    fn sort_further(&mut self, cell: &mut Draft) {
+        let (skipped, count) = (cell.sorted_digits, self.digits_worth_sorting(cell));
         let keys = &mut self.tree.keys[cell.keys.clone()];
         self.tree
             .sort_space

@@ -138,3 +138,15 @@ fn a_stray_leaves_the_other_cells_as_they_were() {
     assert_eq!(after.root_cell(), before.root_cell());
     assert!(fullest_leaf(&after) <= fullest_leaf(&before) + 2);
 }
+
+#[test]
+fn a_tree_large_enough_to_be_staged_files_the_original_boxes() {
+    let rng = &mut Rng::with_seed(4);
+    let crowd = scatter(rng, stage::BOXES_WORTH_STAGING, 9000.0, 5.0);
+    let (strays, giants) = (
+        scatter(rng, 500, 1e9, 5.0),
+        scatter(rng, 500, 9000.0, 900.0),
+    );
+    let tree = build(&[strays, crowd, giants].concat(), Level::Auto);
+    assert!(fullest_leaf(&tree) <= LEAF_CAPACITY);
+}

@@ -28,6 +28,8 @@ mod morton;
 mod nearest;
 mod pairs;
 mod query;
+mod room;
+mod stage;
 
 use core::ops::Range;
 
@@ -36,6 +38,7 @@ use fearless_simd::{Simd, dispatch};
 pub use nearest::{Anchor, Measure, NearestQuery, Neighbor, Shapes};
 pub(crate) use nearest::{Anchors, Shortlist};
 pub use query::Cast;
+pub(crate) use room::Room;
 
 use crate::{
     Aabb, Buffer, Executor,
@@ -45,6 +48,7 @@ use crate::{
 };
 use carve::SortSpace;
 use morton::{Key, Square};
+use stage::Stage;
 
 /// How deep a quadtree goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,7 +87,7 @@ const STACK: usize = (3 * MAX_DEPTH + 4).next_power_of_two();
 const BOXES_WORTH_THREADS: usize = 8192;
 
 /// How many leaves a thread packs at a time.
-const LEAVES_PER_TASK: usize = 128;
+const LEAVES_PER_TASK: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Quadtree {
@@ -96,6 +100,7 @@ pub(crate) struct Quadtree {
     blocks: Vec<Block>,
     keys: Vec<Key>,
     sort_space: SortSpace,
+    stage: Stage,
 }
 
 /// A cell that is split.
@@ -195,7 +200,7 @@ impl Quadtree {
             (leaves, take_front(&mut rest, len))
         });
         executor.for_each(tasks, |(leaves, blocks)| {
-            dispatch!(simd, simd => pack(simd, boxes, &self.keys, leaves, blocks));
+            dispatch!(simd, simd => pack(simd, &self.stage, boxes, &self.keys, leaves, blocks));
         });
     }
 
@@ -238,14 +243,22 @@ impl Quadtree {
 
 /// Copies the boxes of `leaves` into `blocks`, and finds each leaf's hull.
 #[inline(always)]
-fn pack<S: Simd>(simd: S, boxes: &[Aabb], keys: &[Key], leaves: &mut [Leaf], blocks: &mut [Block]) {
-    let mut blocks = blocks.iter_mut();
+fn pack<S: Simd>(
+    simd: S,
+    stage: &Stage,
+    boxes: &[Aabb],
+    keys: &[Key],
+    leaves: &mut [Leaf],
+    blocks: &mut [Block],
+) {
+    let (boxes, mut blocks) = (stage.boxes(boxes), blocks.iter_mut());
     for leaf in leaves {
         let mut hull = Hull::new(simd);
         let keys = &keys[leaf.keys.start as usize..leaf.keys.end as usize];
         for (keys, block) in keys.chunks(LANES).zip(&mut blocks) {
             *block = Block::gather(simd, boxes, keys);
             hull.add(&block.boxes.load(simd));
+            stage.restore(&mut block.ids);
         }
         leaf.hull = hull.finish();
     }

@@ -94,8 +94,14 @@ impl Key {
         Self { code: 0, id }
     }
 
-    pub fn is_giant(self) -> bool {
-        self.code & Self::GIANT != 0
+    pub fn renamed(self, id: BoxId) -> Self {
+        Self { id, ..self }
+    }
+
+    /// The number that the mark of a giant and the first `count` digits make.
+    #[inline(always)]
+    pub fn mark_and_digits(self, count: u8) -> usize {
+        (self.code >> (2 * (DIGITS - count))) as usize
     }
 
     /// The number that `count` digits make, after the first `skipped`.

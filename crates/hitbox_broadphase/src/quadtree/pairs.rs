@@ -8,13 +8,8 @@ use core::ops::{ControlFlow, Range};
 
 use fearless_simd::{prelude::*, u32x4};
 
-use super::{Child, Leaf, Node, Quadtree, STACK};
-use crate::{
-    Aabb,
-    index::Members,
-    kernels::{LANES, LaneSet, list_lanes},
-    pair_stream::PairStream,
-};
+use super::{Child, Leaf, Node, Quadtree, Room, STACK};
+use crate::{Aabb, index::Members, kernels::LaneSet, matches::Matches, pair_stream::PairStream};
 
 /// A search for the leaves whose hulls overlap a box.
 struct LeafSearch {
@@ -69,63 +64,39 @@ impl Quadtree {
         simd: S,
         leaves: Range<usize>,
         other: Option<&Self>,
-        visitors: &mut Vec<u32>,
+        room: &mut Room,
         stream: &mut PairStream,
     ) -> ControlFlow<()> {
         let mut search = LeafSearch::new();
         let partner = other.unwrap_or(self);
         for number in leaves {
             let leaf = &self.leaves[number];
-            let first_leaf = if other.is_some() { 0 } else { number + 1 };
-            let visitors = partner.visitors(simd, &leaf.hull, first_leaf, &mut search, visitors);
+            room.seat_hosts(simd, &self.blocks[leaf.blocks()], leaf.len());
 
-            let blocks = &self.blocks[leaf.blocks()];
-            for (number, block) in blocks.iter().enumerate() {
-                let mut matcher = stream.against(simd, block);
-                for &slot in visitors {
-                    let (home, lane) = (
-                        &partner.blocks[slot as usize / LANES],
-                        slot as usize % LANES,
+            let first_leaf = if other.is_some() { 0 } else { number + 1 };
+            let mut visitors = Matches::new(stream.matches);
+            search.restart(partner, first_leaf);
+            while let Some(neighbor) = search.next(simd, partner, &leaf.hull, first_leaf) {
+                for (block, number) in partner.blocks[neighbor.blocks()]
+                    .iter()
+                    .zip(neighbor.first_block..)
+                {
+                    visitors.push(
+                        number,
+                        block.boxes.load(simd).overlapping(&leaf.hull).0.into(),
                     );
-                    matcher.test(&home.boxes.get(lane), home.ids[lane], LaneSet::ALL)?;
-                }
-                if other.is_none() {
-                    matcher.test_own(leaf.len() - number * LANES)?;
-                    for earlier in &blocks[..number] {
-                        for (lane, &id) in earlier.ids.iter().enumerate() {
-                            matcher.test(&earlier.boxes.get(lane), id, LaneSet::ALL)?;
-                        }
+                    if visitors.room() == 0 {
+                        room.seat_visitors(&partner.blocks, &mut visitors);
                     }
                 }
-                matcher.finish()?;
             }
+            room.seat_visitors(&partner.blocks, &mut visitors);
+
+            // A stray would stretch the hull, and a sparse leaf fills little of its cell.
+            let region = leaf.hull.intersection(leaf.square.bounds());
+            room.pair_up(simd, region, other.is_none(), stream)?;
         }
         ControlFlow::Continue(())
-    }
-
-    /// Lists the boxes that overlap `hull`, from `first_leaf` on, by their slots in the blocks.
-    #[inline(always)]
-    fn visitors<'v, S: Simd>(
-        &self,
-        simd: S,
-        hull: &Aabb,
-        first_leaf: usize,
-        search: &mut LeafSearch,
-        slots: &'v mut Vec<u32>,
-    ) -> &'v [u32] {
-        let mut len = 0;
-        search.restart(self, first_leaf);
-        while let Some(leaf) = search.next(simd, self, hull, first_leaf) {
-            let most = len + leaf.blocks().len() * LANES;
-            if slots.len() < most {
-                slots.resize(most.next_power_of_two().max(1024), 0);
-            }
-            for block in leaf.blocks() {
-                let lanes = self.blocks[block].boxes.load(simd).overlapping(hull);
-                len += list_lanes(simd, lanes, (block * LANES) as u32, &mut slots[len..]);
-            }
-        }
-        &slots[..len]
     }
 
     /// Pairs each box in a `range` of the group with the boxes of this tree.
@@ -144,7 +115,7 @@ impl Quadtree {
             while let Some(leaf) = search.next(simd, self, bounds, 0) {
                 for block in &self.blocks[leaf.blocks()] {
                     for lane in block.boxes.load(simd).overlapping(bounds) {
-                        stream.push([id, block.ids[lane]])?;
+                        stream.batch.push([id, block.ids[lane]])?;
                     }
                 }
             }

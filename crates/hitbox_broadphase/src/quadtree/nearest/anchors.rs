@@ -3,7 +3,7 @@
 
 use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
 
-use super::guide::{Guide, Perch, clearings};
+use super::guide::{Guide, Home, Perch, clearings};
 use crate::{
     Aabb, BoxId, Buffer, Layers,
     kernels::{Hull, LANES, Packed, Wide},
@@ -31,12 +31,15 @@ pub trait Shapes {
     fn distance(&self, id: BoxId, point: [f32; 2]) -> Option<f32>;
 }
 
-/// The anchors of one block. Spare lanes repeat the last box.
+/// The centers of one block, and NaN in its spare lanes. Most searches read little else.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Centers([[f32; LANES]; 2]);
+
+/// The rest of one block's anchors. Spare lanes repeat the last box.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct BlockAnchors {
-    pub centers: [[f32; LANES]; 2],
-    pub ranks: [u32; LANES],
     pub member_of: [u32; LANES],
     pub reaches: [f32; LANES],
 }
@@ -60,16 +63,7 @@ pub(super) struct Fan {
 #[derive(Clone, Copy)]
 pub(super) enum Target {
     Fan(u32),
-    Leaf(u32),
-}
-
-/// What a search needs of a leaf, in one cache line.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Home {
-    pub first_block: u32,
-    pub len: u32,
-    pub perch: Perch,
+    Leaf(Home),
 }
 
 /// One lane of a [`Fan`].
@@ -119,10 +113,13 @@ impl Fan {
 pub(crate) struct Anchors {
     /// Parallel to the tree's blocks.
     pub(super) blocks: Vec<BlockAnchors>,
+    pub(super) centers: Vec<Centers>,
+    /// Each box's id beside its rank, so that one miss of the cache fetches both.
+    pub(super) names: Vec<[(BoxId, u32); LANES]>,
     /// Children come before their parent, so the root is last.
     pub(super) fans: Vec<Fan>,
     /// Parallel to the tree's leaves.
-    pub(super) homes: Vec<Home>,
+    pub(super) perches: Vec<Perch>,
     pub(super) guide: Guide,
     /// The layers that every box is on. A search on one of them need not look at layers.
     pub(super) common_layers: u32,
@@ -138,27 +135,35 @@ impl Anchors {
     ) {
         self.blocks
             .refit(tree.blocks.len(), BlockAnchors::default());
-        self.common_layers = u32::MAX;
-        for (block, anchors) in tree.blocks.iter().zip(&mut self.blocks) {
+        self.centers.refit(tree.blocks.len(), Centers::default());
+        self.names.refit(tree.blocks.len(), Default::default());
+        let mut common_layers = u32::MAX;
+        let outputs = self
+            .blocks
+            .iter_mut()
+            .zip(&mut self.centers)
+            .zip(&mut self.names);
+        for (block, ((anchors, Centers(centers)), names)) in tree.blocks.iter().zip(outputs) {
             for (lane, &id) in block.ids.iter().enumerate() {
                 let anchor = shapes.anchor(id);
-                [anchors.centers[0][lane], anchors.centers[1][lane]] = anchor.center;
-                anchors.ranks[lane] = anchor.rank;
+                [centers[0][lane], centers[1][lane]] = anchor.center;
+                names[lane] = (id, anchor.rank);
                 anchors.member_of[lane] = layers[id.position()].member_of;
                 anchors.reaches[lane] = anchor.reach;
-                self.common_layers &= anchors.member_of[lane];
+                common_layers &= anchors.member_of[lane];
             }
+        }
+        self.common_layers = common_layers;
+        for leaf in &tree.leaves {
+            let Centers([x, y]) = &mut self.centers[leaf.blocks().end - 1];
+            let used = (leaf.len() - 1) % LANES + 1;
+            x[used..].fill(f32::NAN);
+            y[used..].fill(f32::NAN);
         }
         self.fans.reuse();
         self.add_fan(simd, tree, tree.root());
 
-        self.homes.clear();
-        self.homes.fit(tree.leaves.len());
-        self.homes.extend(tree.leaves.iter().map(|leaf| Home {
-            first_block: leaf.first_block,
-            len: leaf.len() as u32,
-            perch: Perch::ROOT,
-        }));
+        self.perches.refit(tree.leaves.len(), Perch::ROOT);
         dispatch!(simd, simd => self.find_perches(simd));
         self.guide.rebuild(tree);
     }
@@ -174,7 +179,7 @@ impl Anchors {
             for (lane, child) in fan.children.into_iter().enumerate().take(fan.len) {
                 let perch = match child {
                     Target::Fan(child) => &mut self.fans[child as usize].perch,
-                    Target::Leaf(leaf) => &mut self.homes[leaf as usize].perch,
+                    Target::Leaf(home) => &mut self.perches[home.leaf as usize],
                 };
                 *perch = Perch {
                     clearings: [of_boxes.get(lane), of_centers.get(lane)],
@@ -219,34 +224,43 @@ impl Anchors {
     #[inline(always)]
     fn leaf_summary<S: Simd>(&self, simd: S, leaf: &Leaf, number: usize) -> Summary {
         let (mut centers, mut reaches) = (Hull::new(simd), f32x16::splat(simd, 0.0));
-        let (mut ranks, mut member_of) = (u32x16::splat(simd, u32::MAX), u32x16::splat(simd, 0));
-        for block in &self.blocks[leaf.blocks()] {
-            centers.add(&block.centers(simd));
-            ranks = ranks.min(u32x16::simd_from(simd, block.ranks));
+        let mut member_of = u32x16::splat(simd, 0);
+        let names = self.names[leaf.blocks()].as_flattened();
+        for (block, own_centers) in self.blocks[leaf.blocks()]
+            .iter()
+            .zip(&self.centers[leaf.blocks()])
+        {
+            centers.add(&own_centers.load(simd));
             member_of |= u32x16::simd_from(simd, block.member_of);
             reaches = reaches.max(f32x16::simd_from(simd, block.reaches));
         }
         Summary {
             centers: centers.finish(),
-            rank: ranks.reduce_min(),
+            rank: names
+                .iter()
+                .fold(u32::MAX, |least, &(_, rank)| least.min(rank)),
             member_of: member_of
                 .as_slice()
                 .iter()
                 .fold(0, |all, layers| all | layers),
             reach: reaches.reduce_max(),
-            target: Target::Leaf(number as u32),
+            target: Target::Leaf(Home::of(leaf, number)),
         }
     }
 }
 
-impl BlockAnchors {
-    /// The centers, as boxes of no size.
+impl Centers {
     #[inline(always)]
-    pub fn centers<S: Simd>(&self, simd: S) -> Wide<f32x16<S>> {
-        let centers = [
-            f32x16::simd_from(simd, self.centers[0]),
-            f32x16::simd_from(simd, self.centers[1]),
-        ];
+    pub fn distances_squared<S: Simd>(&self, simd: S, point: [f32; 2]) -> f32x16<S> {
+        let [x, y] = self.load(simd).min;
+        let (x, y) = (x - point[0], y - point[1]);
+        x * x + y * y
+    }
+
+    /// As boxes of no size.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Wide<f32x16<S>> {
+        let centers = [self.0[0].simd_into(simd), self.0[1].simd_into(simd)];
         Wide {
             min: centers,
             max: centers,

@@ -13,12 +13,12 @@ pub(super) struct Contest<S: Simd, const N: usize> {
 }
 
 impl<S: Simd, const N: usize> Contest<S, N> {
-    /// Those of the first `len` lanes take part that are `wanted`. `len` must not be zero.
+    /// The lanes take part that are `wanted`, and not NaN.
     #[inline(always)]
-    pub fn new(distances: [f32x16<S>; N], len: usize, wanted: u64) -> Self {
+    pub fn new(distances: [f32x16<S>; N], wanted: u64) -> Self {
         Self {
             distances,
-            open: wanted & u64::MAX >> (64 - len),
+            open: wanted,
         }
     }
 
@@ -71,5 +71,54 @@ impl<S: Simd, const N: usize> Contest<S, N> {
             least = least.min(open.select(distances.bitcast(), closed));
         }
         f32::from_bits(least.reduce_min())
+    }
+}
+
+/// The two least distances in each lane, over any number of blocks. They are kept as bits, by which
+/// floats that are not negative sort as they do themselves, and NaN after them all.
+pub(super) struct Podium<S: Simd> {
+    first: u32x16<S>,
+    second: u32x16<S>,
+    /// The block that each first is from.
+    blocks: u32x16<S>,
+}
+
+impl<S: Simd> Podium<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let none = u32x16::splat(simd, u32::MAX);
+        Self {
+            first: none,
+            second: none,
+            blocks: u32x16::splat(simd, 0),
+        }
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, distances: f32x16<S>, block: u32) {
+        let (simd, distances): (S, u32x16<S>) = (distances.simd, distances.bitcast());
+        self.second = self.second.min(self.first.max(distances));
+        self.first = self.first.min(distances);
+        let leads = self.first.simd_eq(distances);
+        self.blocks = leads.select(u32x16::splat(simd, block), self.blocks);
+    }
+
+    #[inline(always)]
+    pub fn has_any_within(&self, distance: f32) -> bool {
+        self.first.simd_le(distance.to_bits()).any_true()
+    }
+
+    #[inline(always)]
+    pub fn has_second_within(&self, distance: f32) -> bool {
+        let firsts = self.first.simd_le(distance.to_bits()).to_bitmask();
+        (firsts.count_ones() > 1) | self.second.simd_le(distance.to_bits()).any_true()
+    }
+
+    /// The least distance, and a block and lane that have it.
+    #[inline(always)]
+    pub fn winner(&self) -> (f32, usize, usize) {
+        let least = self.first.reduce_min();
+        let lane = self.first.simd_eq(least).to_bitmask().trailing_zeros() as usize % LANES;
+        (f32::from_bits(least), self.blocks[lane] as usize, lane)
     }
 }

@@ -1,12 +1,14 @@
 //! Lets a search start in the leaf under its point, and climb only as far as it must.
 
+use core::num::NonZeroU32;
+
 use fearless_simd::{f32x16, prelude::*};
 
 use super::{Measure, NearestQuery, shortlist::Score};
 use crate::{
     Aabb, Buffer,
     kernels::{LANES, Packed},
-    quadtree::Quadtree,
+    quadtree::{Leaf, Quadtree},
 };
 
 /// Where a leaf or a fan hangs in the tree.
@@ -71,20 +73,35 @@ pub(super) fn clearings<S: Simd>(
     Packed::store(clear)
 }
 
-/// The cells of one level, row by row, each with the leaf that covers it. It only speeds a search
+/// A leaf, and where its blocks are. Looking those up would be one more miss of the cache.
+#[derive(Clone, Copy)]
+pub(super) struct Home {
+    pub leaf: u32,
+    pub first_block: u32,
+    pub blocks: NonZeroU32,
+}
+
+impl Home {
+    pub fn of(leaf: &Leaf, number: usize) -> Self {
+        Self {
+            leaf: number as u32,
+            first_block: leaf.first_block,
+            blocks: NonZeroU32::new(leaf.blocks().len() as u32).unwrap_or(NonZeroU32::MIN),
+        }
+    }
+}
+
+/// The cells of one level, row by row, each with the leaf that covers it, if one does. It only speeds a search
 /// up: any leaf is a valid start.
 #[derive(Default)]
 pub(super) struct Guide {
     corner: [f32; 2],
     cells_per_unit: f32,
     columns: u32,
-    leaves: Vec<u32>,
+    homes: Vec<Option<Home>>,
 }
 
 impl Guide {
-    /// A cell that is empty, or is split further.
-    const NO_LEAF: u32 = u32::MAX;
-
     pub fn rebuild(&mut self, tree: &Quadtree) {
         let deepest = tree.leaves.iter().map(|leaf| leaf.square.level).max();
         let affordable = tree.leaves.len().ilog(4) as u8 + 2;
@@ -93,8 +110,8 @@ impl Guide {
         self.corner = root.min;
         self.columns = 1 << level;
         self.cells_per_unit = self.columns as f32 / root.extent();
-        self.leaves.clear();
-        self.leaves.refit(1 << (2 * level), Self::NO_LEAF);
+        self.homes.clear();
+        self.homes.refit(1 << (2 * level), None);
 
         // The giants' leaves come last, and must not hide the others.
         for (number, leaf) in tree.leaves.iter().enumerate().rev() {
@@ -104,23 +121,30 @@ impl Guide {
                 let [column, first_row] = cell.map(|number| number / width * width);
                 for row in first_row..first_row + width {
                     let first = (row * self.columns + column) as usize;
-                    self.leaves[first..][..width as usize].fill(number as u32);
+                    self.homes[first..][..width as usize].fill(Some(Home::of(leaf, number)));
                 }
             }
         }
     }
 
     #[inline(always)]
-    pub fn leaf_at(&self, point: [f32; 2]) -> Option<usize> {
+    pub fn home_at(&self, point: [f32; 2]) -> Option<Home> {
         let [column, row] = self.cell_at(point)?;
-        let leaf = self.leaves[(row * self.columns + column) as usize];
-        (leaf != Self::NO_LEAF).then_some(leaf as usize)
+        self.homes[(row * self.columns + column) as usize]
     }
 
     #[inline(always)]
     fn cell_at(&self, point: [f32; 2]) -> Option<[u32; 2]> {
-        let [column, row] = [0, 1]
-            .map(|axis| ((point[axis] - self.corner[axis]) * self.cells_per_unit) as i32 as u32);
-        (column.max(row) < self.columns).then_some([column, row])
+        const SHIFT: f32 = (3 << 22) as f32;
+        let [column, row] =
+            [0, 1].map(|axis| (point[axis] - self.corner[axis]) * self.cells_per_unit);
+        // Adding this leaves the nearest whole number in the low bits, far sooner than a cast.
+        let whole = |cells: f32| {
+            (cells - 0.5 + SHIFT)
+                .to_bits()
+                .wrapping_sub(SHIFT.to_bits())
+        };
+        let cell = [column, row].map(whole);
+        (cell[0].max(cell[1]) < self.columns).then_some(cell)
     }
 }

@@ -9,7 +9,9 @@ mod contest;
 mod guide;
 mod shortlist;
 
-use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
+use core::ops::Range;
+
+use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*, u32x16};
 
 pub(crate) use anchors::Anchors;
 pub use anchors::{Anchor, Shapes};
@@ -17,14 +19,17 @@ pub(crate) use shortlist::Shortlist;
 pub use shortlist::{Measure, NearestQuery, Neighbor};
 
 use super::Quadtree;
-use crate::kernels::{LANES, LaneSet, Packed};
-use anchors::{Home, Target};
-use contest::Contest;
+use crate::kernels::{LANES, Packed};
+use anchors::Target;
+use contest::{Contest, Podium};
+use guide::Home;
+use shortlist::Score;
 
-/// How many blocks of a leaf are weighed at once: all, at an automatic level.
+/// How many blocks a [`Contest`] holds.
 const BLOCKS: usize = 4;
 
 impl Quadtree {
+    #[inline]
     pub fn nearest(&self, simd: fearless_simd::Level, anchors: &Anchors, list: &mut Shortlist) {
         let search = Search {
             tree: self,
@@ -39,7 +44,7 @@ impl Quadtree {
 struct Search<'a> {
     tree: &'a Quadtree,
     anchors: &'a Anchors,
-    query: NearestQuery,
+    query: &'a NearestQuery,
     checks_layers: bool,
 }
 
@@ -47,14 +52,17 @@ impl Search<'_> {
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, list: &mut Shortlist) {
         let Anchors {
-            fans, homes, guide, ..
+            fans,
+            perches,
+            guide,
+            ..
         } = self.anchors;
-        let Some(leaf) = guide.leaf_at(self.query.point) else {
+        let Some(home) = guide.home_at(self.query.point) else {
             return self.fan(simd, fans.len() - 1, 0, list);
         };
-        self.leaf(simd, &homes[leaf], list);
-        let mut searched = &homes[leaf].perch;
-        while !searched.encloses(&self.query, list.limit) {
+        self.leaf(simd, home, list);
+        let mut searched = &perches[home.leaf as usize];
+        while !searched.encloses(self.query, list.limit) {
             let parent = searched.parent_fan as usize;
             self.fan(simd, parent, 1 << searched.lane, list);
             searched = &fans[parent].perch;
@@ -74,85 +82,128 @@ impl Search<'_> {
     #[inline(always)]
     fn children<S: Simd>(&self, simd: S, fan: usize, done: u64, list: &mut Shortlist) {
         let fan = &self.anchors.fans[fan];
-        let squared = fan.centers.load(simd).distances_squared(self.query.point);
-        let bounds = self.bounds(simd, squared, &fan.reaches, &fan.hulls);
-        let wanted = self.wanted(simd, &fan.member_of) & !done;
-        let mut contest = Contest::new([bounds], fan.len, wanted);
+        let mut bounds = fan.centers.load(simd).distances_squared(self.query.point);
+        if self.query.measure == Measure::Surface {
+            bounds = self.to_surfaces(simd, bounds, &fan.reaches, &fan.hulls);
+        }
+        // A spare lane is on no layer.
+        let wanted = self.wanted(simd, &fan.member_of).to_bitmask();
+        let mut contest = Contest::new([bounds], wanted & !done);
         while let Some((lane, _)) = contest.next(list.limit, |lane| fan.ranks[lane % LANES]) {
             match fan.children[lane % LANES] {
                 Target::Fan(child) => self.fan(simd, child as usize, 0, list),
-                Target::Leaf(leaf) => self.leaf(simd, &self.anchors.homes[leaf as usize], list),
+                Target::Leaf(home) => self.leaf(simd, home, list),
             }
         }
     }
 
+    /// Offers a leaf's boxes to the list, the most promising first, while any can get on it.
     #[inline(always)]
-    fn leaf<S: Simd>(&self, simd: S, leaf: &Home, list: &mut Shortlist) {
-        let (mut block, mut left) = (leaf.first_block as usize, leaf.len as usize);
-        while left > 0 {
-            let len = left.min(BLOCKS * LANES);
-            self.boxes(simd, block, len, list);
-            (block, left) = (block + BLOCKS, left - len);
+    fn leaf<S: Simd>(&self, simd: S, leaf: Home, list: &mut Shortlist) {
+        let blocks = leaf.first_block as usize..(leaf.first_block + leaf.blocks.get()) as usize;
+        let mut podium = Podium::new(simd);
+        if self.query.measure == Measure::Center && !self.checks_layers {
+            for (centers, block) in self.anchors.centers[blocks.clone()]
+                .iter()
+                .zip(leaf.first_block..)
+            {
+                podium.enter(centers.distances_squared(simd, self.query.point), block);
+            }
+        } else {
+            for block in blocks.clone() {
+                podium.enter(self.block_bounds(simd, block), block as u32);
+            }
         }
-    }
-
-    /// Offers `len` boxes to the list, the most promising first, while any can get on it.
-    #[inline(always)]
-    fn boxes<S: Simd>(&self, simd: S, first_block: usize, len: usize, list: &mut Shortlist) {
-        let blocks = first_block..first_block + len.div_ceil(LANES);
-        let (anchors, blocks) = (
-            &self.anchors.blocks[blocks.clone()],
-            &self.tree.blocks[blocks],
-        );
-        let (mut bounds, mut wanted) = ([f32x16::splat(simd, 0.0); BLOCKS], 0);
-        for (number, bounds) in bounds.iter_mut().enumerate() {
-            // Weighing the last block again is cheaper than a branch on how many there are.
-            let block = number.min(blocks.len() - 1);
-            let [x, y] = anchors[block].centers(simd).min;
-            let (x, y) = (x - self.query.point[0], y - self.query.point[1]);
-            *bounds = self.bounds(
+        if !podium.has_any_within(list.limit.distance()) {
+            return;
+        }
+        // When one neighbor is wanted, the best box mostly leaves no other a chance.
+        let (distance, block, lane) = podium.winner();
+        self.offer(block, lane, distance, list);
+        if !podium.has_second_within(list.limit.distance()) {
+            return;
+        }
+        for first in blocks.clone().step_by(BLOCKS) {
+            self.contest(
                 simd,
-                x * x + y * y,
-                &anchors[block].reaches,
-                &blocks[block].boxes,
+                first..blocks.end.min(first + BLOCKS),
+                (block, lane),
+                list,
             );
-            wanted |= self.wanted(simd, &anchors[block].member_of) << (number * LANES);
-        }
-        let mut contest = Contest::new(bounds, len, wanted);
-        while let Some((lane, bound)) =
-            contest.next(list.limit, |lane| anchors[lane / LANES].ranks[lane % LANES])
-        {
-            list.offer(blocks[lane / LANES].ids[lane % LANES], bound);
         }
     }
 
-    /// The least distance that each lane may hold, given the `squared` distances to its centers.
+    /// Offers the boxes of a few `blocks` in the order of their scores, but for one that is done.
     #[inline(always)]
-    fn bounds<S: Simd>(
+    fn contest<S: Simd>(
+        &self,
+        simd: S,
+        blocks: Range<usize>,
+        (block, lane): (usize, usize),
+        list: &mut Shortlist,
+    ) {
+        let mut bounds = [f32x16::splat(simd, f32::NAN); BLOCKS];
+        for (bounds, block) in bounds.iter_mut().zip(blocks.clone()) {
+            *bounds = self.block_bounds(simd, block);
+        }
+        let done = if blocks.contains(&block) {
+            1 << ((block - blocks.start) * LANES + lane)
+        } else {
+            0
+        };
+        let mut contest = Contest::new(bounds, !done);
+        let place = |lane: usize| (blocks.start + lane / LANES, lane % LANES);
+        let rank_of = |lane| self.anchors.names[place(lane).0][place(lane).1].1;
+        while let Some((lane, bound)) = contest.next(list.limit, rank_of) {
+            self.offer(place(lane).0, place(lane).1, bound.distance(), list);
+        }
+    }
+
+    #[inline(always)]
+    fn offer(&self, block: usize, lane: usize, bound: f32, list: &mut Shortlist) {
+        let (id, rank) = self.anchors.names[block][lane];
+        let bound = Score::new(bound, rank);
+        if bound <= list.limit {
+            list.offer(id, bound);
+        }
+    }
+
+    /// The least distance of each box, and NaN for spare lanes and those on other layers.
+    #[inline(always)]
+    fn block_bounds<S: Simd>(&self, simd: S, block: usize) -> f32x16<S> {
+        let mut bounds = self.anchors.centers[block].distances_squared(simd, self.query.point);
+        if self.query.measure == Measure::Surface {
+            let (reaches, boxes) = (
+                &self.anchors.blocks[block].reaches,
+                &self.tree.blocks[block].boxes,
+            );
+            bounds = self.to_surfaces(simd, bounds, reaches, boxes);
+        }
+        if self.checks_layers {
+            let wanted = self.wanted(simd, &self.anchors.blocks[block].member_of);
+            bounds = wanted.select(bounds, f32x16::splat(simd, f32::NAN));
+        }
+        bounds
+    }
+
+    /// The least distances to surfaces, given the `squared` distances to centers. NaN stays NaN.
+    #[inline(always)]
+    fn to_surfaces<S: Simd>(
         &self,
         simd: S,
         squared: f32x16<S>,
         reaches: &[f32; LANES],
         boxes: &Packed<LANES>,
     ) -> f32x16<S> {
-        if self.query.measure == Measure::Center {
-            return squared;
-        }
         // A shape is no nearer than its box, and no nearer than its center less its reach.
         let by_box = boxes.load(simd).distances_squared(self.query.point).sqrt();
         let by_reach = squared.sqrt() - f32x16::simd_from(simd, *reaches);
-        by_reach.simd_gt(by_box).select(by_reach, by_box)
+        (by_reach.simd_gt(by_box) | squared.is_nan()).select(by_reach, by_box)
     }
 
     /// The lanes that are on the query's layers.
     #[inline(always)]
-    fn wanted<S: Simd>(&self, simd: S, member_of: &[u32; LANES]) -> u64 {
-        if self.checks_layers {
-            (u32x16::simd_from(simd, *member_of) & self.query.mask)
-                .simd_ne(0)
-                .to_bitmask()
-        } else {
-            LaneSet::below(LANES).0.into()
-        }
+    fn wanted<S: Simd>(&self, simd: S, member_of: &[u32; LANES]) -> mask32x16<S> {
+        (u32x16::simd_from(simd, *member_of) & self.query.mask).simd_ne(0)
     }
 }

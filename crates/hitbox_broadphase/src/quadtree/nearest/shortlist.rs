@@ -62,19 +62,21 @@ impl Score {
 }
 
 pub(crate) struct Shortlist<'a> {
-    pub(super) query: NearestQuery,
+    pub(super) query: &'a NearestQuery,
     /// The worst score that still gets on the list.
     pub(super) limit: Score,
     shapes: &'a dyn Shapes,
     accept: &'a mut dyn FnMut(BoxId) -> bool,
     found: &'a mut Vec<Neighbor>,
+    /// Takes the place of `found` in a search for one. Its score is the limit.
+    only: Option<BoxId>,
 }
 
 impl<'a> Shortlist<'a> {
     /// Empties `found`. Returns `None` if the query can find nothing.
     #[inline]
     pub fn new(
-        query: &NearestQuery,
+        query: &'a NearestQuery,
         shapes: &'a dyn Shapes,
         accept: &'a mut dyn FnMut(BoxId) -> bool,
         found: &'a mut Vec<Neighbor>,
@@ -87,11 +89,12 @@ impl<'a> Shortlist<'a> {
         let is_sound =
             query.count > 0 && query.range >= 0.0 && query.point.iter().all(|x| x.is_finite());
         is_sound.then_some(Self {
-            query: *query,
+            query,
             limit: Score::new(range.min(f32::MAX), u32::MAX),
             shapes,
             accept,
             found,
+            only: None,
         })
     }
 
@@ -113,34 +116,40 @@ impl<'a> Shortlist<'a> {
                 None => {}
             }
         }
-        self.insert(Neighbor { id, distance, rank });
+        self.insert(id, Score::new(distance, rank));
     }
 
     #[inline(always)]
-    fn insert(&mut self, neighbor: Neighbor) {
+    fn insert(&mut self, id: BoxId, score: Score) {
         let score_of = |neighbor: &Neighbor| Score::new(neighbor.distance, neighbor.rank);
-        let score = score_of(&neighbor);
         if score > self.limit {
             return;
         }
         if self.query.count == 1 {
-            self.found.clear();
-            self.found.push(neighbor);
+            (self.limit, self.only) = (score, Some(id));
         } else if let Err(place) = self.found.binary_search_by_key(&score, score_of) {
-            self.found.insert(place, neighbor);
+            let (distance, rank) = (score.distance(), score.rank());
+            self.found.insert(place, Neighbor { id, distance, rank });
             self.found.truncate(self.query.count);
-        }
-        if let Some(last) = self.found.get(self.query.count - 1) {
-            self.limit = score_of(last);
+            if let Some(last) = self.found.get(self.query.count - 1) {
+                self.limit = score_of(last);
+            }
         }
     }
 
     #[inline]
-    pub fn finish(self) {
-        if self.query.measure == Measure::Center {
-            for neighbor in self.found {
-                neighbor.distance = neighbor.distance.sqrt();
-            }
+    pub fn finish(&mut self) {
+        let true_distance = |distance: f32| match self.query.measure {
+            Measure::Surface => distance,
+            Measure::Center => distance.sqrt(),
+        };
+        for neighbor in &mut *self.found {
+            neighbor.distance = true_distance(neighbor.distance);
         }
+        self.found.extend(self.only.map(|id| Neighbor {
+            id,
+            distance: true_distance(self.limit.distance()),
+            rank: self.limit.rank(),
+        }));
     }
 }

@@ -1,0 +1,142 @@
+//! Boxes rounded to eight bits a coordinate, so that one comparison covers four times as many.
+
+use fearless_simd::{f32x16, i8x64, i32x16, mask8x64, prelude::*};
+
+use super::{LANES, transpose::four_boxes};
+use crate::Aabb;
+
+/// How many boxes a [`Coarse`] holds.
+pub(crate) const COARSE_LANES: usize = 64;
+
+/// Rounds coordinates to 255 steps across a region. Those beyond it get the first or last step.
+///
+/// Rounding never reverses an order, so boxes that overlap still touch once they are rounded.
+#[derive(Clone, Copy)]
+pub(crate) struct Ruler {
+    middle: [f32; 2],
+    steps_per_unit: [f32; 2],
+}
+
+impl Ruler {
+    /// Any `region` gives a valid ruler, even an empty or infinite one.
+    #[inline(always)]
+    pub fn across(region: Aabb) -> Self {
+        let within = |value: f32, least: f32| {
+            if value > least {
+                value.min(f32::MAX)
+            } else {
+                least
+            }
+        };
+        let steps = |axis: usize| 255.0 / (region.max[axis] - region.min[axis]);
+        Self {
+            middle: region.center().map(|middle| within(middle, f32::MIN)),
+            steps_per_unit: [0, 1].map(|axis| within(steps(axis), f32::MIN_POSITIVE)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn round<S: Simd>(&self, simd: S, boxes: &[Aabb; COARSE_LANES]) -> Coarse {
+        let mut steps = [i8x64::splat(simd, 0); 4];
+        for (steps, boxes) in steps.iter_mut().zip(boxes.as_chunks().0) {
+            *steps = self.steps(simd, boxes);
+        }
+        let [a, b, c, d] = steps;
+        let ((low_x, low_y), (high_x, high_y)) = (a.deinterleave(b), c.deinterleave(d));
+        let ((min_x, max_x), (min_y, max_y)) =
+            (low_x.deinterleave(high_x), low_y.deinterleave(high_y));
+        Coarse {
+            min: [min_x.into(), min_y.into()],
+            max: [max_x.into(), max_y.into()],
+        }
+    }
+
+    /// The four coordinates of one box after another.
+    #[inline(always)]
+    fn steps<S: Simd>(&self, simd: S, boxes: &[Aabb; LANES]) -> i8x64<S> {
+        let middle = f32x16::from_fn(simd, |lane| self.middle[lane % 2]);
+        let scale = f32x16::from_fn(simd, |lane| self.steps_per_unit[lane % 2]);
+        let mut steps = [i32x16::splat(simd, 0); 4];
+        for (quarter, steps) in steps.iter_mut().enumerate() {
+            let corners = four_boxes(simd, |lane| boxes[lane], 4 * quarter, 1);
+            *steps = ((corners - middle) * scale).max(-128.0).min(127.0).to_int();
+        }
+        let [a, b, c, d] = steps;
+        a.saturating_narrow(b)
+            .saturating_narrow(c.saturating_narrow(d))
+    }
+}
+
+/// One rounded box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CoarseBox {
+    pub min: [i8; 2],
+    pub max: [i8; 2],
+}
+
+/// Boxes that one [`Ruler`] has rounded.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Coarse {
+    min: [[i8; COARSE_LANES]; 2],
+    max: [[i8; COARSE_LANES]; 2],
+}
+
+impl Coarse {
+    pub const ZERO: Self = Self {
+        min: [[0; COARSE_LANES]; 2],
+        max: [[0; COARSE_LANES]; 2],
+    };
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> CoarseBox {
+        CoarseBox {
+            min: [self.min[0][lane], self.min[1][lane]],
+            max: [self.max[0][lane], self.max[1][lane]],
+        }
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> WideCoarse<S> {
+        WideCoarse {
+            min: [self.min[0].simd_into(simd), self.min[1].simd_into(simd)],
+            max: [self.max[0].simd_into(simd), self.max[1].simd_into(simd)],
+        }
+    }
+}
+
+/// A [`Coarse`] in vector registers.
+pub(crate) struct WideCoarse<S: Simd> {
+    min: [i8x64<S>; 2],
+    max: [i8x64<S>; 2],
+}
+
+impl<S: Simd> WideCoarse<S> {
+    /// The lanes that touch `other`.
+    #[inline(always)]
+    pub fn touching(&self, other: CoarseBox) -> u64 {
+        let apart = self.min[0].simd_gt(other.max[0])
+            | self.max[0].simd_lt(other.min[0])
+            | self.min[1].simd_gt(other.max[1])
+            | self.max[1].simd_lt(other.min[1]);
+        !apart.to_bitmask()
+    }
+
+    /// The smallest box around some `lanes`.
+    #[inline(always)]
+    pub fn hull(&self, lanes: u64) -> CoarseBox {
+        let simd = self.min[0].simd;
+        let lanes = mask8x64::from_bitmask(simd, lanes);
+        let (first, last) = (i8x64::splat(simd, i8::MIN), i8x64::splat(simd, i8::MAX));
+        CoarseBox {
+            min: [
+                lanes.select(self.min[0], last).reduce_min(),
+                lanes.select(self.min[1], last).reduce_min(),
+            ],
+            max: [
+                lanes.select(self.max[0], first).reduce_max(),
+                lanes.select(self.max[1], first).reduce_max(),
+            ],
+        }
+    }
+}
