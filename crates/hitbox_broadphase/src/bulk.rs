@@ -1,15 +1,13 @@
 //! Where most of the boxes are, and how large they tend to be.
 
-use core::hint::select_unpredictable;
-
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 
 use crate::{
     Aabb, BoxId,
     kernels::{Block, Hull, LANES},
 };
 
-const SAMPLES: usize = 32;
+const SAMPLES: usize = 2 * LANES;
 
 /// How many samples at each end of an axis may be strays.
 const DOUBTFUL_SAMPLES: usize = 3;
@@ -32,47 +30,75 @@ impl Bulk {
         boxes: &[Aabb],
         items: &[T],
     ) -> Self {
-        let samples: [Aabb; SAMPLES] = core::array::from_fn(|sample| {
+        let samples: [T; SAMPLES] = core::array::from_fn(|sample| {
             // Steps of the golden ratio fall in with no pattern in the order of the boxes.
             let fraction = (sample as u32).wrapping_mul(0x9E37_79B9);
-            let item = (u64::from(fraction) * items.len() as u64) >> 32;
-            boxes[items[item as usize].into().position()]
+            items[((u64::from(fraction) * items.len() as u64) >> 32) as usize]
         });
-
-        let mut fence = Aabb::default();
-        for axis in 0..2 {
-            let centers = samples.map(|sample| sample.center()[axis]);
-            [fence.min[axis], fence.max[axis]] =
-                ranked(centers, [DOUBTFUL_SAMPLES, SAMPLES - 1 - DOUBTFUL_SAMPLES]);
-        }
-        let margin = fence.extent() * FENCE_RANGES;
-        fence.min = fence.min.map(|low| low - margin);
-        fence.max = fence.max.map(|high| high + margin);
-
+        let (fence, usual_extent) = dispatch!(simd, simd => survey(simd, boxes, &samples));
         Self {
             bounds: centers_within(simd, boxes, items, &fence),
-            usual_extent: ranked(samples.map(|sample| sample.extent()), [SAMPLES * 3 / 4])[0],
+            usual_extent,
         }
     }
 }
 
-/// The values that would be at these `places` if all were sorted. Counting the lesser ones of each
-/// is done in vectors, and is several times as fast as a sort.
-fn ranked<const N: usize>(values: [f32; SAMPLES], places: [usize; N]) -> [f32; N] {
-    let mut lesser = [0_u32; SAMPLES];
-    for other in values {
-        for (lesser, value) in lesser.iter_mut().zip(values) {
-            *lesser += u32::from(other < value);
-        }
+/// Returns the fence beyond which a center is a stray's, and the usual extent.
+#[inline(always)]
+fn survey<S: Simd, T: Copy + Into<BoxId>>(
+    simd: S,
+    boxes: &[Aabb],
+    samples: &[T; SAMPLES],
+) -> (Aabb, f32) {
+    let a = Block::gather(simd, boxes, &samples[..LANES])
+        .boxes
+        .load(simd);
+    let b = Block::gather(simd, boxes, &samples[LANES..])
+        .boxes
+        .load(simd);
+    let mut fence = Aabb::default();
+    for axis in 0..2 {
+        let centers = Ranking::of([a.centers().min[axis], b.centers().min[axis]]);
+        fence.min[axis] = centers.at(DOUBTFUL_SAMPLES);
+        fence.max[axis] = centers.at(SAMPLES - 1 - DOUBTFUL_SAMPLES);
     }
-    places.map(|place| {
-        let early = |(value, lesser)| select_unpredictable(lesser <= place as u32, value, f32::MIN);
-        let early = values.into_iter().zip(lesser).map(early);
-        early.fold(
-            f32::MIN,
-            |most, value| if value > most { value } else { most },
-        )
-    })
+    let margin = fence.extent() * FENCE_RANGES;
+    fence.min = fence.min.map(|low| low - margin);
+    fence.max = fence.max.map(|high| high + margin);
+    (
+        fence,
+        Ranking::of([a.extents(), b.extents()]).at(SAMPLES * 3 / 4),
+    )
+}
+
+/// One measure of each sample, and how many have less. Counting those is far faster than a sort.
+struct Ranking<S: Simd> {
+    values: [f32x16<S>; 2],
+    lesser: [i32x16<S>; 2],
+}
+
+impl<S: Simd> Ranking<S> {
+    #[inline(always)]
+    fn of(values: [f32x16<S>; 2]) -> Self {
+        let mut lesser = [i32x16::splat(values[0].simd, 0); 2];
+        for &other in [*values[0], *values[1]].as_flattened() {
+            // A lane that is true holds -1.
+            lesser[0] -= values[0].simd_gt(other).to_vector();
+            lesser[1] -= values[1].simd_gt(other).to_vector();
+        }
+        Self { values, lesser }
+    }
+
+    /// The value that would be at `place` if all were sorted. NaN never is.
+    #[inline(always)]
+    fn at(&self, place: usize) -> f32 {
+        let mut greatest = f32x16::splat(self.values[0].simd, f32::MIN);
+        for (values, lesser) in self.values.into_iter().zip(self.lesser) {
+            greatest =
+                (lesser.simd_le(place as i32) & values.simd_gt(greatest)).select(values, greatest);
+        }
+        greatest.reduce_max()
+    }
 }
 
 /// The bounds of the boxes' centers, leaving out coordinates beyond `fence`.
@@ -97,4 +123,25 @@ pub(crate) fn centers_within<T: Copy + Into<BoxId>>(
         hull.finish()
     }
     dispatch!(simd, simd => kernel(simd, boxes, items, fence))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::InstructionSet;
+
+    #[test]
+    fn a_ranking_equals_a_sort() {
+        fn check<S: Simd>(simd: S, values: [[f32; LANES]; 2]) {
+            let ranking = Ranking::of(values.map(|values| f32x16::simd_from(simd, values)));
+            let mut sorted = values.concat();
+            sorted.sort_by(f32::total_cmp);
+            assert!((0..SAMPLES).map(|place| ranking.at(place)).eq(sorted));
+        }
+        let mut rng = fastrand::Rng::with_seed(1);
+        for set in InstructionSet::available() {
+            let values = [[0; LANES]; 2].map(|half| half.map(|_| f32::from(rng.i8(-9..9))));
+            dispatch!(set.level(), simd => check(simd, values));
+        }
+    }
 }

@@ -255,13 +255,13 @@ impl<V: Copy> Wide<V> {
         }
     }
 
-    /// The boxes that are wider or higher than `extent`.
+    /// The longer of each box's width and height.
     #[inline(always)]
-    pub fn larger_than<S: Simd>(&self, extent: f32) -> V::Mask
+    pub fn extents<S: Simd>(&self) -> V
     where
         V: Floats<S>,
     {
-        (self.max[0] - self.min[0]).simd_gt(extent) | (self.max[1] - self.min[1]).simd_gt(extent)
+        (self.max[0] - self.min[0]).max(self.max[1] - self.min[1])
     }
 
     /// The squared distance from `point` to each box, and anything at all for an unused lane.

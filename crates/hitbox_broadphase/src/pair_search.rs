@@ -36,7 +36,7 @@ pub enum Method {
 const FEW: usize = 48;
 
 /// Up to this many boxes, testing all against all is faster than building a tree.
-const SMALL_GROUP: usize = 256;
+const SMALL_GROUP: usize = 128;
 
 /// Sending each box of a group down another's tree pays when that holds this many times more.
 const PROBE_RATIO: usize = 16;

@@ -49,7 +49,7 @@ fn check_box_kernels<S: Simd>(simd: S, rng: &mut fastrand::Rng) {
     let touches = |b: &Aabb| (0..2).all(|i| b.min[i] <= other.max[i] && other.min[i] <= b.max[i]);
     assert_eq!(wide.touching(&other), lanes_where(&touches));
     assert_eq!(
-        LaneSet::of(wide.larger_than(3.0)),
+        LaneSet::of(wide.extents().simd_gt(3.0)),
         lanes_where(&|b| b.extent() > 3.0)
     );
 

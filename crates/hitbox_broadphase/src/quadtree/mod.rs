@@ -84,7 +84,7 @@ const MAX_DEPTH: usize = 40;
 const STACK: usize = (3 * MAX_DEPTH + 4).next_power_of_two();
 
 /// Fewer boxes than this are packed before a second thread would wake.
-const BOXES_WORTH_THREADS: usize = 8192;
+const BOXES_WORTH_THREADS: usize = 20_000;
 
 /// How many leaves a thread packs at a time.
 const LEAVES_PER_TASK: usize = 32;

@@ -67,7 +67,7 @@ impl Square {
                 cell_numbers(x, self.corner[0], scale, cells - 1),
                 cell_numbers(y, self.corner[1], scale, cells - 1),
             );
-            let is_giant = boxes.larger_than(giant_extent);
+            let is_giant = boxes.extents().simd_gt(giant_extent);
             giants += is_giant.to_bitmask().count_ones() as usize;
             let codes: u32x16<S> = is_giant.select(codes | Key::GIANT, codes);
             for (key, &code) in keys.iter_mut().zip(codes.as_slice()) {
