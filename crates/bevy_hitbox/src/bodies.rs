@@ -1,5 +1,6 @@
 //! The colliders in world space: what the boxes of the index stand for.
 
+use core::hint::black_box;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bevy::ecs::entity::Entity;
@@ -10,6 +11,9 @@ use crate::HitLayers;
 use crate::geometry::{Figure, Simple};
 use crate::hits::Trail;
 use crate::stamp::Stamp;
+
+/// About this many bodies stay in a core's own cache.
+const BODIES_IN_CACHE: usize = 20_000;
 
 /// A collider as a pass sees it. It is all that the exact test of a simple shape reads.
 #[derive(Clone, Copy, Debug)]
@@ -157,6 +161,21 @@ impl Bodies {
     #[inline]
     pub fn get(&self, id: BoxId) -> &Body {
         &self.sets[id.set() as usize].bodies[id.position()]
+    }
+
+    /// Brings bodies into the cache. A loop this short has many on their way at once, where one
+    /// that used them would wait for each.
+    #[inline]
+    pub fn prefetch(&self, ids: &[BoxId]) {
+        if self.sets.iter().all(|set| set.colliders <= BODIES_IN_CACHE) {
+            return;
+        }
+        let both_ends =
+            |body: &Body| body.layers.member_of ^ u32::from(matches!(body.form, Form::Invalid));
+        black_box(
+            ids.iter()
+                .fold(0, |bits, &id| bits ^ both_ends(self.get(id))),
+        );
     }
 
     /// The first box of `entity`, if the pass saw its collider. The body may be invalid.

@@ -2,9 +2,9 @@
 
 use bevy::math::{DVec2, Vec2};
 
-use super::Figure;
 use super::convex::{Convex, Core, Pen};
 use super::difference::Difference;
+use super::{Figure, Simple};
 
 /// Whether a pass finds the two overlapping, which takes their boxes to overlap in `f32` too.
 pub(crate) fn hits(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> bool {
@@ -19,20 +19,30 @@ pub(crate) fn overlaps(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> bool {
         (Figure::Simple(a), Figure::Simple(b)) => a.overlaps(b),
         (Figure::Capsule { ends, radius }, Figure::Simple(simple))
         | (Figure::Simple(simple), Figure::Capsule { ends, radius }) => {
-            let [start, end] = ends.map(|end| end.as_dvec2());
-            let (point, half) = (
-                simple.center.as_dvec2() - start.midpoint(end),
-                (end - start) / 2.0,
-            );
-            let (radius, size) = (f64::from(*radius), simple.half_size.as_dvec2());
-            if simple.round {
-                is_within(point, [half], radius + size.x)
-            } else {
-                is_within(point, [half, size * DVec2::X, size * DVec2::Y], radius)
-            }
+            capsule_overlaps(ends.map(|end| end.as_dvec2()), f64::from(*radius), simple)
         }
         _ if a.is_convex() && b.is_convex() => parts_overlap(&a.first_part(), &b.first_part()),
         _ => any_parts_overlap(a, b, DVec2::ZERO) || cross_at_a_joint(a, b),
+    }
+}
+
+#[inline]
+fn capsule_overlaps([start, end]: [DVec2; 2], radius: f64, other: &Simple) -> bool {
+    let (point, half) = (
+        other.center.as_dvec2() - start.midpoint(end),
+        (end - start) / 2.0,
+    );
+    let (core, rounding) = other.split();
+    let radius = radius + rounding;
+    // Most of what a laser meets lies beside it, where one test with no branch decides. These
+    // lengths are all multiplied by `half`'s.
+    if half.dot(point).abs() + half.abs().dot(core) < half.length_squared() {
+        let gap = half.perp_dot(point).abs() - half.perp().abs().dot(core);
+        (gap < 0.0) | (gap * gap < radius * radius * half.length_squared())
+    } else if other.round {
+        is_within(point, [half], radius)
+    } else {
+        is_within(point, [half, core * DVec2::X, core * DVec2::Y], radius)
     }
 }
 

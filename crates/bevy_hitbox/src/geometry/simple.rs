@@ -92,7 +92,7 @@ impl Simple {
 
     /// The shape as a rounded box: half the size of its core, and the radius around that.
     #[inline]
-    fn split(&self) -> (DVec2, f64) {
+    pub(super) fn split(&self) -> (DVec2, f64) {
         let half_size = self.half_size.as_dvec2();
         let radius = half_size.x * f64::from(u8::from(self.round));
         (half_size - radius, radius)

@@ -108,11 +108,6 @@ pub(crate) struct Timed {
 }
 
 impl Timed {
-    pub const BLANK: Self = Self {
-        link: Link::LEAST,
-        impact: Impact::new(0.0, Vec2::ZERO, Vec2::ZERO),
-    };
-
     /// The impact of `link`, among impacts that are sorted by link.
     pub fn find(impacts: &[Self], link: Link) -> Option<Impact> {
         let position = impacts

@@ -33,13 +33,14 @@ pub(crate) fn detect(
     );
 
     let searched = Instant::now();
-    let overflowed = budget.is_spent() || merger.sort(executor) > settings.max_hits;
+    let mut overflowed = budget.is_spent();
     let changes = outbox.refill();
-    changes.replace_hits(&mut hits, bodies, |step| {
+    changes.replace_hits(&mut hits, bodies, |mut step| {
+        // Only the merge tells how many hits were found twice.
+        overflowed =
+            overflowed || merger.merge(&mut step, bodies, &roll, executor) > settings.max_hits;
         if overflowed {
             step.keep_survivors(bodies, &roll);
-        } else {
-            merger.merge(step, bodies, &roll, executor);
         }
     });
 

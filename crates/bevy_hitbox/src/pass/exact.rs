@@ -1,19 +1,19 @@
 //! Tests the shapes of the broad phase's candidate pairs, as they stream in.
 
+use core::hint::select_unpredictable;
 use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bevy::math::Vec2;
 use hitbox_broadphase::{BoxId, PairSink};
 
-use super::merge::Findings;
+use super::merge::{Findings, Overlap};
+use crate::CollisionSettings;
 use crate::bodies::{Bodies, Form};
 use crate::geometry::{overlaps, sweep};
-use crate::hits::{Link, Timed};
-use crate::{CollisionSettings, Impact};
 
 /// How many pairs are tested before their hits are filed.
-const BATCH: usize = 256;
+const BATCH: usize = 128;
 
 /// The work of all threads so far, and its limits.
 pub(super) struct Budget {
@@ -69,69 +69,63 @@ impl PairSink for Tester<'_> {
 impl Tester<'_> {
     /// Returns how many hits it found that no other pair can repeat.
     fn test_batch(&mut self, pairs: &[[BoxId; 2]]) -> usize {
-        let (mut links, mut len) = ([Link::LEAST; 2 * BATCH], 0);
-        let mut others = 0;
-        for &[a_id, b_id] in pairs {
-            let (a, b) = (self.bodies.get(a_id), self.bodies.get(b_id));
-            let (Form::Simple(a_shape), Form::Simple(b_shape)) = (&a.form, &b.form) else {
-                others += self.test_any(a_id, b_id).unwrap_or(0);
-                continue;
-            };
-            // Whether they hit is a coin toss, so both links are written, and then kept or not.
-            let is_hit = a_shape.overlaps(b_shape) & (a.owner != b.owner);
-            let link = Link::new(a.entity.index_u32(), b.entity.index_u32());
-            links[len % links.len()] = link;
-            len += usize::from(is_hit & a.layers.is_told_of(b.layers));
-            links[len % links.len()] = link.reversed();
-            len += usize::from(is_hit & b.layers.is_told_of(a.layers));
-        }
-        self.findings.add(&links[..len]);
-        len + others
-    }
-
-    /// Tests shapes of any kind. If they hit, returns how many hits no other pair can repeat.
-    #[inline(never)]
-    fn test_any(&mut self, a_id: BoxId, b_id: BoxId) -> Option<usize> {
-        // The broad phases give a pair in either order, and rounding may tell the two apart.
-        let mut pair = [a_id, b_id].map(|id| (id, self.bodies.get(id)));
-        if pair[0].1.entity.index_u32() > pair[1].1.entity.index_u32() {
-            pair.swap(0, 1);
-        }
-        let [(a_id, a), (b_id, b)] = pair;
-        if a.owner == b.owner {
-            return None;
-        }
-        let (first, second) = (self.bodies.posed(a_id)?, self.bodies.posed(b_id)?);
-        let impact = if first.motion == Vec2::ZERO && second.motion == Vec2::ZERO {
-            overlaps(&first.figure, &second.figure).then_some(None)?
-        } else {
-            Some(sweep(
-                &first.figure,
-                first.motion,
-                &second.figure,
-                second.motion,
-            )?)
-        };
-
-        let link = Link::new(a.entity.index_u32(), b.entity.index_u32());
-        let flipped = impact.map(|impact| Impact {
-            normal: -impact.normal,
-            ..impact
-        });
-        let mut hits = 0;
-        for (told, of, link, impact) in [(a, b, link, impact), (b, a, link.reversed(), flipped)] {
-            if told.layers.is_told_of(of.layers) {
-                hits += 1;
-                self.findings.add(&[link]);
-                if let Some(impact) = impact {
-                    self.findings.add_impact(Timed { link, impact });
-                }
+        self.bodies.prefetch(pairs.as_flattened());
+        let (mut once, mut repeatable) = (Sieve::new(), Sieve::new());
+        for &pair in pairs {
+            let [a, b] = pair.map(|id| self.bodies.get(id));
+            let can_hit = a.owner != b.owner;
+            if let (Form::Simple(a_shape), Form::Simple(b_shape)) = (&a.form, &b.form) {
+                once.keep_if(Overlap::between(a, b), can_hit & a_shape.overlaps(b_shape));
+            } else if can_hit && let Some((overlap, is_hit, is_split)) = self.test_any(pair) {
+                once.keep_if(overlap, is_hit & !is_split);
+                repeatable.keep_if(overlap, is_hit & is_split);
             }
         }
-        Some(if first.is_split || second.is_split {
-            0
+        self.findings.add(repeatable.kept());
+        self.findings.add(once.kept())
+    }
+
+    /// Tests shapes of any kind, and files their impact if they have one. Returns whether they
+    /// hit, and whether another pair of boxes may stand for the same shapes.
+    #[inline(never)]
+    fn test_any(&mut self, [a, b]: [BoxId; 2]) -> Option<(Overlap, bool, bool)> {
+        // The broad phases give a pair in either order, and rounding may tell the two apart.
+        let index = |id| self.bodies.get(id).entity.index_u32();
+        let [a, b] = select_unpredictable(index(a) < index(b), [a, b], [b, a]);
+        let overlap = Overlap::between(self.bodies.get(a), self.bodies.get(b));
+        let (a, b) = (self.bodies.posed(a)?, self.bodies.posed(b)?);
+        let is_hit = if a.motion == Vec2::ZERO && b.motion == Vec2::ZERO {
+            overlaps(&a.figure, &b.figure)
         } else {
-            hits
-        })
+            let impact = sweep(&a.figure, a.motion, &b.figure, b.motion)?;
+            self.findings.add_impact(overlap, impact);
+            true
+        };
+        Some((overlap, is_hit, a.is_split | b.is_split))
+    }
+}
+
+/// Keeps the overlaps of a batch. Whether a pair is one is a coin toss, so each is written, and then kept or not.
+struct Sieve {
+    items: [Overlap; BATCH],
+    len: usize,
+}
+
+impl Sieve {
+    fn new() -> Self {
+        Self {
+            items: [Overlap::default(); BATCH],
+            len: 0,
+        }
+    }
+
+    #[inline]
+    fn keep_if(&mut self, item: Overlap, is_kept: bool) {
+        self.items[self.len % BATCH] = item;
+        self.len += usize::from(is_kept);
+    }
+
+    fn kept(&self) -> &[Overlap] {
+        &self.items[..self.len]
     }
 }

@@ -13,6 +13,12 @@ use crate::{EndReason, HitEnded, HitStarted, Hits};
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct ShardChanges {
+    /// How many links of the current table are the shard's, and how many more were found twice.
+    pub hits: usize,
+    pub repeats: usize,
+    /// The shard's parts of the current table's.
+    pub impacts: Vec<Timed>,
+    pub timeline: Vec<Timed>,
     /// Links of the previous table.
     pub ended: Vec<(Link, EndReason)>,
     /// Links of the current table that have no impact.
@@ -109,6 +115,29 @@ impl Changes {
 }
 
 impl Step<'_> {
+    /// Joins the shards' parts of the table, and returns how many hits it has.
+    pub(super) fn join_shards(&mut self) -> usize {
+        let Table {
+            links,
+            impacts,
+            timeline,
+            ..
+        } = self.current;
+        let (mut start, mut len) = (0, 0);
+        impacts.reuse();
+        timeline.reuse();
+        for shard in &*self.shards {
+            if start != len {
+                links.copy_within(start..start + shard.hits, len);
+            }
+            (start, len) = (start + shard.hits + shard.repeats, len + shard.hits);
+            impacts.extend_from_slice(&shard.impacts);
+            timeline.extend_from_slice(&shard.timeline);
+        }
+        links.truncate(len);
+        len
+    }
+
     /// The step of a pass that has given up: it ends only the hits of colliders that are gone.
     pub fn keep_survivors(self, bodies: &Bodies, roll: &Roll) {
         let Self {

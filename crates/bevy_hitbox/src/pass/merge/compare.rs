@@ -5,7 +5,8 @@ use hitbox_broadphase::Buffer;
 use super::changes::ShardChanges;
 use super::enroll::NO_SUCCESSOR;
 use super::fate::{Fate, end_reason};
-use super::findings::Heap;
+use super::findings::Findings;
+use super::sort;
 use crate::bodies::Bodies;
 use crate::hits::{Link, Table, Timed};
 
@@ -30,37 +31,43 @@ impl Lineage<'_> {
 
 /// One shard's hits, old and new.
 pub(super) struct Comparison<'a> {
-    pub sorted: &'a Heap,
+    pub shard: usize,
     pub old_links: &'a [Link],
-    /// The shard's part of the new table.
+    /// The shard's part of the new table, with room for all that was found.
     pub links: &'a mut [Link],
-    pub impacts: &'a mut [Timed],
-    pub timeline: &'a mut [Timed],
     pub changes: &'a mut ShardChanges,
 }
 
 impl Comparison<'_> {
     /// Fills the table and the changes. `numbers` gives each entity index its new member.
-    pub fn run(self, numbers: &[u32], lineage: &Lineage, walker: &mut Walker) {
+    pub fn run(
+        self,
+        findings: &[Findings],
+        numbers: &[u32],
+        lineage: &Lineage,
+        walker: &mut Walker,
+    ) {
         let Self {
-            sorted,
+            shard,
             old_links,
             links,
-            impacts,
-            timeline,
             changes,
         } = self;
-        for (link, found) in links.iter_mut().zip(&sorted.links) {
+        walker.require(links.len().max(old_links.len()));
+        let sorted = sort::links(findings, shard, &mut walker.scratch[..links.len()]);
+        (changes.hits, changes.repeats) = (sorted.len(), links.len() - sorted.len());
+        let links = &mut links[..sorted.len()];
+        for (link, found) in links.iter_mut().zip(sorted) {
             *link = found.renumbered(numbers);
         }
-        for (timed, found) in impacts.iter_mut().zip(&sorted.impacts) {
-            *timed = Timed {
-                link: found.link.renumbered(numbers),
-                ..*found
-            };
+        sort::impacts(findings, shard, &mut changes.impacts);
+        for timed in &mut changes.impacts {
+            timed.link = timed.link.renumbered(numbers);
         }
-        timeline.copy_from_slice(impacts);
-        Timed::sort_into_timeline(timeline);
+        let impacts = &changes.impacts;
+        changes.timeline.reuse();
+        changes.timeline.extend_from_slice(impacts);
+        Timed::sort_into_timeline(&mut changes.timeline);
 
         let (ended, started) = walker.walk(lineage, old_links, links);
         changes.ended.clear();
@@ -93,7 +100,8 @@ impl Comparison<'_> {
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Walker {
-    carried: Vec<Link>,
+    /// The new links while they are sorted, and then the old ones in the new numbers.
+    scratch: Vec<Link>,
     ended: Vec<Link>,
     started: Vec<Link>,
     /// The most links that a shard has had in this pass.
@@ -103,11 +111,7 @@ pub(super) struct Walker {
 impl Walker {
     /// Returns the links that are only old, and those that are only new.
     fn walk(&mut self, lineage: &Lineage, old: &[Link], new: &[Link]) -> (&[Link], &[Link]) {
-        self.needed = self.needed.max(old.len()).max(new.len());
-        if self.carried.len() < self.needed {
-            self.resize();
-        }
-        let carried = &mut self.carried[..old.len()];
+        let carried = &mut self.scratch[..old.len()];
         let (ended, started) = (&mut self.ended[..old.len()], &mut self.started[..new.len()]);
         for (carried, &link) in carried.iter_mut().zip(old) {
             *carried = lineage.carry_over(link);
@@ -132,6 +136,13 @@ impl Walker {
         (ended, started)
     }
 
+    fn require(&mut self, links: usize) {
+        self.needed = self.needed.max(links);
+        if self.scratch.len() < links {
+            self.resize();
+        }
+    }
+
     /// Ends a pass, and gives back the memory of a spike.
     pub fn trim(&mut self) {
         self.resize();
@@ -139,7 +150,7 @@ impl Walker {
     }
 
     fn resize(&mut self) {
-        for buffer in [&mut self.carried, &mut self.ended, &mut self.started] {
+        for buffer in [&mut self.scratch, &mut self.ended, &mut self.started] {
             buffer.refit(self.needed, Link::LEAST);
         }
     }

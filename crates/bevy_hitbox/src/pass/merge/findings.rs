@@ -3,7 +3,33 @@
 use hitbox_broadphase::Buffer;
 
 use super::SHARD_WIDTH;
+use crate::Impact;
+use crate::bodies::Body;
 use crate::hits::{Link, Timed};
+
+/// Two colliders that overlap, which makes one hit or two.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Overlap {
+    entity_indices: [u32; 2],
+    are_told: [bool; 2],
+}
+
+impl Overlap {
+    #[inline]
+    pub fn between(a: &Body, b: &Body) -> Self {
+        Self {
+            entity_indices: [a.entity.index_u32(), b.entity.index_u32()],
+            are_told: [a.layers.is_told_of(b.layers), b.layers.is_told_of(a.layers)],
+        }
+    }
+
+    /// For each of the two: its index, the other's, and whether it is told of the other.
+    #[inline]
+    fn sides(self) -> [(u32, u32, bool); 2] {
+        let ([a, b], [a_is_told, b_is_told]) = (self.entity_indices, self.are_told);
+        [(a, b, a_is_told), (b, a, b_is_told)]
+    }
+}
 
 /// Hits in no order. Their links hold entity indices.
 #[derive(Default)]
@@ -33,25 +59,40 @@ impl Findings {
         self.involved.resize(shards * SHARD_WIDTH / 64, 0);
     }
 
+    /// Returns how many hits the `overlaps` make.
     #[inline]
-    pub fn add(&mut self, links: &[Link]) {
+    pub fn add(&mut self, overlaps: &[Overlap]) -> usize {
         let (heaps, involved) = (&mut self.heaps[..], &mut self.involved[..]);
-        for &link in links {
-            heaps[link.entity() as usize / SHARD_WIDTH].links.push(link);
-            for index in [link.entity(), link.other()] {
+        let mut hits = 0;
+        for overlap in overlaps {
+            for (index, other, is_told) in overlap.sides() {
                 involved[index as usize / 64] |= 1 << (index % 64);
+                if is_told {
+                    heaps[index as usize / SHARD_WIDTH]
+                        .links
+                        .push(Link::new(index, other));
+                    hits += 1;
+                }
             }
         }
+        hits
     }
 
-    /// Its link must be [added](Self::add) too.
-    pub fn add_impact(&mut self, timed: Timed) {
-        self.heaps[timed.link.entity() as usize / SHARD_WIDTH]
-            .impacts
-            .push(timed);
+    /// Files the `impact` that the first of the two sees. They must be [added](Self::add) too.
+    pub fn add_impact(&mut self, overlap: Overlap, impact: Impact) {
+        let normals = [impact.normal, -impact.normal];
+        for ((index, other, is_told), normal) in overlap.sides().into_iter().zip(normals) {
+            let (link, impact) = (Link::new(index, other), Impact { normal, ..impact });
+            let impacts = &mut self.heaps[index as usize / SHARD_WIDTH].impacts;
+            impacts.extend(is_told.then_some(Timed { link, impact }));
+        }
     }
+}
 
-    pub(super) fn len(&self) -> usize {
-        self.heaps.iter().map(|heap| heap.links.len()).sum()
-    }
+/// How many hits all threads have found for one `shard`. Some may be there twice.
+pub(super) fn count_in_shard(findings: &[Findings], shard: usize) -> usize {
+    findings
+        .iter()
+        .map(|findings| findings.heaps[shard].links.len())
+        .sum()
 }

@@ -14,21 +14,21 @@ use bevy::ecs::entity::Entity;
 use hitbox_broadphase::{Buffer, Executor, take_front};
 
 use crate::bodies::Bodies;
-use crate::hits::{Link, Member, Timed};
+use crate::hits::{Link, Member};
 pub(super) use changes::Changes;
 use changes::{ShardChanges, Step};
 use compare::{Comparison, Lineage, Walker};
 use enroll::{Enrollment, NO_SUCCESSOR};
 use fate::Fate;
 pub(super) use fate::Roll;
-pub(super) use findings::Findings;
-use findings::Heap;
+use findings::count_in_shard;
+pub(super) use findings::{Findings, Overlap};
 
 /// How many entity indices a shard covers.
-const SHARD_WIDTH: usize = 2048;
+const SHARD_WIDTH: usize = 1024;
 
-/// Fewer hits than this are merged before a second thread would wake.
-const HITS_WORTH_THREADS: usize = 8192;
+/// Fewer old and new hits than this are merged before a second thread would wake.
+const LINKS_WORTH_THREADS: usize = 16_384;
 
 /// The working memory of the merge.
 #[derive(Default)]
@@ -36,8 +36,7 @@ pub(crate) struct Merger {
     /// By thread.
     findings: Vec<Findings>,
     walkers: Vec<Walker>,
-    /// By shard.
-    sorted: Vec<Heap>,
+    shards: usize,
     /// By entity index: its number as a member of the new table.
     numbers: Vec<u32>,
     /// By member of the previous table.
@@ -49,7 +48,7 @@ impl Merger {
     /// Starts a pass, and returns where each thread is to put its hits.
     pub(super) fn begin(&mut self, bodies: &Bodies, executor: &dyn Executor) -> &mut [Findings] {
         let shards = bodies.directory.index_bound() / SHARD_WIDTH + 1;
-        self.sorted.resize_with(shards, Heap::default);
+        self.shards = shards;
         self.numbers.resize(shards * SHARD_WIDTH, NO_SUCCESSOR);
         self.walkers
             .resize_with(executor.threads(), Walker::default);
@@ -61,34 +60,22 @@ impl Merger {
         &mut self.findings
     }
 
-    /// Sorts the hits, and returns their number.
-    pub(super) fn sort(&mut self, executor: &dyn Executor) -> usize {
-        let found: usize = self.findings.iter().map(Findings::len).sum();
-        let shards = self.sorted.iter_mut().enumerate();
-        executor
-            .only_if(found >= HITS_WORTH_THREADS)
-            .for_each(shards, |(shard, sorted)| {
-                sort::sort_shard(&self.findings, shard, sorted);
-            });
-        self.hit_count()
-    }
-
-    /// Makes the table of the [sorted](Self::sort) hits, and compares it with the previous one.
+    /// Makes the table of the hits, compares it with the previous one, and returns its length.
     pub(super) fn merge(
         &mut self,
-        mut step: Step,
+        step: &mut Step,
         bodies: &Bodies,
         roll: &Roll,
         executor: &dyn Executor,
-    ) {
-        let executor = executor
-            .only_if(self.hit_count() + step.previous.links.len() >= 2 * HITS_WORTH_THREADS);
-        self.enroll_members(&mut step, bodies, roll, executor);
+    ) -> usize {
+        let found = (0..self.shards)
+            .map(|shard| count_in_shard(&self.findings, shard))
+            .sum();
+        let executor = executor.only_if(found + step.previous.links.len() >= LINKS_WORTH_THREADS);
+        self.enroll_members(step, bodies, roll, executor);
+        step.current.links.refit(found, Link::LEAST);
         self.link_members(step, bodies, executor);
-    }
-
-    fn hit_count(&self) -> usize {
-        self.sorted.iter().map(|heap| heap.links.len()).sum()
+        step.join_shards()
     }
 
     /// Numbers the colliders that hit, and finds each previous member's fate and new number.
@@ -117,9 +104,7 @@ impl Merger {
 
         let (mut members, mut numbers) = (&mut step.current.members[..], &mut self.numbers[..]);
         let (mut fates, mut successors) = (&mut self.fates[..], &mut self.successors[..]);
-        let previous = split_by_shard(&step.previous.members, self.sorted.len(), |member| {
-            member.entity
-        });
+        let previous = split_by_shard(&step.previous.members, self.shards, |member| member.entity);
         let shards = all
             .involved
             .chunks(SHARD_WIDTH / 64)
@@ -139,40 +124,28 @@ impl Merger {
     }
 
     /// Writes the new table's hits, and compares them with the previous one's.
-    fn link_members(&mut self, step: Step, bodies: &Bodies, executor: &dyn Executor) {
-        let Step {
-            previous,
-            current,
-            shards,
-        } = step;
-        let impact_count = self.sorted.iter().map(|heap| heap.impacts.len()).sum();
-        current.links.refit(self.hit_count(), Link::LEAST);
-        current.impacts.refit(impact_count, Timed::BLANK);
-        current.timeline.refit(impact_count, Timed::BLANK);
-        shards.resize_with(self.sorted.len(), ShardChanges::default);
-
+    fn link_members(&mut self, step: &mut Step, bodies: &Bodies, executor: &dyn Executor) {
+        let (previous, findings) = (step.previous, &self.findings[..]);
+        step.shards.resize_with(self.shards, ShardChanges::default);
         let lineage = Lineage {
             previous,
             fates: &self.fates,
             successors: &self.successors,
             bodies,
         };
-        let mut links = &mut current.links[..];
-        let (mut impacts, mut timeline) = (&mut current.impacts[..], &mut current.timeline[..]);
-        let old_links = split_by_shard(&previous.links, self.sorted.len(), |&link| {
+        let mut links = &mut step.current.links[..];
+        let old_links = split_by_shard(&previous.links, self.shards, |&link| {
             previous.ends(link)[0].entity
         });
-        let shards = self.sorted.iter().zip(old_links).zip(shards);
-        let tasks = shards.map(|((sorted, old_links), changes)| Comparison {
-            sorted,
+        let shards = old_links.zip(&mut *step.shards).enumerate();
+        let tasks = shards.map(|(shard, (old_links, changes))| Comparison {
+            shard,
             old_links,
-            links: take_front(&mut links, sorted.links.len()),
-            impacts: take_front(&mut impacts, sorted.impacts.len()),
-            timeline: take_front(&mut timeline, sorted.impacts.len()),
+            links: take_front(&mut links, count_in_shard(findings, shard)),
             changes,
         });
         executor.for_each_with(&mut self.walkers, tasks, |walker, task| {
-            task.run(&self.numbers, &lineage, walker)
+            task.run(findings, &self.numbers, &lineage, walker)
         });
         self.walkers.iter_mut().for_each(Walker::trim);
     }

@@ -3,58 +3,76 @@
 use hitbox_broadphase::Buffer;
 
 use super::SHARD_WIDTH;
-use super::findings::{Findings, Heap};
-use crate::hits::Link;
+use super::findings::Findings;
+use crate::hits::{Link, Timed};
 
 /// Fewer links than this are sorted before the counts would be set up.
 const WORTH_COUNTING: usize = 128;
 
 /// An entity with more hits than this is too much for an insertion sort.
-const LONG_RUN: usize = 20;
+const LONG_RUN: u32 = 20;
 
-/// Refills `sorted` with what all threads found for one `shard`, each hit once.
-pub(super) fn sort_shard(findings: &[Findings], shard: usize, sorted: &mut Heap) {
-    let heaps = findings.iter().map(|findings| &findings.heaps[shard]);
-    let unsorted = heaps.clone().flat_map(|heap| &heap.links).copied();
-    let len = heaps.clone().map(|heap| heap.links.len()).sum();
-    if len < WORTH_COUNTING {
-        sorted.links.clear();
-        sorted.links.fit(len);
-        sorted.links.extend(unsorted);
-        sorted.links.sort_unstable();
+/// Sorts the links that all threads found for one `shard` into `space`, which is as long as they
+/// are many. Returns each of them once: a shape with several boxes may be found several times.
+pub(super) fn links<'a>(findings: &[Findings], shard: usize, space: &'a mut [Link]) -> &'a [Link] {
+    let heaps = findings
+        .iter()
+        .map(|findings| &findings.heaps[shard].links[..]);
+    if (WORTH_COUNTING..u32::MAX as usize).contains(&space.len()) {
+        counting_sort(heaps, space);
     } else {
-        sorted.links.refit(len, Link::LEAST);
-        counting_sort(unsorted, &mut sorted.links);
+        space
+            .iter_mut()
+            .zip(heaps.flatten())
+            .for_each(|(slot, &link)| *slot = link);
+        space.sort_unstable();
     }
-    // A shape with several boxes may be found several times.
-    sorted.links.dedup();
+    let (mut len, mut last) = (0, Link::LEAST);
+    for position in 0..space.len() {
+        let link = space[position];
+        space[len] = link;
+        (len, last) = (len + usize::from(link != last), link);
+    }
+    &space[..len]
+}
 
-    sorted.impacts.reuse();
-    sorted.impacts.extend(heaps.flat_map(|heap| &heap.impacts));
-    sorted.impacts.sort_unstable_by_key(|timed| timed.link);
-    sorted.impacts.dedup_by_key(|timed| timed.link);
+/// Refills `sorted` with the impacts that all threads found for one `shard`, each once.
+pub(super) fn impacts(findings: &[Findings], shard: usize, sorted: &mut Vec<Timed>) {
+    sorted.reuse();
+    sorted.extend(
+        findings
+            .iter()
+            .flat_map(|findings| &findings.heaps[shard].impacts),
+    );
+    sorted.sort_unstable_by_key(|timed| timed.link);
+    sorted.dedup_by_key(|timed| timed.link);
 }
 
 /// Brings each entity's links together by counting, and then orders those few.
-fn counting_sort(unsorted: impl Iterator<Item = Link> + Clone, sorted: &mut [Link]) {
+fn counting_sort<'a>(heaps: impl Iterator<Item = &'a [Link]> + Clone, sorted: &mut [Link]) {
     let bucket = |link: Link| link.entity() as usize % SHARD_WIDTH;
-    let mut next = [0; SHARD_WIDTH];
-    unsorted.clone().for_each(|link| next[bucket(link)] += 1);
+    let mut next = [0_u32; SHARD_WIDTH];
+    for heap in heaps.clone() {
+        heap.iter().for_each(|&link| next[bucket(link)] += 1);
+    }
     let (mut total, mut longest) = (0, 0);
     for start in &mut next {
         longest = longest.max(*start);
         (*start, total) = (total, total + *start);
     }
-    unsorted.for_each(|link| {
-        sorted[next[bucket(link)]] = link;
-        next[bucket(link)] += 1;
-    });
+    for heap in heaps {
+        for &link in heap {
+            let place = &mut next[bucket(link)];
+            sorted[*place as usize] = link;
+            *place += 1;
+        }
+    }
 
     if longest > LONG_RUN {
         let mut start = 0;
         for end in next {
             if end - start > LONG_RUN {
-                sorted[start..end].sort_unstable();
+                sorted[start as usize..end as usize].sort_unstable();
             }
             start = end;
         }
@@ -99,12 +117,12 @@ mod tests {
             (19, 1),
             (500, 3),
             (500, 40),
-            (5000, 2048),
+            (5000, SHARD_WIDTH as u32),
         ] {
             let link = |_| Link::new(SHARD_WIDTH as u32 + rng.u32(..entities), rng.u32(..1000));
             let mut links: Vec<_> = (0..len).map(link).collect();
             let mut sorted = vec![Link::LEAST; len];
-            counting_sort(links.iter().copied(), &mut sorted);
+            counting_sort(links.chunks(100), &mut sorted);
             links.sort();
             assert_eq!(sorted, links);
         }

@@ -18,10 +18,10 @@ pub(super) use worker::Skipped;
 use worker::{Context, Output, Worker};
 
 /// Fewer colliders than this are posed before a second thread would wake.
-const COLLIDERS_WORTH_THREADS: usize = 16_384;
+const COLLIDERS_WORTH_THREADS: usize = 8192;
 
 /// How many colliders a thread poses at a time.
-const COLLIDERS_PER_TASK: usize = 2048;
+const COLLIDERS_PER_TASK: usize = 1024;
 
 /// Everything that posing reads, and what it keeps from pass to pass.
 #[derive(SystemParam)]
