@@ -1,0 +1,89 @@
+//! Who is measured.
+
+use std::fmt;
+
+use hitbox_bench::scenes::SceneKind;
+
+use crate::options::Case;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Contender {
+    /// Our quadtree at `Auto` (boxes, nearest)
+    Quadtree,
+    /// Our quadtree at the fixed levels round the best one (boxes)
+    FixedLevels,
+    /// Our grid (boxes)
+    Grid,
+    /// Our vectorized brute force (boxes)
+    BruteForce,
+    /// A plain double loop (boxes, nearest)
+    DoubleLoop,
+    /// The textbook linear quadtree (boxes)
+    Textbook,
+    /// broccoli (boxes)
+    Broccoli,
+    /// packed_spatial_index (boxes)
+    PackedSpatialIndex,
+    /// parry2d's `Bvh` (boxes)
+    Parry,
+    /// kiddo (nearest)
+    Kiddo,
+    /// The plugin with default settings (frames, memory)
+    Hitbox,
+    /// The plugin on one thread (frames)
+    HitboxSerial,
+    /// bevy_rapier2d (frames)
+    Rapier,
+    /// avian2d (frames)
+    Avian,
+    /// No plugin. It always runs, since costs are measured from it.
+    #[value(skip)]
+    Bare,
+}
+
+impl Contender {
+    /// Whether it is another library, which only the `peers` feature builds.
+    pub fn is_peer(self) -> bool {
+        use Contender::*;
+        matches!(
+            self,
+            Broccoli | PackedSpatialIndex | Parry | Kiddo | Rapier | Avian
+        )
+    }
+
+    /// Whether a frame of `case` would take it seconds.
+    pub fn is_too_slow_for(self, case: Case) -> bool {
+        use {Contender::*, SceneKind::*};
+        let most = match (self, case.scene) {
+            // The layers leave it work that is linear in the bullets.
+            (BruteForce, Danmaku | Churn) => usize::MAX,
+            (BruteForce | DoubleLoop, _) | (Textbook, Axes) | (Rapier | Avian, Lasers) => 10_000,
+            (Textbook | Rapier | Avian, _) => 100_000,
+            _ => usize::MAX,
+        };
+        case.count > most
+    }
+}
+
+impl fmt::Display for Contender {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Quadtree => "our quadtree",
+            Self::FixedLevels => "our quadtree, fixed",
+            Self::Grid => "our grid",
+            Self::BruteForce => "our brute force",
+            Self::DoubleLoop => "double loop",
+            Self::Textbook => "textbook quadtree",
+            Self::Broccoli => "broccoli",
+            Self::PackedSpatialIndex => "packed_spatial_index",
+            Self::Parry => "parry2d",
+            Self::Kiddo => "kiddo",
+            Self::Hitbox => "bevy_hitbox",
+            Self::HitboxSerial => "bevy_hitbox, serial",
+            Self::Rapier => "bevy_rapier2d",
+            Self::Avian => "avian2d",
+            Self::Bare => "bare frame",
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! avian2d, with kinematic bodies that are sensors.
+
+use avian2d::{physics_transform::PhysicsTransformConfig, prelude::*};
+use bevy::prelude::*;
+use hitbox_bench::scenes::{Actor, Role, Shape};
+
+use super::{
+    Lineup,
+    game::{Components, Detector, Tally},
+    mutual_layers,
+};
+use crate::contender::Contender;
+
+#[derive(Resource, Clone, Copy)]
+struct Avian;
+
+pub(super) fn enter(lineup: &mut Lineup) {
+    lineup.enter(Contender::Avian, "", Avian);
+}
+
+impl Detector for Avian {
+    /// Switches off all that sensors do not need and that avian2d runs without. A larger length
+    /// unit, which widens the margins in its tree, was no faster.
+    fn install(self, app: &mut App) {
+        let plugins = (PhysicsPlugins::new(Last).build())
+            .disable::<IslandPlugin>()
+            .disable::<IslandSleepingPlugin>()
+            .disable::<MassPropertyPlugin>()
+            .disable::<ForcePlugin>()
+            .disable::<PhysicsInterpolationPlugin>()
+            .disable::<CcdPlugin>();
+        app.insert_resource(PhysicsTransformConfig {
+            propagate_before_physics: false,
+            transform_to_position: true,
+            position_to_transform: false,
+            transform_to_collider_scale: false,
+        })
+        .insert_resource(SubstepCount(1))
+        .add_plugins(plugins)
+        .insert_resource(NarrowPhaseConfig {
+            default_speculative_margin: 0.0,
+            contact_tolerance: 0.0,
+            match_contacts: false,
+        })
+        .insert_resource(ColliderTreeOptimization {
+            optimize_in_place: true,
+            ..default()
+        })
+        .add_systems(Last, read_events.after(PhysicsSystems::Last));
+    }
+
+    fn collider(self, actor: Actor) -> impl Components {
+        let collider = match actor.shape {
+            Shape::Circle { width } => Collider::circle(width / 2.0),
+            Shape::Square { width } => Collider::rectangle(width, width),
+            Shape::Capsule { radius, length } => Collider::capsule(radius, length),
+        };
+        let body = match actor.role {
+            Role::Tile => RigidBody::Static,
+            _ => RigidBody::Kinematic,
+        };
+        let [memberships, filters] = mutual_layers(actor.role);
+        let layers = CollisionLayers::from_bits(memberships, filters);
+        (body, collider, layers, Sensor, CollisionEventsEnabled)
+    }
+
+    fn hits(world: &mut World) -> Vec<[Entity; 2]> {
+        let graph = world.resource::<ContactGraph>();
+        let touching = graph
+            .iter_active_touching()
+            .chain(graph.iter_sleeping_touching());
+        touching
+            .map(|pair| [pair.collider1, pair.collider2])
+            .collect()
+    }
+}
+
+fn read_events(
+    mut ended: MessageReader<CollisionEnd>,
+    mut started: MessageReader<CollisionStart>,
+    mut tally: ResMut<Tally>,
+) {
+    tally.read(
+        ended
+            .read()
+            .map(|end| ([end.collider1, end.collider2], false)),
+    );
+    tally.read(
+        started
+            .read()
+            .map(|start| ([start.collider1, start.collider2], true)),
+    );
+}

@@ -1,0 +1,89 @@
+//! Runs bevy_hitbox, the baselines and the peers on the same seeded frames, checks that they
+//! agree, and reports how they compare. `--help` lists the flags.
+
+mod allocator;
+mod boxes;
+mod contender;
+mod frames;
+mod lengths;
+mod nearest;
+mod options;
+mod race;
+mod report;
+mod timing;
+
+use std::{fs, path::Path, process::ExitCode, time::Instant};
+
+use clap::Parser;
+
+use options::{Options, Suite};
+use report::{Machine, Results, chart, tables, targets};
+
+fn main() -> ExitCode {
+    match run(&Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(cause) => {
+            eprintln!("error: {cause}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(options: &Options) -> Result<(), String> {
+    options.validate()?;
+    if cfg!(debug_assertions) {
+        eprintln!("warning: built without --release, so the times mean nothing");
+    }
+    let mut results = measure(options)?;
+    results.targets = targets::check(&results);
+    print!("{}", tables::render(&results));
+
+    let json = serde_json::to_string_pretty(&results).map_err(|error| error.to_string())?;
+    save(&options.json, &json)?;
+    if let Some(path) = &options.chart {
+        let none = "no chart: none of its cases was run with us and another contender";
+        save(path, &chart::draw(&results).ok_or(none)?)?;
+    }
+    Ok(())
+}
+
+fn measure(options: &Options) -> Result<Results, String> {
+    let mut results = Results {
+        machine: Machine::detect(),
+        seed: options.seed,
+        ..Default::default()
+    };
+    let start = Instant::now();
+    let plan = options.plan();
+    for (done, &(suite, case)) in plan.iter().enumerate() {
+        let seconds = start.elapsed().as_secs();
+        let title = format!("{suite}: {case}");
+        eprintln!("[{:>2}/{}] {seconds:>3} s  {title}", done + 1, plan.len());
+        let outcome = match suite {
+            Suite::Boxes => boxes::run(case, options).map(|runs| results.boxes.0.extend(runs)),
+            Suite::Nearest => {
+                nearest::run(case, options).map(|runs| results.nearest.0.extend(runs))
+            }
+            Suite::Frames => frames::run(case, options).map(|runs| results.frames.0.extend(runs)),
+            Suite::Memory => {
+                results.memory.push(frames::memory::run(case, options));
+                Ok(())
+            }
+            Suite::Lengths => {
+                results.lengths.extend(lengths::run(case, options));
+                Ok(())
+            }
+        };
+        outcome.map_err(|cause| format!("{title}: {cause}"))?;
+    }
+    eprintln!("done in {} s", start.elapsed().as_secs());
+    Ok(results)
+}
+
+fn save(path: &Path, text: &str) -> Result<(), String> {
+    (path.parent().map_or(Ok(()), fs::create_dir_all))
+        .and_then(|()| fs::write(path, text))
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    eprintln!("wrote {}", path.display());
+    Ok(())
+}

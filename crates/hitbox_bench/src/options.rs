@@ -1,0 +1,235 @@
+//! The flags, and the cases that they choose.
+
+use std::{fmt, path::PathBuf};
+
+use clap::{Parser, ValueEnum, builder::RangedU64ValueParser};
+use hitbox_bench::scenes::{Scene, SceneKind};
+
+use crate::{contender::Contender, report::grouped};
+
+/// Measures bevy_hitbox beside baselines and, with `--features peers`, other libraries.
+///
+/// Lists are separated by commas. With no flag, every case that a target needs is run. Tables go
+/// to standard output as Markdown. The run fails if two contenders disagree, but not if a target
+/// is missed.
+#[derive(Parser, Debug)]
+pub struct Options {
+    /// Run only these suites
+    #[arg(long, value_delimiter = ',')]
+    suites: Vec<Suite>,
+    /// Run only these scenes
+    #[arg(long, value_delimiter = ',')]
+    scenes: Vec<SceneKind>,
+    /// Run these actor counts in place of each scene's own
+    #[arg(long, value_delimiter = ',', value_parser = between(4, 10_000_000))]
+    sizes: Vec<usize>,
+    /// Run only these contenders
+    #[arg(long, value_delimiter = ',')]
+    contenders: Vec<Contender>,
+    /// Time at least this many frames of everyone [default: the fewer, the slower a contender is]
+    #[arg(long, value_parser = between(1, 1_000_000))]
+    pub frames: Option<usize>,
+    /// Also run contenders at sizes where a frame takes them seconds, or hours
+    #[arg(long)]
+    slow: bool,
+    /// The seed of the scenes
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    /// Where to write every figure
+    #[arg(long, value_name = "FILE", default_value = "target/bench/results.json")]
+    pub json: PathBuf,
+    /// Draw the README's chart there, as SVG
+    #[arg(long, value_name = "FILE")]
+    pub chart: Option<PathBuf>,
+}
+
+fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least..=most)
+}
+
+impl Options {
+    /// Refuses a choice that this build cannot run.
+    pub fn validate(&self) -> Result<(), String> {
+        let peer = self.contenders.iter().find(|named| named.is_peer());
+        match peer {
+            Some(peer) if !cfg!(feature = "peers") => {
+                Err(format!("{peer} is only built with `--features peers`"))
+            }
+            _ if self.plan().is_empty() => Err(String::from(
+                "nothing to run: the chosen suites have none of the chosen scenes or contenders",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// What to run, in order.
+    pub fn plan(&self) -> Vec<(Suite, Case)> {
+        let suites = Suite::value_variants().iter().copied();
+        suites
+            .filter(|suite| is_chosen(&self.suites, suite) && self.has_contender_in(*suite))
+            .flat_map(|suite| self.cases(suite).map(move |case| (suite, case)))
+            .collect()
+    }
+
+    /// Whether `contender` takes part in `case`.
+    pub fn enters(&self, contender: Contender, case: Case) -> bool {
+        is_chosen(&self.contenders, &contender) && (self.slow || !contender.is_too_slow_for(case))
+    }
+
+    fn has_contender_in(&self, suite: Suite) -> bool {
+        let mut named = self.contenders.iter();
+        self.contenders.is_empty()
+            || self.suites.contains(&suite)
+            || named.any(|named| suite.contenders().contains(named))
+    }
+
+    fn cases(&self, suite: Suite) -> impl Iterator<Item = Case> {
+        let scenes = SceneKind::value_variants().iter().copied();
+        scenes.flat_map(move |scene| {
+            let own_sizes = suite.sizes(scene);
+            let runs = if self.scenes.is_empty() {
+                !own_sizes.is_empty()
+            } else {
+                self.scenes.contains(&scene) && suite.can_run(scene)
+            };
+            let sizes = [self.sizes.as_slice(), own_sizes, &[100_000]]
+                .into_iter()
+                .find(|sizes| runs && !sizes.is_empty());
+            let counts = sizes.unwrap_or_default().iter();
+            counts.map(move |&count| Case { scene, count })
+        })
+    }
+}
+
+/// An empty list chooses everything.
+fn is_chosen<T: PartialEq>(list: &[T], item: &T) -> bool {
+    list.is_empty() || list.contains(item)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Suite {
+    /// Rebuild and all pairs of boxes, on one core
+    Boxes,
+    /// Rebuild and every actor's nearest enemy in the horde scene, on one core
+    Nearest,
+    /// Whole frames of a headless App, on all cores
+    Frames,
+    /// Our bytes a collider, and our allocations in a steady serial pass
+    Memory,
+    /// `approx_length` beside `length` and `length_squared`, in the horde scene
+    Lengths,
+}
+
+impl Suite {
+    /// The actor counts of a default run.
+    fn sizes(self, scene: SceneKind) -> &'static [usize] {
+        use {SceneKind::*, Suite::*};
+        match (self, scene) {
+            (Boxes, Bounce | Mixed | Clustered | Axes) => &[100, 1000, 10_000, 100_000, 1_000_000],
+            (Boxes, Danmaku) => &[30_000, 1_000_000],
+            (Boxes | Frames, Churn) => &[30_000],
+            (Boxes, Tiles | Lasers | Horde) | (Nearest, Horde) => &[10_000, 100_000],
+            (Frames, Bounce) => &[100, 1000, 10_000, 100_000, 1_000_000],
+            (Frames, Danmaku) => &[30_000, 100_000, 1_000_000],
+            (Frames, Tiles | Lasers) => &[100_000],
+            (Memory, Bounce) => &[10_000, 100_000, 1_000_000],
+            (Memory, Danmaku) => &[100_000, 1_000_000],
+            (Lengths, Horde) => &[1000],
+            _ => &[],
+        }
+    }
+
+    fn can_run(self, scene: SceneKind) -> bool {
+        scene == SceneKind::Horde || !matches!(self, Self::Nearest | Self::Lengths)
+    }
+
+    fn contenders(self) -> &'static [Contender] {
+        use Contender::*;
+        match self {
+            Self::Boxes => &[
+                Quadtree,
+                FixedLevels,
+                Grid,
+                BruteForce,
+                DoubleLoop,
+                Textbook,
+                Broccoli,
+                PackedSpatialIndex,
+                Parry,
+            ],
+            Self::Nearest => &[Quadtree, DoubleLoop, Kiddo],
+            Self::Frames => &[Hitbox, HitboxSerial, Rapier, Avian],
+            Self::Memory => &[Hitbox],
+            Self::Lengths => &[],
+        }
+    }
+}
+
+impl fmt::Display for Suite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// A scene at one size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Case {
+    pub scene: SceneKind,
+    pub count: usize,
+}
+
+impl Case {
+    pub const fn new(scene: SceneKind, count: usize) -> Self {
+        Self { scene, count }
+    }
+
+    pub fn first_frame(self, options: &Options) -> Scene {
+        Scene::new(self.scene, self.count, options.seed)
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.scene, grouped(self.count))
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+
+    pub fn options(flags: &str) -> Options {
+        Options::parse_from(["hitbox_bench"].into_iter().chain(flags.split_whitespace()))
+    }
+
+    fn plan(flags: &str) -> Vec<String> {
+        let plan = options(flags).plan().into_iter();
+        plan.map(|(suite, case)| format!("{suite} {case}"))
+            .collect()
+    }
+
+    #[test]
+    fn flags_narrow_the_plan() {
+        assert_eq!(
+            plan("--suites frames,nearest --scenes tiles,horde --sizes 50"),
+            ["nearest horde 50", "frames tiles 50", "frames horde 50"]
+        );
+        assert_eq!(
+            plan("--scenes mixed --contenders hitbox-serial"),
+            ["frames mixed 100,000"]
+        );
+    }
+
+    #[test]
+    fn a_choice_that_leaves_nothing_is_refused() {
+        let refusal = options("--suites nearest --scenes bounce").validate();
+        assert!(refusal.unwrap_err().contains("nothing to run"));
+    }
+
+    #[test]
+    fn hopeless_contenders_run_only_on_request() {
+        let case = Case::new(SceneKind::Bounce, 100_000);
+        assert!(!options("").enters(Contender::DoubleLoop, case));
+        assert!(options("--slow").enters(Contender::DoubleLoop, case));
+    }
+}

@@ -1,0 +1,180 @@
+//! What a run measured, and the ways to show it.
+
+pub mod chart;
+pub mod tables;
+pub mod targets;
+#[cfg(test)]
+mod tests;
+
+use std::fs;
+
+use hitbox_broadphase::InstructionSet;
+use serde::Serialize;
+
+use crate::{contender::Contender, options::Case, timing::Timing};
+
+/// Every figure of a run. The JSON file is this.
+#[derive(Default, Serialize)]
+pub struct Results {
+    pub machine: Machine,
+    pub seed: u64,
+    pub boxes: Runs,
+    pub nearest: Runs,
+    pub frames: Runs,
+    pub memory: Vec<MemoryRun>,
+    pub lengths: Vec<LengthRun>,
+    pub targets: Vec<targets::Target>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Machine {
+    pub processor: String,
+    pub cores: usize,
+    /// The one that our kernels chose.
+    pub instruction_set: String,
+}
+
+impl Machine {
+    pub fn detect() -> Self {
+        let details = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+        let model = (details.lines())
+            .find_map(|line| line.strip_prefix("model name")?.split_once(':'))
+            .map_or(std::env::consts::ARCH, |(_, model)| model.trim());
+        Self {
+            processor: model.to_owned(),
+            cores: bevy::tasks::available_parallelism(),
+            instruction_set: InstructionSet::Auto.resolve().to_string(),
+        }
+    }
+}
+
+/// One contender, at one setting, on one case.
+#[derive(Clone, Debug, Serialize)]
+pub struct Run {
+    #[serde(flatten)]
+    pub case: Case,
+    pub contender: Contender,
+    pub setting: String,
+    #[serde(flatten)]
+    pub timing: Timing,
+    /// What is compared: the median, less that of the bare frame if there is one. Noise can make
+    /// it negative.
+    pub cost_ms: f64,
+    /// The most heap that it held while warming up, less that of the bare frame if there is one.
+    pub peak_bytes: isize,
+    /// In the first frame that was checked.
+    pub pairs: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stages: Option<Stages>,
+    /// A hash of each frame's events, in their order.
+    #[serde(skip)]
+    pub event_hashes: Vec<u64>,
+}
+
+impl Run {
+    pub fn new(case: Case, contender: Contender, setting: &str) -> Self {
+        Self {
+            case,
+            contender,
+            setting: setting.to_owned(),
+            timing: Timing::default(),
+            cost_ms: 0.0,
+            peak_bytes: 0,
+            pairs: 0,
+            stages: None,
+            event_hashes: Vec::new(),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match self.setting.as_str() {
+            "" => self.contender.to_string(),
+            setting => format!("{} ({setting})", self.contender),
+        }
+    }
+}
+
+/// The runs of one suite. Those of a case lie together.
+#[derive(Default, Serialize)]
+pub struct Runs(pub Vec<Run>);
+
+impl Runs {
+    pub fn cases(&self) -> impl Iterator<Item = Case> {
+        (self.0.chunk_by(|a, b| a.case == b.case)).map(|runs| runs[0].case)
+    }
+
+    /// The cheapest run of `case` by any of `contenders`, at any setting.
+    pub fn best(&self, case: Case, contenders: &[Contender]) -> Option<&Run> {
+        (self.0.iter())
+            .filter(|run| run.case == case && contenders.contains(&run.contender))
+            .min_by(|a, b| a.cost_ms.total_cmp(&b.cost_ms))
+    }
+}
+
+/// The medians of the plugin's `CollisionStats`.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Stages {
+    pub pose_ms: f64,
+    pub rebuild_ms: f64,
+    pub pair_ms: f64,
+    pub merge_ms: f64,
+    pub notify_ms: f64,
+    pub total_ms: f64,
+    pub candidate_pairs: usize,
+    pub events: usize,
+}
+
+/// The plugin's heap use, components included, over that of the bare frame.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct MemoryRun {
+    #[serde(flatten)]
+    pub case: Case,
+    pub colliders: usize,
+    pub peak_bytes: isize,
+    /// Leaves out the buffers in which Bevy keeps `HitStarted` and `HitEnded`.
+    pub peak_bytes_without_messages: isize,
+    pub steady_passes: usize,
+    /// In all of those passes together, on the serial path.
+    pub steady_allocations: usize,
+}
+
+impl MemoryRun {
+    /// With Bevy's message buffers, and without.
+    pub fn bytes_per_collider(&self) -> [f64; 2] {
+        [self.peak_bytes, self.peak_bytes_without_messages]
+            .map(|bytes| bytes as f64 / self.colliders as f64)
+    }
+}
+
+/// The nanoseconds that one call of a length function takes.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct LengthRun {
+    pub points: usize,
+    pub function: &'static str,
+    /// In a loop that stores each length, and so can be vectorized.
+    pub each_ns: f64,
+    /// In a loop that looks for the least.
+    pub scan_ns: f64,
+}
+
+/// `a / b`, unless noise has swallowed one of them.
+fn ratio(a: f64, b: f64) -> Option<f64> {
+    (a > 0.0 && b > 0.0).then(|| a / b)
+}
+
+/// With commas between the thousands.
+pub fn grouped(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// To three significant digits, or to the unit if that gives more.
+fn rounded(number: f64) -> String {
+    if number == 0.0 {
+        return String::from("0");
+    }
+    let decimals = (2.0 - number.abs().log10().floor()).clamp(0.0, 6.0) as usize;
+    format!("{number:.decimals$}")
+}

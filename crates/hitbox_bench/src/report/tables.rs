@@ -1,0 +1,223 @@
+//! The results as Markdown tables, which also line up in a terminal.
+
+use super::{Results, Run, Runs, grouped, ratio, rounded};
+use crate::contender::Contender;
+
+pub fn render(results: &Results) -> String {
+    let machine = &results.machine;
+    let heading = format!(
+        "{}, {} cores, {}, seed {}. Times are milliseconds a frame.\n",
+        machine.processor, machine.cores, machine.instruction_set, results.seed
+    );
+    let tables = [
+        race("Boxes: rebuild and all pairs, one core", &results.boxes),
+        race(
+            "Nearest: rebuild and all queries, one core",
+            &results.nearest,
+        ),
+        frames(&results.frames),
+        stages(&results.frames),
+        memory(results),
+        lengths(results),
+        targets(results),
+    ];
+    heading + &tables.concat()
+}
+
+fn race(title: &str, runs: &Runs) -> String {
+    let header = [
+        "scene",
+        "contender",
+        ">median",
+        ">worst",
+        ">× ours",
+        ">peak MB",
+        ">pairs",
+        ">frames",
+    ];
+    let rows = at_their_best(runs).map(|run| {
+        [
+            run.case.to_string(),
+            run.name(),
+            rounded(run.timing.median_ms),
+            rounded(run.timing.worst_ms),
+            times_ours(run, runs, Contender::Quadtree),
+            megabytes(run.peak_bytes),
+            grouped(run.pairs),
+            grouped(run.timing.frames),
+        ]
+    });
+    table(title, header, rows)
+}
+
+fn frames(runs: &Runs) -> String {
+    let header = [
+        "scene",
+        "contender",
+        ">median",
+        ">worst",
+        ">cost",
+        ">× ours",
+        ">peak MB",
+        ">pairs",
+        ">frames",
+    ];
+    let rows = at_their_best(runs).map(|run| {
+        let unless_bare = |cell| match run.contender {
+            Contender::Bare => String::new(),
+            _ => cell,
+        };
+        [
+            run.case.to_string(),
+            run.name(),
+            rounded(run.timing.median_ms),
+            rounded(run.timing.worst_ms),
+            unless_bare(rounded(run.cost_ms)),
+            unless_bare(times_ours(run, runs, Contender::Hitbox)),
+            unless_bare(megabytes(run.peak_bytes)),
+            unless_bare(grouped(run.pairs)),
+            grouped(run.timing.frames),
+        ]
+    });
+    table(
+        "Whole frames: cost and memory are over the bare frame's",
+        header,
+        rows,
+    )
+}
+
+fn stages(runs: &Runs) -> String {
+    let header = [
+        "scene",
+        "contender",
+        ">pose",
+        ">rebuild",
+        ">pair",
+        ">merge",
+        ">notify",
+        ">total",
+        ">candidates",
+        ">events",
+    ];
+    let rows = runs.0.iter().filter_map(|run| {
+        let stages = run.stages?;
+        Some([
+            run.case.to_string(),
+            run.name(),
+            rounded(stages.pose_ms),
+            rounded(stages.rebuild_ms),
+            rounded(stages.pair_ms),
+            rounded(stages.merge_ms),
+            rounded(stages.notify_ms),
+            rounded(stages.total_ms),
+            grouped(stages.candidate_pairs),
+            grouped(stages.events),
+        ])
+    });
+    table("Our stages: medians of `CollisionStats`", header, rows)
+}
+
+fn memory(results: &Results) -> String {
+    let header = [
+        "scene",
+        ">peak MB",
+        ">bytes a collider",
+        ">without message buffers",
+        ">steady serial passes",
+        ">allocations in them",
+    ];
+    let rows = results.memory.iter().map(|run| {
+        let [with_messages, without] = run.bytes_per_collider().map(rounded);
+        [
+            run.case.to_string(),
+            megabytes(run.peak_bytes),
+            with_messages,
+            without,
+            grouped(run.steady_passes),
+            grouped(run.steady_allocations),
+        ]
+    });
+    table("Our memory, components included", header, rows)
+}
+
+fn lengths(results: &Results) -> String {
+    let header = ["function", ">points", ">storing each", ">finding the least"];
+    let rows = results.lengths.iter().map(|run| {
+        [
+            run.function.to_owned(),
+            grouped(run.points),
+            rounded(run.each_ns),
+            rounded(run.scan_ns),
+        ]
+    });
+    table("Lengths: nanoseconds a call", header, rows)
+}
+
+fn targets(results: &Results) -> String {
+    let header = ["what", "scene", ">measured", "target", "verdict"];
+    let rows = results.targets.iter().map(|target| {
+        [
+            target.what.clone(),
+            target.case.to_string(),
+            target.measured.map(rounded).unwrap_or_default(),
+            target.goal.to_string(),
+            target.verdict.to_string(),
+        ]
+    });
+    table("Targets", header, rows)
+}
+
+/// Leaves out the settings that lost, but for our fixed levels, where the trend is of interest.
+fn at_their_best(runs: &Runs) -> impl Iterator<Item = &Run> {
+    runs.0.iter().filter(|run| {
+        let best = runs.best(run.case, &[run.contender]);
+        run.contender == Contender::FixedLevels
+            || best.is_some_and(|best| best.setting == run.setting)
+    })
+}
+
+fn times_ours(run: &Run, runs: &Runs, ours: Contender) -> String {
+    let ours = runs.best(run.case, &[ours]);
+    let ratio = ours.and_then(|ours| ratio(run.cost_ms, ours.cost_ms));
+    ratio.map(rounded).unwrap_or_default()
+}
+
+fn megabytes(bytes: isize) -> String {
+    format!("{:.2}", bytes as f64 / 1e6)
+}
+
+/// A heading that starts with `>` aligns its column to the right. No rows give no table.
+fn table<const N: usize>(
+    title: &str,
+    header: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> String {
+    let mut rows: Vec<[String; N]> = rows.collect();
+    if rows.is_empty() {
+        return String::new();
+    }
+    rows.insert(
+        0,
+        header.map(|name| name.trim_start_matches('>').to_owned()),
+    );
+    let mut lines = vec![String::from("|"); rows.len()];
+    let mut rule = String::from("|");
+    for (column, name) in header.iter().enumerate() {
+        let cells = || rows.iter().map(|row| &row[column]);
+        let width = cells().fold(0, |width, cell| cell.chars().count().max(width));
+        let to_right = name.starts_with('>');
+        rule += &format!(
+            " {}{}|",
+            "-".repeat(width),
+            if to_right { ':' } else { ' ' }
+        );
+        for (line, cell) in lines.iter_mut().zip(cells()) {
+            *line += &match to_right {
+                true => format!(" {cell:>width$} |"),
+                false => format!(" {cell:<width$} |"),
+            };
+        }
+    }
+    lines.insert(1, rule);
+    format!("\n## {title}\n\n{}\n", lines.join("\n"))
+}

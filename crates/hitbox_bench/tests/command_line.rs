@@ -1,0 +1,110 @@
+//! Runs the benchmark as a user does, on scenes so small that it takes a moment.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::{Command, Output},
+};
+
+use serde_json::Value;
+
+fn run(flags: &str, json: &Path) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hitbox_bench"));
+    command.args(flags.split(' ')).arg("--json").arg(json);
+    command.output().unwrap()
+}
+
+fn scratch(name: &str) -> PathBuf {
+    let name = format!("{}-{name}", std::process::id());
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+/// The tables and the JSON of a run that must succeed.
+fn results(name: &str, flags: &str) -> (String, Value) {
+    let path = scratch(name);
+    let output = run(flags, &path);
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let json = serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
+    fs::remove_file(path).unwrap();
+    (String::from_utf8(output.stdout).unwrap(), json)
+}
+
+#[test]
+fn every_suite_reaches_the_tables_and_the_json() {
+    let flags = "--scenes horde --sizes 40 --frames 2 --suites boxes,nearest,frames,memory,lengths \
+                 --contenders quadtree,double-loop,hitbox,hitbox-serial";
+    let (tables, json) = results("all.json", flags);
+    for title in [
+        "Boxes",
+        "Nearest",
+        "Whole frames",
+        "Our stages",
+        "Our memory",
+        "Lengths",
+        "Targets",
+    ] {
+        assert!(tables.contains(&format!("## {title}")), "{tables}");
+    }
+    let frames = json["frames"].as_array().unwrap().iter();
+    let contenders: Vec<&Value> = frames.map(|run| &run["contender"]).collect();
+    assert_eq!(contenders, ["bare", "hitbox", "hitbox-serial"]);
+    assert_eq!(json["nearest"][0]["pairs"], 40);
+    let last_target = json["targets"].as_array().unwrap().last().unwrap();
+    assert!(
+        last_target["what"]
+            .as_str()
+            .unwrap()
+            .contains("serial events")
+    );
+    assert_eq!(last_target["verdict"], "met");
+}
+
+/// The meter counts every thread of a process, so it cannot be tested beside other tests.
+#[test]
+fn memory_is_charged_to_those_who_use_it() {
+    let flags = "--suites boxes,memory --scenes bounce --sizes 300 --frames 3 \
+                 --contenders quadtree,double-loop,hitbox";
+    let (_, json) = results("memory.json", flags);
+    let bytes = |value: &Value| value.as_i64().unwrap();
+    assert!(
+        bytes(&json["boxes"][0]["peak_bytes"]) >= 300 * 16,
+        "the tree holds the boxes"
+    );
+    assert_eq!(
+        json["boxes"][1]["peak_bytes"], 0,
+        "the double loop holds nothing"
+    );
+    let plugin = &json["memory"][0];
+    let without_messages = bytes(&plugin["peak_bytes_without_messages"]);
+    assert!(
+        (300 * 16..bytes(&plugin["peak_bytes"])).contains(&without_messages),
+        "{plugin}"
+    );
+}
+
+#[test]
+fn a_bad_flag_or_path_is_named() {
+    let narrow = "--suites frames --scenes bounce --sizes 9 --frames 1 --contenders hitbox";
+    let in_a_file = Path::new(env!("CARGO_MANIFEST_PATH")).join("results.json");
+    for (flags, json, cause) in [
+        ("--scenes bouncy", scratch("unused"), "bouncy"),
+        ("--sizes 0", scratch("unused"), "--sizes"),
+        (
+            "--suites nearest --scenes tiles",
+            scratch("unused"),
+            "nothing to run",
+        ),
+        (narrow, in_a_file, "cannot write"),
+    ] {
+        let output = run(flags, &json);
+        assert!(!output.status.success(), "{flags}");
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains(cause),
+            "{flags}"
+        );
+    }
+}
