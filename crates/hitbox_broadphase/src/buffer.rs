@@ -19,10 +19,15 @@ pub trait Buffer<T> {
 /// Too little memory to be worth giving back.
 const TRIFLE_BYTES: usize = 16 << 10;
 
+/// More than a count of about `len` things varies by from pass to pass.
+fn margin(len: usize) -> usize {
+    len / 64 + 6 * len.isqrt()
+}
+
 impl<T> Buffer<T> for Vec<T> {
     fn fit(&mut self, len: usize) {
         self.truncate(len);
-        let roomy = len + len / 8 + 16;
+        let roomy = len + 2 * margin(len);
         if self.capacity() < len {
             self.reserve_exact(roomy - self.len());
         } else if self.capacity() / 4 > roomy && self.capacity() * size_of::<T>() > TRIFLE_BYTES {
@@ -41,6 +46,10 @@ impl<T> Buffer<T> for Vec<T> {
     fn reuse(&mut self) {
         let len = self.len();
         self.clear();
+        // Pushing grows a vector only once it is full, which may be any pass from now on.
+        if self.capacity() < len + margin(len) {
+            self.reserve_exact(len + 2 * margin(len));
+        }
         self.fit(len);
     }
 }
@@ -54,11 +63,11 @@ mod tests {
         let mut buffer = Vec::new();
         buffer.refit(100_000, 0_u32);
         let capacity = buffer.capacity();
-        for len in [90_000, 110_000, 50_000] {
+        for len in [90_000, 105_000, 50_000] {
             buffer.refit(len, 0);
             assert_eq!((buffer.len(), buffer.capacity()), (len, capacity));
         }
         buffer.refit(100, 0);
-        assert!(buffer.capacity() < 200);
+        assert!(buffer.capacity() < 250);
     }
 }

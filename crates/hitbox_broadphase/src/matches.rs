@@ -7,7 +7,7 @@ const WAITING: usize = 256;
 pub(crate) const MOST_MATCHES: usize = 256;
 
 /// How many lanes are taken from a mask before it is asked whether there are more. Few masks have.
-const STRIDE: usize = 4;
+const STRIDE: usize = 3;
 
 /// One lane that a comparison matched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -33,36 +33,6 @@ const DIGITS_PER_SORT: u8 = 6;
 /// How many keys a thread encodes at a time.
 const KEYS_PER_TASK: usize = 8192;
 
-/// Working memory for the counting sort.
-#[derive(Default)]
-pub(super) struct SortSpace {
-    keys: Vec<Key>,
-    buckets: Vec<u32>,
-}
-
-impl SortSpace {
-    /// Orders `keys` by their bucket, which is less than `buckets`.
-    #[inline(always)]
-    fn sort(&mut self, keys: &mut [Key], buckets: usize, bucket_of: impl Fn(Key) -> usize) {
-        self.buckets.clear();
-        self.buckets.resize(buckets, 0);
-        let (starts, unsorted) = (&mut self.buckets[..], &mut self.keys[..keys.len()]);
-        for (copy, &key) in unsorted.iter_mut().zip(&*keys) {
-            *copy = key;
-            starts[bucket_of(key)] += 1;
-        }
-        let mut total = 0;
-        for start in &mut *starts {
-            (*start, total) = (total, total + *start);
-        }
-        for &key in &*unsorted {
-            let next = &mut starts[bucket_of(key)];
-            keys[*next as usize] = key;
-            *next += 1;
-        }
-    }
-}
-
 /// A cell that is yet to be made a leaf or a branch.
 #[derive(Clone)]
 struct Draft {
@@ -124,13 +94,16 @@ impl Quadtree {
             .zip(ids.chunks(KEYS_PER_TASK))
             .map(move |((keys, spare_keys), ids)| (keys, spare_keys, ids, parts.next()));
         executor.for_each(tasks, |(keys, spare_keys, ids, part)| {
-            keys.iter_mut()
-                .zip(ids)
-                .for_each(|(key, &id)| *key = Key::new(id));
-            let found = dispatch!(simd, simd => square.encode(simd, boxes, giant_extent, keys));
+            let encoded = if part.is_some() {
+                &mut *spare_keys
+            } else {
+                &mut *keys
+            };
+            let found =
+                dispatch!(simd, simd => square.encode(simd, boxes, ids, giant_extent, encoded));
             giants.fetch_add(found, Relaxed);
             if let Some(part) = part {
-                part.fill(boxes, keys, spare_keys);
+                part.fill(boxes, spare_keys, keys);
             }
         });
 
@@ -162,7 +135,12 @@ impl Carver<'_> {
         // The mark of a giant is the bit above the digits, so the first sort sets them aside.
         let sorted_digits = self.digits_worth_sorting(&root);
         let bucket = |key: Key| key.mark_and_digits(sorted_digits);
-        (self.tree.sort_space).sort(&mut self.tree.keys, 2 << (2 * sorted_digits), bucket);
+        (self.tree.sort_space).sort(
+            &mut self.tree.keys,
+            root.keys,
+            2 << (2 * sorted_digits),
+            bucket,
+        );
 
         self.branch([0, len - giants, len, len, len], |carver, part, keys| {
             if part == 1 {
@@ -212,7 +190,7 @@ impl Carver<'_> {
         })
     }
 
-    /// How many more digits cost little to sort by: there are then more keys than buckets.
+    /// How many more digits cost little to sort by: there are then several keys to a bucket.
     fn digits_worth_sorting(&self, cell: &Draft) -> u8 {
         ((cell.keys.len() / 2).max(4).ilog(4) as u8)
             .min(DIGITS_PER_SORT)
@@ -222,10 +200,12 @@ impl Carver<'_> {
 
     fn sort_further(&mut self, cell: &mut Draft) {
         let (skipped, count) = (cell.sorted_digits, self.digits_worth_sorting(cell));
-        let keys = &mut self.tree.keys[cell.keys.clone()];
-        self.tree
-            .sort_space
-            .sort(keys, 1 << (2 * count), |key| key.digits(skipped, count));
+        let Quadtree {
+            keys, sort_space, ..
+        } = self.tree;
+        sort_space.sort(keys, cell.keys.clone(), 1 << (2 * count), |key| {
+            key.digits(skipped, count)
+        });
         cell.sorted_digits += count;
     }
 
@@ -238,7 +218,9 @@ impl Carver<'_> {
         let keys = &mut self.tree.keys[cell.keys.clone()];
         let centers = centers_within(self.simd, self.boxes, keys, &EVERYWHERE);
         let square = Square::around(centers, cell.square.level);
-        dispatch!(self.simd, simd => square.encode(simd, self.boxes, f32::INFINITY, keys));
+        let old_keys = &mut self.tree.sort_space.keys[..keys.len()];
+        old_keys.copy_from_slice(keys);
+        dispatch!(self.simd, simd => square.encode(simd, self.boxes, old_keys, f32::INFINITY, keys));
 
         let first = keys[0].digits(0, DIGITS);
         let can_be_parted = keys.iter().any(|key| key.digits(0, DIGITS) != first);

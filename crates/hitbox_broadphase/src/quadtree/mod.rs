@@ -29,6 +29,7 @@ mod nearest;
 mod pairs;
 mod query;
 mod room;
+mod sort;
 mod stage;
 
 use core::ops::Range;
@@ -46,8 +47,8 @@ use crate::{
     kernels::{Block, Hull, LANES, Packed},
     take_front,
 };
-use carve::SortSpace;
 use morton::{Key, Square};
+use sort::SortSpace;
 use stage::Stage;
 
 /// How deep a quadtree goes.

@@ -47,21 +47,23 @@ impl Square {
         }
     }
 
-    /// Gives each key the code of its box's center in this square. Strays get a border cell.
+    /// Fills `keys` with the code of each item's center in this square. Strays get a border cell.
     /// Returns how many boxes are larger than `giant_extent`, and marks their keys.
     #[inline(always)]
-    pub fn encode<S: Simd>(
+    pub fn encode<S: Simd, T: Copy + Into<BoxId>>(
         self,
         simd: S,
         boxes: &[Aabb],
+        items: &[T],
         giant_extent: f32,
         keys: &mut [Key],
     ) -> usize {
         let cells = 1_u32 << DIGITS;
         let scale = cells as f32 / self.side;
         let mut giants = 0;
-        for keys in keys.chunks_mut(LANES) {
-            let boxes = Block::gather(simd, boxes, keys).boxes.load(simd);
+        for (items, keys) in items.chunks(LANES).zip(keys.chunks_mut(LANES)) {
+            let Block { boxes, ids } = Block::gather(simd, boxes, items);
+            let boxes = boxes.load(simd);
             let [x, y] = boxes.centers().min;
             let codes = morton_codes(
                 cell_numbers(x, self.corner[0], scale, cells - 1),
@@ -70,8 +72,13 @@ impl Square {
             let is_giant = boxes.extents().simd_gt(giant_extent);
             giants += is_giant.to_bitmask().count_ones() as usize;
             let codes: u32x16<S> = is_giant.select(codes | Key::GIANT, codes);
-            for (key, &code) in keys.iter_mut().zip(codes.as_slice()) {
-                key.code = code;
+            let block: [Key; LANES] = core::array::from_fn(|lane| Key {
+                code: codes[lane],
+                id: ids[lane],
+            });
+            match keys.first_chunk_mut() {
+                Some(keys) => *keys = block,
+                None => keys.copy_from_slice(&block[..keys.len()]),
             }
         }
         giants
@@ -89,10 +96,6 @@ pub(super) struct Key {
 impl Key {
     /// The bit above the digits.
     const GIANT: u32 = 1 << (2 * DIGITS);
-
-    pub fn new(id: BoxId) -> Self {
-        Self { code: 0, id }
-    }
 
     pub fn renamed(self, id: BoxId) -> Self {
         Self { id, ..self }

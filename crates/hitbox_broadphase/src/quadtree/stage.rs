@@ -4,7 +4,7 @@
 //! first copies its own boxes roughly into that order. Neighboring leaves then fetch from the same
 //! few places.
 
-use super::morton::Key;
+use super::{morton::Key, sort::counting_sort};
 use crate::{Aabb, BoxId, Buffer, Set};
 
 /// Fewer boxes than this stay in the cache as they are.
@@ -63,21 +63,18 @@ pub(super) struct Part<'a> {
 }
 
 impl Part<'_> {
-    /// Copies the boxes that `keys` name, and makes the keys name the copies.
-    pub fn fill(self, originals: &[Aabb], keys: &mut [Key], spare_keys: &mut [Key]) {
-        let mut next = [0; 1 << (2 * DIGITS)];
-        spare_keys.copy_from_slice(keys);
-        keys.iter().for_each(|key| next[key.digits(0, DIGITS)] += 1);
-        let mut total = 0;
-        for start in &mut next {
-            (*start, total) = (total, total + *start);
-        }
-        for &key in &*spare_keys {
-            let slot = &mut next[key.digits(0, DIGITS)];
-            let id = BoxId::from(key);
-            (self.boxes[*slot], self.ids[*slot]) = (originals[id.position()], id);
-            keys[*slot] = key.renamed(BoxId::new(Set::Moving, self.first + *slot));
-            *slot += 1;
-        }
+    /// Copies the boxes that `encoded` keys name, and fills `keys` with those of the copies.
+    pub fn fill(self, originals: &[Aabb], encoded: &[Key], keys: &mut [Key]) {
+        let bucket_of = |key: Key| key.digits(0, DIGITS);
+        counting_sort(
+            encoded,
+            &mut [0; 1 << (2 * DIGITS)],
+            bucket_of,
+            |place, key| {
+                let id = BoxId::from(key);
+                (self.boxes[place], self.ids[place]) = (originals[id.position()], id);
+                keys[place] = key.renamed(BoxId::new(Set::Moving, self.first + place));
+            },
+        );
     }
 }
