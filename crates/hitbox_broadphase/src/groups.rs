@@ -14,6 +14,11 @@ use crate::{
 /// How many classes a set tells apart. All further layers share one last class.
 const MAX_CLASSES: usize = 64;
 
+/// A class of this many boxes or more is an army, if it is also a large share of its set. Each
+/// further group adds to the search for pairs, so there are never many.
+const ARMY: usize = 256;
+const MOST_ARMIES: usize = 4;
+
 /// Boxes of one set that pair with the same others.
 #[derive(Default)]
 pub(crate) struct Group {
@@ -96,18 +101,27 @@ impl Classes {
         })
     }
 
-    /// Refills `groups`, putting classes together that have the same `signature`.
+    /// Refills `groups`, putting classes together that have the same `signature`, armies aside.
     pub fn group_by<T: PartialEq>(
         &self,
         set: Set,
         groups: &mut Vec<Group>,
         signature: impl Fn(Layers) -> T,
     ) {
+        let mut class_sizes = [0; MAX_CLASSES + 1];
+        for run in &self.runs {
+            class_sizes[usize::from(run.class)] += run.positions.len();
+        }
+        let total: usize = class_sizes.iter().sum();
+
+        let mut sizes = [0; MAX_CLASSES + 1];
         let mut signatures = [const { None }; MAX_CLASSES + 1];
         let mut group_of = [0; MAX_CLASSES + 1];
         let mut count = 0;
         for (class, &layers) in self.layers.iter().enumerate() {
-            let signature = Some(signature(layers));
+            // A query for one army is several times as fast if the other is not in its tree.
+            let is_army = class_sizes[class] >= ARMY.max(total / MOST_ARMIES);
+            let signature = Some((signature(layers), is_army.then_some(layers.member_of)));
             let known = signatures[..count]
                 .iter()
                 .position(|other| *other == signature);
@@ -116,12 +130,9 @@ impl Classes {
                 count += 1;
                 count - 1
             });
+            sizes[group_of[class]] += class_sizes[class];
         }
 
-        let mut sizes = [0; MAX_CLASSES + 1];
-        for run in &self.runs {
-            sizes[group_of[usize::from(run.class)]] += run.positions.len();
-        }
         groups.resize_with(count, Group::default);
         for (group, size) in groups.iter_mut().zip(sizes) {
             group.reset(size);

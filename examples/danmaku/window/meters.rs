@@ -5,7 +5,7 @@ use std::{collections::VecDeque, time::Duration};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 use bevy_hitbox::prelude::*;
-use egui_plot::{HLine, Line, LineStyle, Plot, PlotPoints};
+use egui_plot::{AxisHints, HLine, Line, LineStyle, Plot, PlotPoints};
 
 use super::{egui_color, grouped};
 use crate::simulation::TICKS_PER_SECOND;
@@ -119,7 +119,11 @@ impl Meters {
         plot.show_x(false)
             .sense(egui::Sense::hover())
             .allow_scroll(false)
-            .y_axis_min_width(22.0)
+            .custom_y_axes(vec![
+                AxisHints::new_y()
+                    .min_thickness(22.0)
+                    .label_spacing(8.0..=14.0),
+            ])
             .show(ui, |plot| {
                 plot.set_plot_bounds_x(0.0..=PLOTTED_FRAMES as f64);
                 plot.set_plot_bounds_y(0.0..=top);

@@ -3,10 +3,10 @@
 use bevy::math::{DVec2, Vec2};
 use bevy::reflect::Reflect;
 
-use super::convex::{Convex, Core, Pen};
+use super::convex::{Convex, Core, Pen, unit};
 use super::difference::{Border, Difference};
 use super::overlap::parts_overlap;
-use super::{Figure, hits};
+use super::{Figure, Simple, hits};
 
 /// How two shapes overlap. Moving the first by `normal * depth` brings it clear of the second.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
@@ -32,10 +32,42 @@ impl Contact {
 }
 
 /// How to push `a` out of `b`, if they overlap.
+#[inline]
 pub(crate) fn contact(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> Option<Contact> {
     if !hits(a, b) {
         return None;
     }
+    match (a, b) {
+        (Figure::Simple(a), Figure::Simple(b)) => Some(simple_contact(a, b)),
+        _ => any_contact(a, b),
+    }
+}
+
+/// The two are rounded boxes, and so is their difference. A crowd asks this of every hit.
+#[inline]
+fn simple_contact(a: &Simple, b: &Simple) -> Contact {
+    let ((a_core, a_radius), (b_core, b_radius)) = (a.split(), b.split());
+    let offset = a.center.as_dvec2() - b.center.as_dvec2();
+    let side = DVec2::select(offset.cmplt(DVec2::ZERO), DVec2::NEG_ONE, DVec2::ONE);
+    let gap = offset.abs() - (a_core + b_core);
+    let (way, cores_apart) = match unit(gap.max(DVec2::ZERO)) {
+        Some(way) => (way, way.dot(gap)),
+        None if gap.x >= gap.y => (DVec2::X, gap.x),
+        None => (DVec2::Y, gap.y),
+    };
+    let (normal, depth) = (way * side, (a_radius + b_radius - cores_apart).max(0.0));
+
+    let deepest = b_core * side + normal * (b_radius - depth / 2.0);
+    let shared_middle = ((offset - a_core).max(-b_core)).midpoint((offset + a_core).min(b_core));
+    let point = DVec2::select(way.cmpeq(DVec2::ZERO), shared_middle, deepest);
+    Contact {
+        depth: depth as f32,
+        normal: normal.as_vec2(),
+        point: (b.center.as_dvec2() + point).as_vec2(),
+    }
+}
+
+fn any_contact(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> Option<Contact> {
     let is_convex = a.is_convex() && b.is_convex();
     let measure = |(a, b)| (a, b, Difference::new(a, b).nearest_border(f64::INFINITY));
     let deepest = |only_overlapping: bool| {
@@ -156,5 +188,37 @@ fn distance_to_segment(point: DVec2, half: DVec2) -> f64 {
         half.perp_dot(point).abs() / half.length()
     } else {
         point.distance(half * along.signum())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_closed_form_for_simple_shapes_agrees_with_the_general_search() {
+        let (rng, mut compared) = (&mut fastrand::Rng::with_seed(1), 0);
+        for _ in 0..5000 {
+            let [a, b] = [0, 1].map(|_| {
+                let [center, size] = [0, 1].map(|_| Vec2::new(rng.f32(), rng.f32()) * 9.0);
+                let round = rng.bool();
+                let half_size = if round { Vec2::splat(size.x) } else { size };
+                Figure::Simple(Simple {
+                    center,
+                    half_size,
+                    round,
+                })
+            });
+            let Some(found) = contact(&a, &b) else {
+                continue;
+            };
+            let expected = any_contact(&a, &b).unwrap();
+            let is_same = (found.depth - expected.depth).abs() < 1e-4
+                && found.normal.abs_diff_eq(expected.normal, 1e-3)
+                && found.point.abs_diff_eq(expected.point, 1e-2);
+            assert!(is_same, "{a:?} {b:?}: {found:?} {expected:?}");
+            compared += 1;
+        }
+        assert!(compared > 2000);
     }
 }

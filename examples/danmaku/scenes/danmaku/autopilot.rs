@@ -57,8 +57,8 @@ pub fn fly(
         gaps.map(|gap| (HIT_RADIUS / gap.max(0.5)).powi(2))
             .sum::<f32>()
     };
-    let post = Vec2::new(boss.translation.x, 0.7 * field.min.y);
-    let detour = |velocity: Vec2| (position + velocity * FORESIGHT_TICKS).distance(post) * 0.002;
+    let post = Vec2::new(boss.translation.x, 0.6 * field.min.y);
+    let detour = |velocity: Vec2| (position + velocity * FORESIGHT_TICKS).distance(post) * 0.003;
 
     let directions = (0..8).map(|step| Vec2::from_angle(step as f32 * TAU / 8.0));
     let moves = directions.flat_map(|direction| [direction * FOCUSED_SPEED, direction * SPEED]);

@@ -22,7 +22,7 @@ use super::Quadtree;
 use crate::kernels::{LANES, Packed};
 use anchors::Target;
 use contest::{Contest, Podium};
-use guide::Home;
+use guide::{Home, Perch};
 use shortlist::Score;
 
 /// How many blocks a [`Contest`] holds.
@@ -57,7 +57,15 @@ impl Search<'_> {
             guide,
             ..
         } = self.anchors;
-        let Some(home) = guide.home_at(self.query.point) else {
+        // A leaf on other layers says nothing of where the nearest is.
+        let is_on_layers = |home: &Home| {
+            let Perch {
+                parent_fan, lane, ..
+            } = perches[home.leaf as usize];
+            fans[parent_fan as usize].member_of[lane as usize] & self.query.mask != 0
+        };
+        let home = guide.home_at(self.query.point);
+        let Some(home) = home.filter(|home| !self.checks_layers || is_on_layers(home)) else {
             return self.fan(simd, fans.len() - 1, 0, list);
         };
         self.leaf(simd, home, list);
