@@ -11,8 +11,8 @@ use crate::art;
 use crate::compare::{Comparison, Method};
 use crate::timings::milliseconds;
 
-/// The time at the foot of the logarithmic bars, in milliseconds.
-const FLOOR_MS: f64 = 0.001;
+/// The time at the foot of the logarithmic bars, as a share of the fastest.
+const FLOOR: f64 = 0.4;
 
 pub fn show(
     mut commands: Commands,
@@ -22,7 +22,7 @@ pub fn show(
 ) -> Result {
     let mut open = true;
     let window = egui::Window::new("Compare")
-        .default_pos([150.0, 150.0])
+        .default_pos([150.0, 300.0])
         .collapsible(false);
     window.resizable(false).open(&mut open).show(contexts.ctx_mut()?, |ui| {
         ui.label("Rebuild and pair search in ms, on a logarithmic scale. Numbers below are tree levels.");
@@ -55,6 +55,8 @@ pub fn show(
 
 fn plot(ui: &mut Ui, comparison: &Comparison) {
     let fastest = comparison.fastest().map(|(method, _)| method);
+    let times = comparison.trials.iter().filter_map(|trial| trial.time());
+    let floor = FLOOR * times.min().map_or(1.0, milliseconds).max(1e-6);
     let plot = Plot::new("comparison")
         .width(620.0)
         .height(260.0)
@@ -79,7 +81,7 @@ fn plot(ui: &mut Ui, comparison: &Comparison) {
                     color
                 });
                 let time = trial.time().map(milliseconds);
-                let height = time.map_or(0.0, |time| (time / FLOOR_MS).log10().max(0.0));
+                let height = time.map_or(0.0, |time| (time / floor).log10().max(0.0));
                 let caption = match time {
                     Some(time @ ..10.0) => format!("{time:.3}"),
                     Some(time) => format!("{time:.1}"),

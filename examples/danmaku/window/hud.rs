@@ -56,7 +56,7 @@ pub fn show(
     }
     if let Some(refusal) = guard.refusal {
         hud.notice(
-            0.3,
+            0.2,
             "Too much work: stopped",
             art::GOLD,
             &refusal.to_string(),

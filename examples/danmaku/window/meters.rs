@@ -5,7 +5,7 @@ use std::{collections::VecDeque, time::Duration};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 use bevy_hitbox::prelude::*;
-use egui_plot::{AxisHints, HLine, Line, LineStyle, Plot, PlotPoints};
+use egui_plot::{AxisHints, HLine, Line, LineStyle, Plot, PlotPoints, uniform_grid_spacer};
 
 use super::{egui_color, grouped};
 use crate::simulation::TICKS_PER_SECOND;
@@ -112,7 +112,9 @@ impl Meters {
         // One hitch should not flatten the plot for seconds.
         let usual_frame = milliseconds(median(self.0.iter().map(timings::FRAME.read)));
         let top = 1.5 * usual_frame.max(BUDGET_MS);
+        let step = 10.0 * (top / 50.0).ceil();
         let plot = Plot::new("history")
+            .y_grid_spacer(uniform_grid_spacer(move |_| [step; 3]))
             .height(110.0)
             .show_axes([false, true])
             .show_grid([false, true]);

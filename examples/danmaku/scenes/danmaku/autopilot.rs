@@ -58,7 +58,12 @@ pub fn fly(
             .sum::<f32>()
     };
     let post = Vec2::new(boss.translation.x, 0.6 * field.min.y);
-    let detour = |velocity: Vec2| (position + velocity * FORESIGHT_TICKS).distance(post) * 0.003;
+    let detour = |velocity: Vec2| {
+        let ahead = position + velocity * FORESIGHT_TICKS;
+        // Backing away from the bullets always looks safe, until the edge is reached.
+        let retreat = (0.75 * field.min.y - ahead.y).max(0.0);
+        ahead.distance(post) * 0.002 + retreat * 0.01
+    };
 
     let directions = (0..8).map(|step| Vec2::from_angle(step as f32 * TAU / 8.0));
     let moves = directions.flat_map(|direction| [direction * FOCUSED_SPEED, direction * SPEED]);
