@@ -1,7 +1,8 @@
 //! Sorts boxes into groups by their layers, so that boxes which cannot pair never meet.
 //!
 //! Boxes with equal layers form a *class*. Classes that pair with exactly the same classes form a
-//! *group*. Between two groups, either all overlaps are pairs or none is.
+//! *group*, but that a large class has one to itself. Between two groups, either all overlaps are
+//! pairs or none is.
 
 use core::ops::Range;
 

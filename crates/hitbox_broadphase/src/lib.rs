@@ -47,8 +47,7 @@ mod pair_stream;
 mod quadtree;
 
 pub use aabb::Aabb;
-pub use buffer::Buffer;
-pub use executor::{Executor, Serial, take_front};
+pub use executor::{Executor, Serial};
 pub use id::{BoxId, Set};
 pub use index::Index;
 pub use instruction_set::InstructionSet;
@@ -56,3 +55,7 @@ pub use layers::Layers;
 pub use pair_search::{Method, PairSearch};
 pub use pair_stream::PairSink;
 pub use quadtree::{Anchor, Cast, Cell, Level, Measure, NearestQuery, Neighbor, Shapes};
+
+// Shared with `bevy_hitbox`, and no part of this crate's interface.
+#[doc(hidden)]
+pub use {buffer::Buffer, executor::take_front};

@@ -16,7 +16,7 @@
 //! run of the array. That is all there is to building the tree:
 //!
 //! 1. [`morton`] gives each box its code.
-//! 2. [`carve`] sorts the codes, only as far as needed, and cuts the array into leaves.
+//! 2. [`carve`] has the codes [sorted](sort), only as far as needed, and cuts the array into leaves.
 //! 3. This module packs each leaf's boxes into blocks of sixteen, for the vector kernels.
 //!
 //! A box is filed once, by its center, and may stick out of its cell. So each leaf and branch
@@ -53,6 +53,7 @@ use stage::Stage;
 
 /// How deep a quadtree goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Level {
     /// A cell is split while it is crowded.
     #[default]

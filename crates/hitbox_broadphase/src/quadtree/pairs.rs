@@ -1,8 +1,8 @@
 //! Finds pairs leaf by leaf.
 //!
 //! A leaf's *visitors* are the boxes of other leaves that reach into its hull. The leaf's boxes
-//! are tested against each other and against the visitors. Within one tree only later leaves send
-//! visitors, so each pair comes once.
+//! meet each other and the visitors in a [`Room`]. Within one tree only later leaves send visitors,
+//! so each pair comes once.
 
 use core::ops::{ControlFlow, Range};
 

@@ -5,6 +5,7 @@ use crate::BoxId;
 
 /// What a distance is measured to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Measure {
     /// The nearest point of the shape. From inside, the distance is zero.
     Surface,
