@@ -24,7 +24,7 @@ pub struct LinearQuadtree {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct QuadtreeCell {
-    /// The square that holds its colliders' centers. A border cell also holds the strays beyond.
+    /// The square that holds its colliders' centers. A border cell may also hold a few strays.
     pub bounds: Rect,
     /// How many splits lie between it and the root.
     pub level: u8,
@@ -45,7 +45,8 @@ impl LinearQuadtree {
         self.index.cells().map(|cell| cell.level).max().unwrap_or(0)
     }
 
-    /// The occupied cells, each tree's in Morton order.
+    /// The occupied cells, each tree's in Morton order. Cells of huge colliders and of strays come
+    /// after the others.
     pub fn cells(&self) -> impl Iterator<Item = QuadtreeCell> {
         self.index.cells().map(|cell| QuadtreeCell {
             bounds: to_rect(cell.bounds),

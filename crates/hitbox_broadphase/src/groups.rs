@@ -1,7 +1,8 @@
 //! Sorts boxes into groups by their layers, so that boxes which cannot pair never meet.
 //!
 //! Boxes with equal layers form a *class*. Classes that pair with exactly the same classes form a
-//! *group*, but that a large class has one to itself. Between two groups, either all overlaps are
+//! *group*, but that large classes on different layers stay apart.
+//! Between two groups, either all overlaps are
 //! pairs or none is.
 
 use core::ops::Range;
@@ -18,7 +19,8 @@ const MAX_CLASSES: usize = 64;
 /// A class of this many boxes or more is an army, if it is also a large share of its set. Each
 /// further group adds to the search for pairs, so there are never many.
 const ARMY: usize = 256;
-const MOST_ARMIES: usize = 4;
+/// In percent. Equal teams do not fall near it, or they would be regrouped in every pass.
+const ARMY_SHARE: usize = 22;
 
 /// Boxes of one set that pair with the same others.
 #[derive(Default)]
@@ -121,7 +123,7 @@ impl Classes {
         let mut count = 0;
         for (class, &layers) in self.layers.iter().enumerate() {
             // A query for one army is several times as fast if the other is not in its tree.
-            let is_army = class_sizes[class] >= ARMY.max(total / MOST_ARMIES);
+            let is_army = class_sizes[class] >= ARMY.max(total / 100 * ARMY_SHARE);
             let signature = Some((signature(layers), is_army.then_some(layers.member_of)));
             let known = signatures[..count]
                 .iter()

@@ -174,7 +174,8 @@ impl Index {
         roots.reduce(Aabb::union)
     }
 
-    /// The occupied cells of every tree, each tree's in Morton order.
+    /// The occupied cells of every tree, each tree's in Morton order. Cells of huge boxes and
+    /// of strays come after the others.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.groups()
             .flat_map(|group| self.tree(group, &Serial).cells())

@@ -51,6 +51,9 @@ impl SpatialQuery<'_, '_> {
     }
 
     /// Up to `k` colliders, nearest first. The rules are those of [`nearest`](Self::nearest).
+    ///
+    /// The time grows faster than `k`. For all of thousands within a range, use
+    /// [`overlapping`](Self::overlapping) with a circle.
     pub fn k_nearest(
         &self,
         point: Vec2,

@@ -9,7 +9,7 @@ use fearless_simd::dispatch;
 
 use super::{
     Branch, Child, Leaf, Level, MAX_DEPTH, Quadtree,
-    morton::{DIGITS, Key, Square},
+    morton::{Census, DIGITS, Key, Square},
 };
 use crate::{
     Aabb, Buffer, Executor,
@@ -23,6 +23,9 @@ pub(super) const LEAF_CAPACITY: usize = 192;
 
 /// Every leaf under a giants' leaf must look through it, so it is kept smaller.
 const GIANT_LEAF_CAPACITY: usize = 48;
+
+/// Up to this many strays stay in the border cells.
+const FEW_STRAYS: usize = 32;
 
 /// A box is a giant if it is this many times as large as the usual one.
 const GIANT_EXTENTS: f32 = 8.0;
@@ -86,7 +89,7 @@ impl Quadtree {
         let square = Square::around(bulk.bounds, 0);
         self.root_square = square;
         let giant_extent = bulk.usual_extent * GIANT_EXTENTS;
-        let giants = AtomicUsize::new(0);
+        let (giants, strays) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let mut stage = core::mem::take(&mut self.stage);
         let mut parts = stage.refit(len, KEYS_PER_TASK);
         let tasks = (self.keys.chunks_mut(KEYS_PER_TASK))
@@ -101,7 +104,8 @@ impl Quadtree {
             };
             let found =
                 dispatch!(simd, simd => square.encode(simd, boxes, ids, giant_extent, encoded));
-            giants.fetch_add(found, Relaxed);
+            giants.fetch_add(found.giants, Relaxed);
+            strays.fetch_add(found.strays, Relaxed);
             if let Some(part) = part {
                 part.fill(boxes, spare_keys, keys);
             }
@@ -118,39 +122,61 @@ impl Quadtree {
             capacity,
             last_level,
         };
-        carver.root(Draft::unsorted(square, 0..len, 0), giants.into_inner());
+        let (giants, strays) = (giants.into_inner(), strays.into_inner());
+        carver.root(
+            Draft::unsorted(square, 0..len, 0),
+            Census { giants, strays },
+        );
         self.stage = stage;
     }
 }
 
 impl Carver<'_> {
     /// One giant in a leaf would stretch its hull over many others. So the giants are a subtree
-    /// of their own, and being few, they stay in cells higher up.
-    fn root(&mut self, root: Draft, giants: usize) {
-        let len = root.keys.len();
-        if giants == 0 || giants == len || self.is_leaf(&root) {
+    /// of their own, and being few, they stay in cells higher up. So are the strays, if there are
+    /// many: the border cells would cut them into slivers.
+    fn root(&mut self, root: Draft, census: Census) {
+        let heeded = (u32::from(census.giants > 0) * Key::GIANT)
+            | (u32::from(census.strays > FEW_STRAYS) * Key::STRAY);
+        if heeded == 0 || self.is_leaf(&root) {
             self.cell(root);
             return;
         }
-        // The mark of a giant is the bit above the digits, so the first sort sets them aside.
         let sorted_digits = self.digits_worth_sorting(&root);
-        let bucket = |key: Key| key.mark_and_digits(sorted_digits);
-        (self.tree.sort_space).sort(
-            &mut self.tree.keys,
-            root.keys,
-            2 << (2 * sorted_digits),
+        let bucket =
+            |key: Key| key.marks(heeded) << (2 * sorted_digits) | key.digits(0, sorted_digits);
+        let Quadtree {
+            keys, sort_space, ..
+        } = self.tree;
+        sort_space.sort(
+            keys,
+            root.keys.clone(),
+            (heeded as usize + 1) << (2 * sorted_digits),
             bucket,
         );
 
-        self.branch([0, len - giants, len, len, len], |carver, part, keys| {
-            if part == 1 {
-                carver.capacity = GIANT_LEAF_CAPACITY;
+        let cuts =
+            [0, 1, 2, 3, 4].map(|marks| keys.partition_point(|key| key.marks(heeded) < marks));
+        let subtree = |carver: &mut Self, marks: usize, keys| {
+            let cell = Draft::unsorted(root.square, keys, 1);
+            match marks as u32 {
+                0 => {}
+                Key::STRAY => carver.capacity = LEAF_CAPACITY,
+                _ => carver.capacity = GIANT_LEAF_CAPACITY,
             }
-            carver.cell(Draft {
-                sorted_digits,
-                ..Draft::unsorted(root.square, keys, 1)
-            })
-        });
+            if marks as u32 & Key::STRAY == 0 {
+                carver.cell(Draft {
+                    sorted_digits,
+                    ..cell
+                })
+            } else {
+                carver.zoom_in(cell)
+            }
+        };
+        match (0..4).find(|&marks| (cuts[marks]..cuts[marks + 1]) == root.keys) {
+            Some(marks_of_all) => subtree(self, marks_of_all, root.keys.clone()),
+            None => self.branch(cuts, subtree),
+        };
     }
 
     fn is_leaf(&self, cell: &Draft) -> bool {
@@ -209,7 +235,7 @@ impl Carver<'_> {
         cell.sorted_digits += count;
     }
 
-    /// Goes on where the digits have run out: in a tight crowd, or among strays in a border cell.
+    /// Lays a new square over boxes that the digits cannot part: a tight crowd, or strays.
     fn zoom_in(&mut self, cell: Draft) -> Child {
         const EVERYWHERE: Aabb = Aabb {
             min: [f32::MIN; 2],
@@ -224,7 +250,7 @@ impl Carver<'_> {
 
         let first = keys[0].digits(0, DIGITS);
         let can_be_parted = keys.iter().any(|key| key.digits(0, DIGITS) != first);
-        // The other half of the depth is enough to deal out any pile.
+        // The other half of the depth is kept for dealing out a pile.
         if can_be_parted && cell.depth < MAX_DEPTH / 2 {
             self.cell(Draft::unsorted(square, cell.keys, cell.depth))
         } else {
@@ -239,7 +265,11 @@ impl Carver<'_> {
             return self.leaf(&pile);
         }
         let Range { start, end } = pile.keys;
-        let share = pile.keys.len().div_ceil(4).next_multiple_of(LEAF_CAPACITY);
+        let share = pile
+            .keys
+            .len()
+            .div_ceil(4)
+            .next_multiple_of(self.capacity.max(1));
         let cuts = [0, 1, 2, 3, 4].map(|part| end.min(start + part * share));
         self.branch(cuts, |carver, _, keys| {
             carver.deal(Draft {

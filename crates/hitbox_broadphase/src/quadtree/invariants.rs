@@ -150,3 +150,24 @@ fn a_tree_large_enough_to_be_staged_files_the_original_boxes() {
     let tree = build(&[strays, crowd, giants].concat(), Level::Auto);
     assert!(fullest_leaf(&tree) <= LEAF_CAPACITY);
 }
+
+#[test]
+fn a_band_of_strays_is_not_cut_into_slivers() {
+    let rng = &mut Rng::with_seed(5);
+    let mut boxes = scatter(rng, 60_000, 1000.0, 5.0);
+    for stray in &mut boxes[..2000] {
+        *stray = square([1e4 + rng.f32() * 1e6, stray.min[1]], 5.0);
+    }
+    for level in [Level::Auto, Level::Fixed(5)] {
+        let leaves = build(&boxes, level).leaves;
+        let widest = leaves.iter().map(|leaf| leaf.hull.extent());
+        assert!(widest.fold(0.0, f32::max) < 2e5, "{level:?}");
+    }
+}
+
+#[test]
+fn a_pile_of_giants_is_dealt_out_like_any_other() {
+    let mut boxes = scatter(&mut Rng::with_seed(6), 5000, 1000.0, 5.0);
+    boxes.extend([square([0.0; 2], 900.0); 150]);
+    assert_eq!(build(&boxes, Level::Auto).leaves.last().unwrap().len(), 6);
+}

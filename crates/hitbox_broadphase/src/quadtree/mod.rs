@@ -59,6 +59,7 @@ pub enum Level {
     #[default]
     Auto,
     /// Every occupied cell is split down to this level, or [`Level::MAX`] if that is less.
+    /// Cells of huge boxes or of strays are split only while they are crowded.
     Fixed(u8),
 }
 
@@ -96,7 +97,7 @@ pub(crate) struct Quadtree {
     root_square: Square,
     /// Children come before their parent, so the root is last.
     branches: Vec<Branch>,
-    /// In Morton order.
+    /// In Morton order, and then likewise those of giants and of strays.
     leaves: Vec<Leaf>,
     /// The leaves' boxes. Each leaf starts a new block.
     blocks: Vec<Block>,

@@ -1,6 +1,6 @@
 //! Squares, and the Morton codes of the boxes in them.
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::prelude::*;
 
 use crate::{
     Aabb, BoxId, Level,
@@ -48,7 +48,7 @@ impl Square {
     }
 
     /// Fills `keys` with the code of each item's center in this square. Strays get a border cell.
-    /// Returns how many boxes are larger than `giant_extent`, and marks their keys.
+    /// Their keys are marked, and so are those of boxes larger than `giant_extent`.
     #[inline(always)]
     pub fn encode<S: Simd, T: Copy + Into<BoxId>>(
         self,
@@ -57,21 +57,28 @@ impl Square {
         items: &[T],
         giant_extent: f32,
         keys: &mut [Key],
-    ) -> usize {
+    ) -> Census {
         let cells = 1_u32 << DIGITS;
         let scale = cells as f32 / self.side;
-        let mut giants = 0;
+        let (middle, mut census) = (self.bounds().center(), Census::default());
         for (items, keys) in items.chunks(LANES).zip(keys.chunks_mut(LANES)) {
             let Block { boxes, ids } = Block::gather(simd, boxes, items);
             let boxes = boxes.load(simd);
             let [x, y] = boxes.centers().min;
-            let codes = morton_codes(
+            let mut codes = morton_codes(
                 cell_numbers(x, self.corner[0], scale, cells - 1),
                 cell_numbers(y, self.corner[1], scale, cells - 1),
             );
             let is_giant = boxes.extents().simd_gt(giant_extent);
-            giants += is_giant.to_bitmask().count_ones() as usize;
-            let codes: u32x16<S> = is_giant.select(codes | Key::GIANT, codes);
+            // The margin keeps rounding from making strays of the outermost.
+            let is_stray = (x - middle[0])
+                .abs()
+                .max((y - middle[1]).abs())
+                .simd_gt(0.6 * self.side);
+            census.giants += is_giant.to_bitmask().count_ones() as usize;
+            census.strays += is_stray.to_bitmask().count_ones() as usize;
+            codes = is_giant.select(codes | Key::GIANT << Key::MARKS, codes);
+            codes = is_stray.select(codes | Key::STRAY << Key::MARKS, codes);
             let block: [Key; LANES] = core::array::from_fn(|lane| Key {
                 code: codes[lane],
                 id: ids[lane],
@@ -81,8 +88,15 @@ impl Square {
                 None => keys.copy_from_slice(&block[..keys.len()]),
             }
         }
-        giants
+        census
     }
+}
+
+/// How many keys have each mark.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Census {
+    pub giants: usize,
+    pub strays: usize,
 }
 
 /// What is sorted in place of a box.
@@ -94,17 +108,19 @@ pub(super) struct Key {
 }
 
 impl Key {
-    /// The bit above the digits.
-    const GIANT: u32 = 1 << (2 * DIGITS);
+    pub const GIANT: u32 = 1;
+    pub const STRAY: u32 = 2;
+    /// The marks are the two bits above the digits.
+    const MARKS: u32 = 2 * DIGITS as u32;
 
     pub fn renamed(self, id: BoxId) -> Self {
         Self { id, ..self }
     }
 
-    /// The number that the mark of a giant and the first `count` digits make.
+    /// Those of the `heeded` marks that it has.
     #[inline(always)]
-    pub fn mark_and_digits(self, count: u8) -> usize {
-        (self.code >> (2 * (DIGITS - count))) as usize
+    pub fn marks(self, heeded: u32) -> usize {
+        (self.code >> Self::MARKS & heeded) as usize
     }
 
     /// The number that `count` digits make, after the first `skipped`.

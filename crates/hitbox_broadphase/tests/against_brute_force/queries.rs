@@ -49,7 +49,7 @@ fn a_region_finds_what_it_touches() {
         assert_eq!(found, expected);
         total += found.len();
     });
-    assert!(total > 10_000);
+    assert!(total > 2000 * InstructionSet::available().count());
 }
 
 /// How far the cast goes before it touches `bounds`, grown by `margin`.
@@ -116,7 +116,7 @@ fn a_cast_visits_what_it_touches_and_little_else() {
                 .fold(f32::INFINITY, f32::min)
         );
     });
-    assert!(total > 10_000);
+    assert!(total > 2000 * InstructionSet::available().count());
 }
 
 /// Each box is its own shape, ranked by its id.
@@ -161,7 +161,7 @@ fn the_nearest_are_those_of_a_full_sort() {
                     Measure::Surface => {
                         query.point[axis].clamp(thing.bounds.min[axis], thing.bounds.max[axis])
                     }
-                    Measure::Center => center(thing.bounds)[axis],
+                    _ => center(thing.bounds)[axis],
                 };
                 nearest - query.point[axis]
             });
@@ -192,7 +192,7 @@ fn the_nearest_are_those_of_a_full_sort() {
         );
         total += found.len();
     });
-    assert!(total > 10_000);
+    assert!(total > 2000 * InstructionSet::available().count());
 }
 
 #[test]
@@ -225,5 +225,32 @@ fn a_search_in_a_pile_looks_at_few_of_its_boxes() {
         index.nearest(&query, &Rectangles(&things), accept, &mut found);
         assert!(found.iter().map(|neighbor| neighbor.id.position()).eq(0..5));
         assert!(looked_at < 100, "{looked_at}");
+    }
+}
+
+#[test]
+fn a_neighbor_is_within_a_range_of_just_its_distance() {
+    let (rng, mut index, mut found) = (&mut Rng::with_seed(1), Index::default(), Vec::new());
+    for measure in [Measure::Surface, Measure::Center].repeat(100) {
+        let things = [Thing {
+            id: BoxId::new(Set::Moving, 0),
+            bounds: random_box(rng, 1),
+            layers: Layers::default(),
+        }];
+        fill(&mut index, &things);
+        let mut distance_within = |range| {
+            let query = NearestQuery {
+                point: [-1.0; 2],
+                range,
+                mask: 1,
+                count: 1,
+                measure,
+            };
+            index.nearest(&query, &Rectangles(&things), |_| true, &mut found);
+            found.first().map(|neighbor| neighbor.distance)
+        };
+        let distance = distance_within(f32::INFINITY).unwrap();
+        assert_eq!(distance_within(distance), Some(distance));
+        assert_eq!(distance_within(distance.next_down()), None);
     }
 }

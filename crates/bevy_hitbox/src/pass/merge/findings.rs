@@ -7,6 +7,9 @@ use crate::Impact;
 use crate::bodies::Body;
 use crate::hits::{Link, Timed};
 
+/// Room for sixteen times this many links is not worth giving back.
+const TRIFLE_LINKS: usize = 4096;
+
 /// Two colliders that overlap, which makes one hit or two.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Overlap {
@@ -50,6 +53,15 @@ pub(crate) struct Findings {
 
 impl Findings {
     pub(super) fn clear(&mut self, shards: usize) {
+        // Each heap may hold too little to give back by itself, where all together do not.
+        let sizes = self
+            .heaps
+            .iter()
+            .map(|heap| (heap.links.len(), heap.links.capacity()));
+        let (used, held) = sizes.fold((0, 0), |all, one| (all.0 + one.0, all.1 + one.1));
+        if held / 16 > used.max(TRIFLE_LINKS) {
+            self.heaps.clear();
+        }
         self.heaps.resize_with(shards, Heap::default);
         for heap in &mut self.heaps {
             heap.links.reuse();

@@ -85,7 +85,7 @@ impl<'a> Shortlist<'a> {
         found.clear();
         let range = match query.measure {
             Measure::Surface => query.range.abs(),
-            Measure::Center => query.range * query.range,
+            Measure::Center => greatest_square(query.range),
         };
         let is_sound =
             query.count > 0 && query.range >= 0.0 && query.point.iter().all(|x| x.is_finite());
@@ -153,4 +153,14 @@ impl<'a> Shortlist<'a> {
             rank: self.limit.rank(),
         }));
     }
+}
+
+/// The greatest number whose root is `range`. Rounding gives up to three the same root.
+#[inline]
+fn greatest_square(range: f32) -> f32 {
+    let mut square = range * range;
+    while square < f32::MAX && square.next_up().sqrt() <= range {
+        square = square.next_up();
+    }
+    square
 }
