@@ -154,8 +154,18 @@ impl Collider {
 
     /// Makes the next pass treat the collider as newly spawned: its hits end, it does not sweep,
     /// and whatever it overlaps then starts a new hit. Call it on reusing an entity from a pool.
+    ///
+    /// The request is part of this value, so it is lost if another collider is inserted in its
+    /// place. Insert a [`restarted`](Self::restarted) one then.
     pub fn restart(&mut self) {
         self.restart = Stamp::fresh();
+    }
+
+    /// The collider after a [`restart`](Self::restart), to insert on an entity that is reused.
+    #[must_use]
+    pub fn restarted(mut self) -> Self {
+        self.restart();
+        self
     }
 
     /// Whether two posed colliders overlap, by the same test as a pass. It needs no `App`.
