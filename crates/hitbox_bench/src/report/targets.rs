@@ -7,7 +7,7 @@ use std::fmt;
 use hitbox_bench::scenes::SceneKind::*;
 use serde::Serialize;
 
-use super::{Results, Run, ratio};
+use super::{MemoryRun, Results, Run, ratio};
 use crate::{
     contender::Contender::{self, *},
     options::Case,
@@ -99,7 +99,8 @@ pub fn check(results: &Results) -> Vec<Target> {
         (
             memory_cases().collect(),
             &[
-                memory_scaling,
+                scaling_with_messages,
+                scaling_without_messages,
                 bytes_with_messages,
                 bytes_without_messages,
                 steady_allocations,
@@ -245,19 +246,29 @@ fn same_events(results: &Results, case: Case) -> Option<Target> {
     ))
 }
 
-fn memory_of(results: &Results, case: Case) -> Option<&super::MemoryRun> {
+fn memory_of(results: &Results, case: Case) -> Option<&MemoryRun> {
     results.memory.iter().find(|run| run.case == case)
 }
 
-fn memory_scaling(results: &Results, case: Case) -> Option<Target> {
-    let peak = |case| Some(memory_of(results, case)?.peak_bytes as f64);
+fn memory_scaling(
+    results: &Results,
+    case: Case,
+    what: &str,
+    bytes: fn(&MemoryRun) -> isize,
+) -> Option<Target> {
+    let peak = |case| Some(bytes(memory_of(results, case)?) as f64);
     let measured = ratio(peak(case)?, peak(a_tenth_of(case)?)?);
-    Some(Target::new(
-        "memory: ours / ours at 100,000",
-        case,
-        measured,
-        Goal::AtMost(11.0),
-    ))
+    Some(Target::new(what, case, measured, Goal::AtMost(11.0)))
+}
+
+fn scaling_with_messages(results: &Results, case: Case) -> Option<Target> {
+    let what = "memory: ours / ours at 100,000, with Bevy's message buffers";
+    memory_scaling(results, case, what, |run| run.peak_bytes)
+}
+
+fn scaling_without_messages(results: &Results, case: Case) -> Option<Target> {
+    let what = "memory: ours / ours at 100,000, without them";
+    memory_scaling(results, case, what, |run| run.peak_bytes_without_messages)
 }
 
 fn bytes_with_messages(results: &Results, case: Case) -> Option<Target> {
