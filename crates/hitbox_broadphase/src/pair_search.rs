@@ -44,8 +44,8 @@ const PROBE_RATIO: usize = 16;
 /// A job covers about this many boxes: enough to hide the cost of taking it.
 const BOXES_PER_JOB: usize = 1024;
 
-/// Fewer jobs than this are done before a second thread would wake.
-const JOBS_WORTH_THREADS: usize = 4;
+/// Less work than this many boxes make is done before a second thread would wake.
+const BOXES_WORTH_THREADS: usize = 3000;
 
 /// How two groups are searched, and what a job's range counts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,6 +89,8 @@ pub struct PairSearch {
     revision: Revision,
     meetings: Vec<Meeting>,
     jobs: Vec<Job>,
+    /// That of all jobs, in boxes.
+    work: usize,
     lattice: Lattice,
     gridded: Vec<GroupId>,
     grids: Vec<Grid>,
@@ -115,6 +117,7 @@ impl PairSearch {
         self.rebuild_grids(index, cell_size);
 
         self.jobs.reuse();
+        self.work = 0;
         for &meeting in &self.meetings {
             let boxes = index.members(meeting.own).ids.len();
             if matches!(meeting.tactic, Tactic::Probe | Tactic::Leaves) {
@@ -130,6 +133,7 @@ impl PairSearch {
                 Tactic::Leaves => (index.tree(meeting.own, executor).leaf_count(), boxes),
                 Tactic::Cells => (self.lattice.cells(), boxes),
             };
+            self.work += work;
             let per_job = steps.div_ceil(work.div_ceil(BOXES_PER_JOB).max(1));
             self.jobs
                 .extend((0..steps).step_by(per_job).map(|start| Job {
@@ -177,7 +181,7 @@ impl PairSearch {
         let mut workers = core::mem::take(&mut self.workers);
         workers.resize_with(sinks.len(), Worker::default);
         let queue = Queue::default();
-        let executor = executor.only_if(self.jobs.len() >= JOBS_WORTH_THREADS);
+        let executor = executor.only_if(self.work >= BOXES_WORTH_THREADS);
         executor.for_each(workers.iter_mut().zip(sinks), |(worker, mut sink)| {
             if self.work(index, &queue, worker, &mut sink).is_break() {
                 queue.stopped.store(true, Relaxed);

@@ -194,3 +194,26 @@ fn a_sink_stops_the_search_of_a_pile() {
         assert_eq!(batches, 1);
     }
 }
+
+#[test]
+fn a_small_scene_wakes_no_thread_however_many_layers_it_has() {
+    struct Asleep;
+    impl Executor for Asleep {
+        fn threads(&self) -> usize {
+            8
+        }
+
+        fn broadcast(&self, _: usize, _: &(dyn Fn() + Sync)) {
+            panic!("the threads were woken");
+        }
+    }
+    let mut things = squares((0..200).map(|step| [step as f32; 2]), Layers::default());
+    for (number, thing) in things.iter_mut().enumerate() {
+        let layer = 1 << (number % 8);
+        (thing.layers.member_of, thing.layers.detects) = (layer, layer << 1);
+    }
+    let (mut index, mut search) = (Index::default(), PairSearch::default());
+    fill(&mut index, &things);
+    let found = found_pairs(&mut search, &index, Method::Quadtree, &Asleep);
+    assert!(!found.is_empty() && found == expected_pairs(&things));
+}
