@@ -7,3 +7,11 @@
 //! ```
 
 pub mod scenes;
+
+/// A number with commas between its thousands, as the tables and the example show it.
+pub fn grouped(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}

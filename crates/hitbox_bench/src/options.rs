@@ -3,9 +3,10 @@
 use std::{fmt, path::PathBuf};
 
 use clap::{Parser, ValueEnum, builder::RangedU64ValueParser};
+use hitbox_bench::grouped;
 use hitbox_bench::scenes::{Scene, SceneKind};
 
-use crate::{contender::Contender, report::grouped};
+use crate::contender::Contender;
 
 /// Measures bevy_hitbox beside baselines and, with `--features peers`, other libraries.
 ///

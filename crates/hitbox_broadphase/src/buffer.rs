@@ -24,14 +24,20 @@ fn margin(len: usize) -> usize {
     len / 64 + 6 * len.isqrt()
 }
 
+/// The capacity that a vector of `len` things is given.
+fn roomy(len: usize) -> usize {
+    len + 2 * margin(len)
+}
+
 impl<T> Buffer<T> for Vec<T> {
     fn fit(&mut self, len: usize) {
         self.truncate(len);
-        let roomy = len + 2 * margin(len);
         if self.capacity() < len {
-            self.reserve_exact(roomy - self.len());
-        } else if self.capacity() / 4 > roomy && self.capacity() * size_of::<T>() > TRIFLE_BYTES {
-            self.shrink_to(roomy);
+            self.reserve_exact(roomy(len) - self.len());
+        } else if self.capacity() / 4 > roomy(len)
+            && self.capacity() * size_of::<T>() > TRIFLE_BYTES
+        {
+            self.shrink_to(roomy(len));
         }
     }
 
@@ -48,7 +54,7 @@ impl<T> Buffer<T> for Vec<T> {
         self.clear();
         // Pushing grows a vector only once it is full, which may be any pass from now on.
         if self.capacity() < len + margin(len) {
-            self.reserve_exact(len + 2 * margin(len));
+            self.reserve_exact(roomy(len));
         }
         self.fit(len);
     }

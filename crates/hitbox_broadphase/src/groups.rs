@@ -1,9 +1,8 @@
 //! Sorts boxes into groups by their layers, so that boxes which cannot pair never meet.
 //!
 //! Boxes with equal layers form a *class*. Classes that pair with exactly the same classes form a
-//! *group*, but that large classes on different layers stay apart.
-//! Between two groups, either all overlaps are
-//! pairs or none is.
+//! *group*, but that large classes on different layers stay apart. Between two groups, either all
+//! overlaps are pairs or none is.
 
 use core::ops::Range;
 

@@ -14,6 +14,7 @@ use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::{log::LogPlugin, prelude::*, render::RenderPlugin};
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass, egui, input::EguiWantsInput};
 use bevy_hitbox::prelude::*;
+use hitbox_bench::grouped;
 
 use crate::scenes::{Player, STAGE, SceneSettings};
 use crate::{compare::Method, flags::Flags, simulation};
@@ -113,12 +114,4 @@ fn log_changes(
 fn egui_color(color: Color) -> egui::Color32 {
     let [red, green, blue, alpha] = color.to_srgba().to_u8_array();
     egui::Color32::from_rgba_unmultiplied(red, green, blue, alpha)
-}
-
-/// A number with commas between its thousands.
-fn grouped(number: usize) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }

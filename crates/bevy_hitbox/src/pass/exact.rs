@@ -105,7 +105,8 @@ impl Tester<'_> {
     }
 }
 
-/// Keeps the overlaps of a batch. Whether a pair is one is a coin toss, so each is written, and then kept or not.
+/// Keeps the overlaps of a batch. Whether a pair is one is a coin toss, so each is written, and
+/// then kept or not.
 struct Sieve {
     items: [Overlap; BATCH],
     len: usize,

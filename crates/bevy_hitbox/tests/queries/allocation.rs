@@ -1,34 +1,6 @@
 //! A warm query allocates nothing.
 
-#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
-
-use core::cell::Cell;
-use std::alloc::{GlobalAlloc, Layout, System};
-
-use crate::{ALL, Level, Question, Rng};
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are the ones that `System` asks for.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: `System` gave out this pointer, with this layout.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
+use crate::{ALL, Level, Question, Rng, allocator};
 
 #[test]
 fn warm_queries_allocate_nothing() {
@@ -37,11 +9,11 @@ fn warm_queries_allocate_nothing() {
     let questions: Vec<_> = (0..50).map(|_| Question::random(rng, 40.0)).collect();
     let [cold, warm] = level.ask(|space| {
         [(); 2].map(|()| {
-            let before = ALLOCATIONS.get();
+            let before = allocator::usage().allocations;
             questions
                 .iter()
                 .for_each(|question| question.put(space, ALL, |_, _| {}));
-            ALLOCATIONS.get() - before
+            allocator::usage().allocations - before
         })
     });
     assert!(cold > 0);

@@ -5,6 +5,8 @@ extern crate bevy_0_20 as bevy;
 
 mod against_oracle;
 mod allocation;
+#[path = "../pass/support/allocator.rs"]
+mod allocator;
 mod bad_arguments;
 mod crowds;
 #[cfg(feature = "debug")]

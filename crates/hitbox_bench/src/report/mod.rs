@@ -8,6 +8,7 @@ mod tests;
 
 use std::fs;
 
+use hitbox_bench::grouped;
 use hitbox_broadphase::InstructionSet;
 use serde::Serialize;
 
@@ -160,14 +161,6 @@ pub struct LengthRun {
 /// `a / b`, unless noise has swallowed one of them.
 fn ratio(a: f64, b: f64) -> Option<f64> {
     (a > 0.0 && b > 0.0).then(|| a / b)
-}
-
-/// With commas between the thousands.
-pub fn grouped(number: usize) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }
 
 /// To three significant digits, or to the unit if that gives more.

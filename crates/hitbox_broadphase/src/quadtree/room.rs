@@ -80,7 +80,7 @@ impl Room {
         let mut touches = Matches::new(stream.matches);
         for first_host in (0..self.hosts).step_by(ROW) {
             let own = &self.rounded[first_host / ROW];
-            let (row, hosts) = (own.load(simd), lanes(first_host, 0..self.hosts));
+            let (row, hosts) = (own.load(simd), in_row(first_host, 0..self.hosts));
             let (first_guest, hull) = (
                 if mingle { first_host } else { self.hosts },
                 row.hull(hosts),
@@ -89,7 +89,7 @@ impl Room {
                 // Boxes sit in Morton order, so few guests of another row come near this one.
                 let guests = &self.rounded[first / ROW];
                 let mut near =
-                    guests.load(simd).touching(hull) & lanes(first, first_guest..self.seated);
+                    guests.load(simd).touching(hull) & in_row(first, first_guest..self.seated);
                 let other_row = if first == first_host { 0 } else { u64::MAX };
                 while near != 0 {
                     let lane = near.trailing_zeros() as usize % ROW;
@@ -159,7 +159,7 @@ impl Room {
 
 /// Those of the `seats` that are in the row from the `first` on, one bit each.
 #[inline(always)]
-fn lanes(first: usize, seats: Range<usize>) -> u64 {
+fn in_row(first: usize, seats: Range<usize>) -> u64 {
     let before = |seat: usize| !u64::MAX.unbounded_shl(seat.saturating_sub(first) as u32);
     before(seats.end) & !before(seats.start)
 }

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
 use super::shortlist::Score;
-use crate::kernels::LANES;
+use crate::kernels::{LANES, lanes};
 
 /// The distances of up to 64 lanes, in `N` vectors.
 pub(super) struct Contest<S: Simd, const N: usize> {
@@ -66,8 +66,7 @@ impl<S: Simd, const N: usize> Contest<S, N> {
         let closed = u32x16::splat(simd, u32::MAX);
         let mut least = closed;
         for (number, distances) in self.distances.iter().enumerate() {
-            let open =
-                <u32x16<S> as SimdBase<S>>::Mask::from_bitmask(simd, self.open >> (number * LANES));
+            let open = lanes(simd, self.open >> (number * LANES));
             least = least.min(open.select(distances.bitcast(), closed));
         }
         f32::from_bits(least.reduce_min())

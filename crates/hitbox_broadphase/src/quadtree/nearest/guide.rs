@@ -2,12 +2,12 @@
 
 use core::num::NonZeroU32;
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::prelude::*;
 
 use super::{Measure, NearestQuery, shortlist::Score};
 use crate::{
     Aabb, Buffer,
-    kernels::{LANES, Packed},
+    kernels::{LANES, Packed, lanes},
     quadtree::{Leaf, Quadtree},
 };
 
@@ -62,7 +62,7 @@ pub(super) fn clearings<S: Simd>(
         let below = [own.min[0] - other.max[0], own.min[1] - other.max[1]];
         let above = [-(own.max[0] - other.min[0]), -(own.max[1] - other.min[1])];
         let widest = below[0].max(below[1]).max(above[0].max(above[1]));
-        let rest = <f32x16<S> as SimdBase<S>>::Mask::from_bitmask(simd, !(1 << lane));
+        let rest = lanes(simd, !(1 << lane));
         for axis in 0..2 {
             let (min, max) = (clear.min[axis], clear.max[axis]);
             let (is_below, is_above) = (below[axis].simd_eq(widest), above[axis].simd_eq(widest));
@@ -91,8 +91,8 @@ impl Home {
     }
 }
 
-/// The cells of one level, row by row, each with the leaf that covers it, if one does. It only speeds a search
-/// up: any leaf is a valid start.
+/// The cells of one level, row by row, each with the leaf that covers it, if one does. It only
+/// speeds a search up: any leaf is a valid start.
 #[derive(Default)]
 pub(super) struct Guide {
     corner: [f32; 2],
