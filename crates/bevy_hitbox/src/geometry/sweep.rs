@@ -12,7 +12,6 @@ use super::{Figure, overlaps};
 /// When and where a [`Swept`](crate::Swept) collider met another.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Impact {
     /// How much of the way since the last pass they had come, from 0 to 1. It is 0 if they
