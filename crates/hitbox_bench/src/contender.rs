@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hitbox_bench::scenes::SceneKind;
+use hitbox_scenes::SceneKind;
 
 use crate::options::Case;
 

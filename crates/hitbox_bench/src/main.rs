@@ -1,5 +1,9 @@
 //! Runs bevy_hitbox, the baselines and the peers on the same seeded frames, checks that they
 //! agree, and reports how they compare. `--help` lists the flags.
+//!
+//! ```text
+//! cargo run --release -p hitbox_bench --features peers
+//! ```
 
 mod allocator;
 mod boxes;

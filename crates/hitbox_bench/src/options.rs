@@ -3,8 +3,7 @@
 use std::{fmt, path::PathBuf};
 
 use clap::{Parser, ValueEnum, builder::RangedU64ValueParser};
-use hitbox_bench::grouped;
-use hitbox_bench::scenes::{Scene, SceneKind};
+use hitbox_scenes::{Scene, SceneKind, grouped};
 
 use crate::contender::Contender;
 

@@ -7,7 +7,7 @@ mod effects;
 
 use bevy::{ecs::system::ScheduleSystem, prelude::*};
 use fastrand::Rng;
-use hitbox_bench::scenes::bounce_field;
+use hitbox_scenes::bounce_field;
 
 use crate::simulation::TickSystems;
 use battle::Search;

@@ -14,7 +14,7 @@ use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::{log::LogPlugin, prelude::*, render::RenderPlugin};
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass, egui, input::EguiWantsInput};
 use bevy_hitbox::prelude::*;
-use hitbox_bench::grouped;
+use hitbox_scenes::grouped;
 
 use crate::scenes::{Player, STAGE, SceneSettings};
 use crate::{compare::Method, flags::Flags, simulation};

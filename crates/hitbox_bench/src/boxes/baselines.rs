@@ -1,7 +1,7 @@
 //! What a game would write for itself.
 
-use hitbox_bench::scenes::{ACTOR_WIDTH, Actor};
 use hitbox_broadphase::Aabb;
+use hitbox_scenes::{ACTOR_WIDTH, Actor};
 
 use super::{field, level_for, overlap, textbook::TextbookQuadtree};
 use crate::{

@@ -9,8 +9,8 @@ mod tests;
 mod textbook;
 
 use bevy::prelude::Rect;
-use hitbox_bench::scenes::{Actor, Role};
 use hitbox_broadphase::Aabb;
+use hitbox_scenes::{Actor, Role};
 
 use crate::{
     contender::Contender,

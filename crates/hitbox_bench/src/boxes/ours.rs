@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use hitbox_bench::scenes::{ACTOR_WIDTH, Actor, Role};
 use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Level, Method, PairSearch, Serial, Set};
+use hitbox_scenes::{ACTOR_WIDTH, Actor, Role};
 
 use super::{field, level_for};
 use crate::{

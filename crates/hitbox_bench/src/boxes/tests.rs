@@ -1,5 +1,5 @@
 use clap::ValueEnum;
-use hitbox_bench::scenes::{Scene, SceneKind};
+use hitbox_scenes::{Scene, SceneKind};
 
 use super::{baselines::double_loop, textbook::TextbookQuadtree, *};
 use crate::{

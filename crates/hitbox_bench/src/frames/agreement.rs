@@ -1,7 +1,7 @@
 //! Whether two plugins found the same pairs of shapes.
 
 use bevy::prelude::{Isometry2d, Rot2};
-use hitbox_bench::scenes::{Actor, Shape};
+use hitbox_scenes::{Actor, Shape};
 
 use super::ours::collider;
 use crate::{contender::Contender, race::Pair};

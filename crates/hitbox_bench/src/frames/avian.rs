@@ -2,7 +2,7 @@
 
 use avian2d::{physics_transform::PhysicsTransformConfig, prelude::*};
 use bevy::prelude::*;
-use hitbox_bench::scenes::{Actor, Role, Shape};
+use hitbox_scenes::{Actor, Role, Shape};
 
 use super::{
     Lineup,

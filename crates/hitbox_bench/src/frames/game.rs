@@ -4,7 +4,7 @@ use bevy::{
     app::TaskPoolThreadAssignmentPolicy, ecs::bundle::NoBundleEffect, prelude::*,
     tasks::available_parallelism, time::TimeUpdateStrategy,
 };
-use hitbox_bench::scenes::{Actor, Churn, Motion, Role, Scene};
+use hitbox_scenes::{Actor, Churn, Motion, Role, Scene};
 
 /// A bundle that can be spawned in a batch.
 pub trait Components: Bundle<Effect: NoBundleEffect> {}

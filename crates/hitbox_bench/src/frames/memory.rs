@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_hitbox::prelude::*;
-use hitbox_bench::scenes::Scene;
+use hitbox_scenes::Scene;
 
 use super::{
     game::{Bare, Detector, Game},

@@ -17,7 +17,7 @@ mod tests;
 use std::time::Duration;
 
 use bevy_hitbox::prelude::CollisionStats;
-use hitbox_bench::scenes::Scene;
+use hitbox_scenes::Scene;
 
 use crate::{
     allocator::Meter,
@@ -183,8 +183,8 @@ fn check_pairs(mut round: Vec<&mut Player>, scene: &Scene) -> Result<(), String>
 /// A membership and a filter for the peers, where two colliders meet only if each asks for the
 /// other. Every role gets a layer, and asks for just those that it can hit.
 #[cfg(feature = "peers")]
-fn mutual_layers(role: hitbox_bench::scenes::Role) -> [u32; 2] {
-    use hitbox_bench::scenes::Role::*;
+fn mutual_layers(role: hitbox_scenes::Role) -> [u32; 2] {
+    use hitbox_scenes::Role::*;
     let roles = [Plain, Tile, Player, Enemy, Shot, Bullet, Red, Blue].into_iter();
     let partners = roles.filter(|&other| role.can_hit(other));
     [

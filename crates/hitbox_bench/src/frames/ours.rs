@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_hitbox::prelude::*;
-use hitbox_bench::scenes::{Actor, Shape};
+use hitbox_scenes::{Actor, Shape};
 
 use super::game::{Components, Detector, Tally};
 use crate::{report::Stages, timing::median_ms};

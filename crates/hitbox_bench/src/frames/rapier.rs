@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_rapier2d::{prelude::*, rapier::dynamics::IntegrationParameters};
-use hitbox_bench::scenes::{ACTOR_WIDTH, Actor, Shape};
+use hitbox_scenes::{ACTOR_WIDTH, Actor, Shape};
 
 use super::{
     Lineup,

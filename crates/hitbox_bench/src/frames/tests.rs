@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use bevy_hitbox::prelude::{HitLayers, Hits};
 use clap::ValueEnum;
-use hitbox_bench::scenes::{Actor, SceneKind, Shape};
+use hitbox_scenes::{Actor, SceneKind, Shape};
 
 use super::{game::Components, *};
 use crate::options::tests::options;

@@ -1,6 +1,6 @@
 //! kiddo, with one immutable tree for each faction.
 
-use hitbox_bench::scenes::Role;
+use hitbox_scenes::Role;
 use kiddo::{Eytzinger, KdTree, SquaredEuclidean, VecOfArenas};
 
 use super::Factions;

@@ -6,8 +6,8 @@
 mod kiddo;
 
 use bevy::prelude::Vec2;
-use hitbox_bench::scenes::{Actor, Role};
 use hitbox_broadphase::{Aabb, Anchor, BoxId, Measure, NearestQuery, Shapes};
+use hitbox_scenes::{Actor, Role};
 
 use crate::{
     boxes::ours::SceneIndex,
@@ -144,7 +144,7 @@ impl Judge for SameDistances<'_> {
 
 #[cfg(test)]
 mod tests {
-    use hitbox_bench::scenes::SceneKind;
+    use hitbox_scenes::SceneKind;
 
     use super::*;
     use crate::options::tests::options;

@@ -7,8 +7,8 @@ pub mod settings;
 
 use std::time::Duration;
 
-use hitbox_bench::scenes::{Actor, Scene};
 use hitbox_broadphase::Aabb;
+use hitbox_scenes::{Actor, Scene};
 
 use crate::{
     allocator::Meter,

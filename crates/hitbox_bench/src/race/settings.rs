@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use hitbox_bench::scenes::Scene;
 use hitbox_broadphase::Aabb;
+use hitbox_scenes::Scene;
 
 use super::{Finder, Pair, Turn};
 use crate::contender::Contender;

@@ -1,6 +1,6 @@
 //! The README's bar chart, as SVG.
 
-use hitbox_bench::scenes::SceneKind::{Bounce, Danmaku, Horde};
+use hitbox_scenes::SceneKind::{Bounce, Danmaku, Horde};
 
 use super::{Results, Run, Runs, ratio, rounded};
 use crate::{

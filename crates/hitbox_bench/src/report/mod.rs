@@ -8,7 +8,6 @@ mod tests;
 
 use std::fs;
 
-use hitbox_bench::grouped;
 use hitbox_broadphase::InstructionSet;
 use serde::Serialize;
 

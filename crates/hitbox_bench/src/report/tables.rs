@@ -1,6 +1,8 @@
 //! The results as Markdown tables, which also line up in a terminal.
 
-use super::{Results, Run, Runs, grouped, ratio, rounded};
+use hitbox_scenes::grouped;
+
+use super::{Results, Run, Runs, ratio, rounded};
 use crate::contender::Contender;
 
 pub fn render(results: &Results) -> String {

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use hitbox_bench::scenes::SceneKind::*;
+use hitbox_scenes::SceneKind::*;
 use serde::Serialize;
 
 use super::{MemoryRun, Results, Run, ratio};

@@ -1,4 +1,4 @@
-use hitbox_bench::scenes::SceneKind::{self, *};
+use hitbox_scenes::SceneKind::{self, *};
 
 use super::{targets::Verdict::*, *};
 use crate::contender::Contender::*;
@@ -84,11 +84,7 @@ fn bars_are_in_proportion_and_need_a_rival() {
 }
 
 #[test]
-fn numbers_are_grouped_and_rounded() {
-    assert_eq!(
-        [999, 1000, 1_002_030].map(grouped),
-        ["999", "1,000", "1,002,030"]
-    );
+fn numbers_are_rounded() {
     assert_eq!(
         [0.0, 0.012_345, -1.234, 1234.6].map(rounded),
         ["0", "0.0123", "-1.23", "1235"]

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
-use hitbox_bench::scenes::{Motion, random_point};
+use hitbox_scenes::{Motion, random_point};
 
 use super::{IN_SCENE, layer};
 use crate::art::{self, Art};

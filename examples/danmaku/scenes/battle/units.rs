@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
-use hitbox_bench::scenes::random_point;
+use hitbox_scenes::random_point;
 
 use super::{Faction, IN_SCENE, War, bases::Base, layer};
 use crate::art::{self, Art};

@@ -185,3 +185,11 @@ fn horde_is_bounce_in_two_factions() {
         assert_eq!(Actor { role, ..actor }, bouncer);
     }
 }
+
+#[test]
+fn counts_are_grouped_in_thousands() {
+    assert_eq!(
+        [999, 1000, 1_002_030].map(grouped),
+        ["999", "1,000", "1,002,030"]
+    );
+}

@@ -5,7 +5,7 @@
 //! default. Sizes are given for n actors, with k = √(n / 1000).
 //!
 //! ```
-//! use hitbox_bench::scenes::{Scene, SceneKind};
+//! use hitbox_scenes::{Scene, SceneKind};
 //!
 //! let mut scene = Scene::new(SceneKind::Bounce, 1000, 7);
 //! scene.step();
@@ -114,5 +114,13 @@ impl Churn {
             self.oldest = (self.oldest + 1) % self.bullets;
             (index, layout::danmaku_actor(index, &mut self.rng))
         })
+    }
+}
+
+/// A count with commas between its thousands, as the benchmark and the example show it.
+pub fn grouped(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }
