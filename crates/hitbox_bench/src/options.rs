@@ -26,7 +26,7 @@ pub struct Options {
     /// Run only these contenders
     #[arg(long, value_delimiter = ',')]
     contenders: Vec<Contender>,
-    /// Time at least this many frames of everyone [default: the fewer, the slower a contender is]
+    /// Time at least this many frames of everyone [default: until the noise is under a tenth]
     #[arg(long, value_parser = between(1, 1_000_000))]
     pub frames: Option<usize>,
     /// Also run contenders at sizes where a frame takes them seconds, or hours

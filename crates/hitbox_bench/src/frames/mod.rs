@@ -1,7 +1,8 @@
 //! Whole frames of a headless `App`.
 //!
-//! Each contender has an `App` of its own. They take turns of a few frames, in a new order each
-//! round, and after each turn their pairs are compared.
+//! Each contender has an `App` of its own. They take turns of a few frames, and after each round
+//! their pairs are compared. A cost is the median, over the rounds, of a contender's frame less the
+//! bare frame of the same round.
 
 mod agreement;
 #[cfg(feature = "peers")]
@@ -34,10 +35,11 @@ use ours::Hitbox;
 const WARM_UP_FRAMES: usize = 4;
 /// The first frame of a turn finds the caches full of another's data, so small scenes, which
 /// would fit in them, get longer turns.
-const ACTORS_PER_TURN: usize = 500_000;
-const LONGEST_TURN: usize = 20;
-const MOST_TURNS: usize = 20;
-const BUDGET: Duration = Duration::from_millis(1500);
+const ACTORS_PER_TURN: usize = 300_000;
+const LONGEST_TURN: usize = 5;
+const USUAL_TURNS: usize = 40;
+const USUAL_TIME: Duration = Duration::from_secs(1);
+const BUDGET: Duration = Duration::from_secs(6);
 
 /// A contender's game, and what has been measured of it.
 struct Player {
@@ -64,13 +66,17 @@ impl Player {
         }
     }
 
-    fn take_turn(&mut self, frames: usize) {
-        for _ in 0..frames {
-            self.samples.add(time(|| self.game.update()), 1);
-            self.run.event_hashes.push(self.game.tally().hash);
-            self.passes
-                .extend(self.game.app.world().get_resource().cloned());
-        }
+    /// Returns the median frame in milliseconds, and the time of the whole turn.
+    fn take_turn(&mut self, frames: usize) -> (f64, Duration) {
+        let spent = time(|| {
+            for _ in 0..frames {
+                self.samples.add_frames(time(|| self.game.update()), 1);
+                self.run.event_hashes.push(self.game.tally().hash);
+                self.passes
+                    .extend(self.game.app.world().get_resource().cloned());
+            }
+        });
+        (self.samples.latest_ms(frames), spent)
     }
 }
 
@@ -109,7 +115,8 @@ impl<'a> Lineup<'a> {
         let turn = (ACTORS_PER_TURN / self.case.count).clamp(1, longest);
         let quota = Quota {
             frames: self.options.frames,
-            most_frames: MOST_TURNS * turn,
+            usual_turns: USUAL_TURNS,
+            usual_time: USUAL_TIME,
             budget: BUDGET,
         };
         let mut rng = fastrand::Rng::with_seed(self.options.seed);
@@ -121,20 +128,19 @@ impl<'a> Lineup<'a> {
             if round.is_empty() {
                 return Ok(self.into_runs());
             }
-            round.extend(bare);
             rng.shuffle(&mut round);
-            round.iter_mut().for_each(|player| player.take_turn(turn));
+            play_round(&mut bare[0], &mut round, turn);
             (0..turn).for_each(|_| self.scene.step());
             check_pairs(round, &self.scene)?;
         }
     }
 
     fn into_runs(self) -> Vec<Run> {
-        let bare = &self.players[0];
-        let (bare_ms, bare_bytes) = (bare.samples.summary().median_ms, bare.run.peak_bytes);
+        let bare_bytes = self.players[0].run.peak_bytes;
         let runs = self.players.into_iter().map(|player| Run {
-            timing: player.samples.summary(),
-            cost_ms: player.samples.summary().median_ms - bare_ms,
+            timing: player.samples.timing(),
+            cost_ms: player.samples.cost().median,
+            noise: player.samples.cost().noise,
             peak_bytes: player.run.peak_bytes - bare_bytes,
             stages: ours::stages(&player.passes),
             ..player.run
@@ -155,8 +161,19 @@ pub fn run(case: Case, options: &Options) -> Result<Vec<Run>, String> {
     lineup.play()
 }
 
+/// The bare frame plays between our two turns. Our costs are the small ones, so the machine's
+/// speed must have the least time to drift between the frames that they are the difference of.
+fn play_round(bare: &mut Player, round: &mut [&mut Player], frames: usize) {
+    round.sort_by_key(|player| player.run.contender.is_peer());
+    let mut turns = vec![round[0].take_turn(frames)];
+    let (bare_ms, _) = bare.take_turn(frames);
+    turns.extend(round[1..].iter_mut().map(|player| player.take_turn(frames)));
+    for (player, (frame_ms, spent)) in round.iter_mut().zip(turns) {
+        player.samples.add_turn(frame_ms - bare_ms, spent);
+    }
+}
+
 fn check_pairs(mut round: Vec<&mut Player>, scene: &Scene) -> Result<(), String> {
-    round.retain(|player| player.run.contender != Contender::Bare);
     // Ours is the reference, if it plays.
     round.sort_by_key(|player| player.run.contender.is_peer());
     let mut reference: Option<(String, Vec<Pair>)> = None;

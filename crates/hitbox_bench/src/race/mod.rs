@@ -15,7 +15,7 @@ use crate::{
     contender::Contender,
     options::{Case, Options},
     report::Run,
-    timing::{Quota, Samples, time},
+    timing::{Quota, Samples, milliseconds, time},
 };
 use settings::{Entry, Setting};
 
@@ -41,8 +41,9 @@ pub trait Judge {
 /// A small scene runs as many frames in a turn as make this many boxes. The turn is then long
 /// enough to time, and, unlike one frame repeated, too long for a branch predictor to learn.
 const BOXES_PER_TURN: usize = 20_000;
-const MOST_TURNS: usize = 31;
-const BUDGET: Duration = Duration::from_millis(700);
+const USUAL_TURNS: usize = 31;
+const USUAL_TIME: Duration = Duration::from_millis(300);
+const BUDGET: Duration = Duration::from_millis(1000);
 
 pub fn aabb(actor: &Actor) -> Aabb {
     let bounds = actor.bounds();
@@ -139,7 +140,8 @@ pub fn race(
         .collect();
     let quota = Quota {
         frames: options.frames,
-        most_frames: MOST_TURNS * turn.frames.len(),
+        usual_turns: USUAL_TURNS,
+        usual_time: USUAL_TIME,
         budget: BUDGET,
     };
     let mut rng = fastrand::Rng::with_seed(options.seed);
@@ -155,8 +157,9 @@ pub fn race(
         run_round(round, &mut turn, judge)?;
     }
     let runs = runners.into_iter().map(|runner| Run {
-        timing: runner.samples.summary(),
-        cost_ms: runner.samples.summary().median_ms,
+        timing: runner.samples.timing(),
+        cost_ms: runner.samples.cost().median,
+        noise: runner.samples.cost().noise,
         ..runner.run
     });
     Ok(runs.collect())
@@ -167,7 +170,11 @@ fn run_round(round: Vec<&mut Runner>, turn: &mut Turn, judge: &impl Judge) -> Re
     for runner in round {
         let is_first_turn = runner.run.pairs == 0;
         let time = turn.run(&mut runner.finder);
-        runner.samples.add(time, turn.frames.len());
+        let frames = turn.frames.len();
+        runner.samples.add_frames(time, frames);
+        runner
+            .samples
+            .add_turn(milliseconds(time) / frames as f64, time);
 
         let name = runner.run.name();
         for (frame, (boxes, answer)) in turn.frames.iter().zip(&mut turn.answers).enumerate() {

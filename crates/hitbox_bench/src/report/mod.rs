@@ -57,9 +57,11 @@ pub struct Run {
     pub setting: String,
     #[serde(flatten)]
     pub timing: Timing,
-    /// What is compared: the median, less that of the bare frame if there is one. Noise can make
-    /// it negative.
+    /// What is compared: the median over its turns, each less the bare frame if there is one.
+    /// Noise can make it negative.
     pub cost_ms: f64,
+    /// Half the width of the cost's 95% confidence interval, as a share of the cost.
+    pub noise: Option<f64>,
     /// The most heap that it held while warming up, less that of the bare frame if there is one.
     pub peak_bytes: isize,
     /// In the first frame that was checked.
@@ -79,6 +81,7 @@ impl Run {
             setting: setting.to_owned(),
             timing: Timing::default(),
             cost_ms: 0.0,
+            noise: None,
             peak_bytes: 0,
             pairs: 0,
             stages: None,

@@ -8,7 +8,8 @@ use crate::contender::Contender;
 pub fn render(results: &Results) -> String {
     let machine = &results.machine;
     let heading = format!(
-        "{}, {} cores, {}, seed {}. Times are milliseconds a frame.\n",
+        "{}, {} cores, {}, seed {}. Times are milliseconds a frame.\n\
+         Noise is half the width of a median's 95% confidence interval.\n",
         machine.processor, machine.cores, machine.instruction_set, results.seed
     );
     let tables = [
@@ -31,6 +32,7 @@ fn race(title: &str, runs: &Runs) -> String {
         "scene",
         "contender",
         ">median",
+        ">noise",
         ">worst",
         ">× ours",
         ">peak MB",
@@ -42,6 +44,7 @@ fn race(title: &str, runs: &Runs) -> String {
             run.case.to_string(),
             run.name(),
             rounded(run.timing.median_ms),
+            percent(run.noise),
             rounded(run.timing.worst_ms),
             times_ours(run, runs, Contender::Quadtree),
             megabytes(run.peak_bytes),
@@ -59,6 +62,7 @@ fn frames(runs: &Runs) -> String {
         ">median",
         ">worst",
         ">cost",
+        ">noise",
         ">× ours",
         ">peak MB",
         ">pairs",
@@ -75,6 +79,7 @@ fn frames(runs: &Runs) -> String {
             rounded(run.timing.median_ms),
             rounded(run.timing.worst_ms),
             unless_bare(rounded(run.cost_ms)),
+            percent(run.noise),
             unless_bare(times_ours(run, runs, Contender::Hitbox)),
             unless_bare(megabytes(run.peak_bytes)),
             unless_bare(grouped(run.pairs)),
@@ -182,6 +187,10 @@ fn times_ours(run: &Run, runs: &Runs, ours: Contender) -> String {
     let ours = runs.best(run.case, &[ours]);
     let ratio = ours.and_then(|ours| ratio(run.cost_ms, ours.cost_ms));
     ratio.map(rounded).unwrap_or_default()
+}
+
+fn percent(noise: Option<f64>) -> String {
+    noise.map_or(String::new(), |noise| format!("±{:.1}%", 100.0 * noise))
 }
 
 fn megabytes(bytes: isize) -> String {
