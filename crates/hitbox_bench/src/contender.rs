@@ -57,9 +57,10 @@ impl Contender {
         use {Contender::*, SceneKind::*};
         let most = match (self, case.scene) {
             // The layers leave it work that is linear in the bullets.
-            (BruteForce, Danmaku | Churn) => usize::MAX,
+            (BruteForce, Danmaku | Needles | Churn) => usize::MAX,
             (BruteForce | DoubleLoop, _) | (Textbook, Axes) | (Rapier | Avian, Lasers) => 10_000,
-            (Textbook | Rapier | Avian, _) => 100_000,
+            (Rapier | Avian, Needles) => 30_000,
+            (PackedSpatialIndex, Axes) | (Textbook | Rapier | Avian, _) => 100_000,
             _ => usize::MAX,
         };
         case.count > most

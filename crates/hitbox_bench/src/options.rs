@@ -130,7 +130,7 @@ impl Suite {
             (Boxes | Frames, Churn) => &[30_000],
             (Boxes, Tiles | Lasers | Horde) | (Nearest, Horde) => &[10_000, 100_000],
             (Frames, Bounce) => &[100, 1000, 10_000, 100_000, 1_000_000],
-            (Frames, Danmaku) => &[30_000, 100_000, 1_000_000],
+            (Frames, Danmaku | Needles) => &[30_000, 100_000, 1_000_000],
             (Frames, Tiles | Lasers) => &[100_000],
             (Memory, Bounce) => &[10_000, 100_000, 1_000_000],
             (Memory, Danmaku) => &[100_000, 1_000_000],

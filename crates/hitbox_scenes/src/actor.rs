@@ -1,5 +1,7 @@
 //! What a scene is made of, and how it moves.
 
+use std::f32::consts::FRAC_PI_2;
+
 use bevy::prelude::{Component, Rect, Vec2};
 use fastrand::Rng;
 
@@ -13,10 +15,12 @@ pub struct Actor {
     pub position: Vec2,
     /// How it moves.
     pub motion: Motion,
-    /// Its rotation in radians. Only capsules have one.
+    /// Its rotation in radians. In the scenes, only capsules have one.
     pub angle: f32,
     /// What is added to `angle` each frame.
     pub spin: f32,
+    /// Whether `angle` follows [`Motion::heading`].
+    pub faces_ahead: bool,
     /// Its outline.
     pub shape: Shape,
     /// What it is in the game, which decides its layers.
@@ -24,10 +28,46 @@ pub struct Actor {
 }
 
 impl Actor {
+    /// An upright, plain actor that stays at `position`.
+    pub fn still(shape: Shape, position: Vec2) -> Self {
+        Self {
+            position,
+            motion: Motion::still(position),
+            angle: 0.0,
+            spin: 0.0,
+            faces_ahead: false,
+            shape,
+            role: Role::Plain,
+        }
+    }
+
+    /// An upright, plain actor that roams `area` from a random start.
+    pub fn roaming(shape: Shape, area: Rect, rng: &mut Rng) -> Self {
+        let position = random_point(area, rng);
+        Self {
+            motion: Motion::random(area, rng),
+            ..Self::still(shape, position)
+        }
+    }
+
+    /// The same actor, turned to face where it flies from now on.
+    #[must_use]
+    pub fn facing_ahead(self) -> Self {
+        Self {
+            angle: self.motion.heading(),
+            faces_ahead: true,
+            ..self
+        }
+    }
+
     /// Moves the actor on by one frame.
     pub fn step(&mut self) {
+        let velocity = self.motion.velocity;
         self.position = self.motion.advance(self.position);
         self.angle += self.spin;
+        if self.faces_ahead && self.motion.velocity != velocity {
+            self.angle = self.motion.heading();
+        }
     }
 
     /// The smallest box round the actor.
@@ -65,6 +105,11 @@ impl Motion {
             velocity: Vec2::ZERO,
             area: Rect::from_corners(position, position),
         }
+    }
+
+    /// The angle that turns an upright shape to face along the velocity.
+    pub fn heading(&self) -> f32 {
+        self.velocity.to_angle() - FRAC_PI_2
     }
 
     /// Returns where an actor at `position` is a frame later, and turns it round if it has left

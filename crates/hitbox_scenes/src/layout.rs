@@ -12,8 +12,14 @@ pub const ACTOR_WIDTH: f32 = 10.0;
 
 const BAND_WIDTH: f32 = 4.0 * ACTOR_WIDTH;
 const PATCHES: usize = 16;
-const SCREEN: Vec2 = Vec2::new(1920.0, 1080.0);
+/// The size of the field in the danmaku scenes.
+pub const SCREEN: Vec2 = Vec2::new(1920.0, 1080.0);
 const TILE_WIDTH: f32 = 16.0;
+/// It is 16 by 4, and has about the area of danmaku's bullets.
+const NEEDLE: Shape = Shape::Capsule {
+    radius: 2.0,
+    length: 12.0,
+};
 const LASERS: usize = 100;
 const LASER_RADIUS: f32 = 4.0;
 /// In radians a frame.
@@ -34,30 +40,26 @@ pub(super) fn actors(kind: SceneKind, count: usize, rng: &mut Rng) -> Vec<Actor>
         SceneKind::Danmaku | SceneKind::Churn => {
             (0..count).map(|index| danmaku_actor(index, rng)).collect()
         }
+        SceneKind::Needles => needles(count, rng),
         SceneKind::Tiles => tiles(count, rng),
         SceneKind::Lasers => lasers(count, rng),
         SceneKind::Horde => horde(count, rng),
     }
 }
 
-fn centered(size: Vec2) -> Rect {
+/// A field of this size round the origin.
+pub fn centered(size: Vec2) -> Rect {
     Rect::from_center_size(Vec2::ZERO, size)
 }
 
 /// An actor that roams `area`: a circle at an even `index`, and a square at an odd one.
 fn roamer(index: usize, width: f32, area: Rect, rng: &mut Rng) -> Actor {
-    Actor {
-        position: random_point(area, rng),
-        motion: Motion::random(area, rng),
-        angle: 0.0,
-        spin: 0.0,
-        shape: if index.is_multiple_of(2) {
-            Shape::Circle { width }
-        } else {
-            Shape::Square { width }
-        },
-        role: Role::Plain,
-    }
+    let shape = if index.is_multiple_of(2) {
+        Shape::Circle { width }
+    } else {
+        Shape::Square { width }
+    };
+    Actor::roaming(shape, area, rng)
 }
 
 fn bounce(count: usize, rng: &mut Rng) -> Vec<Actor> {
@@ -131,6 +133,15 @@ pub(super) fn danmaku_actor(index: usize, rng: &mut Rng) -> Actor {
     }
 }
 
+fn needles(count: usize, rng: &mut Rng) -> Vec<Actor> {
+    let mut actors = actors(SceneKind::Danmaku, count, rng);
+    for bullet in actors.iter_mut().skip(FIRST_BULLET) {
+        *bullet = bullet.facing_ahead();
+        bullet.shape = NEEDLE;
+    }
+    actors
+}
+
 fn tiles(count: usize, rng: &mut Rng) -> Vec<Actor> {
     let columns = ((count as f32 * 4.0 / 3.0).sqrt().ceil() as usize).max(1);
     let rows = count.div_ceil(columns);
@@ -139,12 +150,8 @@ fn tiles(count: usize, rng: &mut Rng) -> Vec<Actor> {
         let cell = Vec2::new((index % columns) as f32, (index / columns) as f32);
         let position = field.min + (cell + 0.5) * TILE_WIDTH;
         Actor {
-            position,
-            motion: Motion::still(position),
-            angle: 0.0,
-            spin: 0.0,
-            shape: Shape::Square { width: TILE_WIDTH },
             role: Role::Tile,
+            ..Actor::still(Shape::Square { width: TILE_WIDTH }, position)
         }
     });
     let walkers = (0..count / 100).map(|index| roamer(index, ACTOR_WIDTH, field, rng));

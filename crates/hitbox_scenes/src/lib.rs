@@ -22,7 +22,7 @@ use std::fmt;
 use fastrand::Rng;
 
 pub use actor::{Actor, MAX_SPEED, Motion, Role, Shape, random_point};
-pub use layout::{ACTOR_WIDTH, bounce_field};
+pub use layout::{ACTOR_WIDTH, SCREEN, bounce_field, centered};
 
 /// Which scene to build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
@@ -39,6 +39,8 @@ pub enum SceneKind {
     /// On 1920 × 1080: a player against 50 enemies and the bullets, and 200 shots against the
     /// enemies. The rest are bullets, which detect nothing.
     Danmaku,
+    /// Danmaku, whose bullets are capsules of 16 × 4 that face where they fly.
+    Needles,
     /// Danmaku, with the oldest 2% of the bullets replaced each frame.
     Churn,
     /// n abutting static squares 16 wide, and n / 100 moving actors over them.

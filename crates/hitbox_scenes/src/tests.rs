@@ -137,6 +137,30 @@ fn danmaku_has_its_cast_and_its_layers() {
 }
 
 #[test]
+fn needles_fly_as_danmakus_bullets_and_point_the_way_after_a_bounce() {
+    let first = Scene::new(SceneKind::Needles, COUNT, 1).actors;
+    let (needles, danmaku) = (settled(SceneKind::Needles), settled(SceneKind::Danmaku));
+    assert_eq!(needles[..251], danmaku[..251]);
+    for (needle, bullet) in needles.iter().zip(&danmaku).skip(251) {
+        assert_eq!(needle.position, bullet.position);
+        let axis = Vec2::from_angle(needle.angle).perp();
+        assert!(axis.abs_diff_eq(needle.motion.velocity.normalize(), 1e-4));
+        let upright = Actor {
+            angle: 0.0,
+            ..*needle
+        }
+        .bounds()
+        .size();
+        assert!(upright.abs_diff_eq(Vec2::new(4.0, 16.0), 0.01));
+    }
+    let turned = first
+        .iter()
+        .zip(&needles)
+        .filter(|(a, b)| a.angle != b.angle);
+    assert!(turned.count() > 100);
+}
+
+#[test]
 fn churn_replaces_one_bullet_in_fifty_each_frame() {
     let [mut calm, mut churning] =
         [SceneKind::Danmaku, SceneKind::Churn].map(|kind| Scene::new(kind, 1251, 1));

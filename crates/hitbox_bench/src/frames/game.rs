@@ -81,6 +81,29 @@ struct Spin {
     step: f32,
 }
 
+#[derive(Component)]
+struct FacesAhead;
+
+/// What decides an actor's components.
+#[derive(PartialEq)]
+enum Archetype {
+    Tile,
+    Upright,
+    Spinning,
+    FacingAhead,
+}
+
+impl Archetype {
+    fn of(actor: &Actor) -> Self {
+        match actor.role {
+            Role::Tile => Self::Tile,
+            _ if actor.faces_ahead => Self::FacingAhead,
+            _ if actor.spin != 0.0 => Self::Spinning,
+            _ => Self::Upright,
+        }
+    }
+}
+
 impl Game {
     /// Spawns the scene. Each [`update`](Self::update) then does what [`Scene::step`] does.
     pub fn new<D: Detector>(detector: D, scene: &Scene) -> Self {
@@ -92,7 +115,10 @@ impl Game {
             ))
             .insert_resource(detector)
             .init_resource::<Tally>()
-            .add_systems(Update, (travel, spin, replace::<D>).chain());
+            .add_systems(
+                Update,
+                (travel, travel_facing_ahead, spin, replace::<D>).chain(),
+            );
         detector.install(&mut app);
         app.finish();
         app.cleanup();
@@ -154,35 +180,51 @@ fn task_pools() -> TaskPoolPlugin {
 
 /// Spawns in batches, which size Bevy's tables exactly.
 fn spawn(detector: impl Detector, actors: &[Actor], world: &mut World, spawned: &mut Vec<Entity>) {
-    let is_tile_and_spins = |actor: &Actor| (actor.role == Role::Tile, actor.spin != 0.0);
-    let placed = |actor: &Actor| {
-        let transform = Transform::from_translation(actor.position.extend(0.0))
-            .with_rotation(Quat::from_rotation_z(actor.angle));
-        (transform, detector.collider(*actor))
-    };
-    for batch in actors.chunk_by(|a, b| is_tile_and_spins(a) == is_tile_and_spins(b)) {
+    let placed = |actor: &Actor| (transform(actor), detector.collider(*actor));
+    let moving = |actor: &Actor| (placed(actor), actor.motion);
+    for batch in actors.chunk_by(|a, b| Archetype::of(a) == Archetype::of(b)) {
         let actors = batch.iter();
-        match is_tile_and_spins(&batch[0]) {
-            (true, _) => {
+        match Archetype::of(&batch[0]) {
+            Archetype::Tile => {
                 spawned.extend(
                     world.spawn_batch(actors.map(|tile| (placed(tile), detector.scenery()))),
                 );
             }
-            (_, false) => {
-                spawned
-                    .extend(world.spawn_batch(actors.map(|actor| (placed(actor), actor.motion))));
-            }
-            (_, true) => spawned.extend(world.spawn_batch(actors.map(|actor| {
+            Archetype::Upright => spawned.extend(world.spawn_batch(actors.map(moving))),
+            Archetype::Spinning => spawned.extend(world.spawn_batch(actors.map(|actor| {
                 let (angle, step) = (actor.angle, actor.spin);
-                (placed(actor), actor.motion, Spin { angle, step })
+                (moving(actor), Spin { angle, step })
             }))),
+            Archetype::FacingAhead => {
+                spawned.extend(world.spawn_batch(actors.map(|actor| (moving(actor), FacesAhead))));
+            }
         }
     }
 }
 
-fn travel(actors: Query<(&mut Transform, &mut Motion)>) {
+/// Where an actor is, and how it is turned.
+pub fn transform(actor: &Actor) -> Transform {
+    Transform::from_translation(actor.position.extend(0.0))
+        .with_rotation(Quat::from_rotation_z(actor.angle))
+}
+
+fn advance(transform: &mut Transform, motion: &mut Motion) {
+    transform.translation = motion.advance(transform.translation.truncate()).extend(0.0);
+}
+
+fn travel(actors: Query<(&mut Transform, &mut Motion), Without<FacesAhead>>) {
     for (mut transform, mut motion) in actors {
-        transform.translation = motion.advance(transform.translation.truncate()).extend(0.0);
+        advance(&mut transform, &mut motion);
+    }
+}
+
+fn travel_facing_ahead(actors: Query<(&mut Transform, &mut Motion), With<FacesAhead>>) {
+    for (mut transform, mut motion) in actors {
+        let velocity = motion.velocity;
+        advance(&mut transform, &mut motion);
+        if motion.velocity != velocity {
+            transform.rotation = Quat::from_rotation_z(motion.heading());
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The README's bar chart, as SVG.
 
-use hitbox_scenes::SceneKind::{Bounce, Danmaku, Horde};
+use hitbox_scenes::SceneKind::{Bounce, Danmaku, Horde, Needles};
 
 use super::{Results, Run, Runs, ratio, rounded};
 use crate::{
@@ -98,6 +98,7 @@ pub fn draw(results: &Results) -> Option<String> {
     let panels = [
         cost(Case::new(Bounce, 100_000)),
         cost(Case::new(Danmaku, 30_000)),
+        cost(Case::new(Needles, 30_000)),
         Panel::new(
             "Rebuild and all pairs of boxes, one core",
             &results.boxes,

@@ -172,8 +172,11 @@ fn against_kiddo(results: &Results, case: Case) -> Option<Target> {
 
 fn against_plugins(results: &Results, case: Case) -> Option<Target> {
     let factor = match (case.scene, case.count) {
-        (Bounce, 10_000 | 100_000) => 15.0,
-        (Danmaku | Churn, 30_000) => 40.0,
+        (Bounce, 10_000) => 15.0,
+        (Bounce, 100_000) => 25.0,
+        (Needles, 30_000) => 30.0,
+        (Churn, 30_000) => 40.0,
+        (Danmaku, 30_000) => 45.0,
         _ => return None,
     };
     let ours = results.frames.best(case, &[Hitbox])?;
@@ -192,7 +195,7 @@ fn our_cost(results: &Results, case: Case) -> Option<f64> {
 fn against_bare_frame(results: &Results, case: Case) -> Option<Target> {
     let bare = results.frames.best(case, &[Bare])?;
     let measured = ratio(our_cost(results, case)?, bare.timing.median_ms);
-    (case == Case::new(Danmaku, 1_000_000))
+    matches!((case.scene, case.count), (Danmaku | Needles, 1_000_000))
         .then(|| Target::new("cost: ours / bare frame", case, measured, Goal::AtMost(1.0)))
 }
 
@@ -280,7 +283,12 @@ fn bytes_with_messages(results: &Results, case: Case) -> Option<Target> {
 fn bytes_without_messages(results: &Results, case: Case) -> Option<Target> {
     let [_, bytes] = memory_of(results, case)?.bytes_per_collider();
     let what = "bytes a collider, without them";
-    (case.scene == Bounce).then(|| Target::new(what, case, Some(bytes), Goal::Under(400.0)))
+    let limit = match (case.scene, case.count) {
+        (Bounce, _) => 400.0,
+        (Danmaku, 100_000..) => 175.0,
+        _ => return None,
+    };
+    Some(Target::new(what, case, Some(bytes), Goal::Under(limit)))
 }
 
 fn steady_allocations(results: &Results, case: Case) -> Option<Target> {
