@@ -1,4 +1,4 @@
-//! avian2d, with kinematic bodies that are sensors.
+//! avian2d, with kinematic sensors.
 
 use avian2d::{physics_transform::PhysicsTransformConfig, prelude::*};
 use bevy::prelude::*;
@@ -11,11 +11,25 @@ use super::{
 };
 use crate::contender::Contender;
 
-#[derive(Resource, Clone, Copy)]
-struct Avian;
+/// Either may be the faster, so both are run.
+#[derive(Resource, Clone, Copy, PartialEq, Eq)]
+enum Avian {
+    AllSensors,
+    /// Those who look for nothing are static bodies and no sensors, even if they move. Such a body
+    /// is never tested against the others of its kind, and has no state in the solver.
+    StaticBodies,
+}
 
 pub(super) fn enter(lineup: &mut Lineup) {
-    lineup.enter(Contender::Avian, "", Avian);
+    lineup.enter(Contender::Avian, "all sensors", Avian::AllSensors);
+    if lineup.scene.actors().iter().any(is_passive) {
+        lineup.enter(Contender::Avian, "static bodies", Avian::StaticBodies);
+    }
+}
+
+/// No two such actors can hit each other.
+fn is_passive(actor: &Actor) -> bool {
+    actor.role == Role::Tile || actor.role.detects() == 0
 }
 
 impl Detector for Avian {
@@ -55,13 +69,22 @@ impl Detector for Avian {
             Shape::Square { width } => Collider::rectangle(width, width),
             Shape::Capsule { radius, length } => Collider::capsule(radius, length),
         };
-        let body = match actor.role {
-            Role::Tile => RigidBody::Static,
-            _ => RigidBody::Kinematic,
+        let body = if actor.role == Role::Tile || !self.is_sensor(&actor) {
+            RigidBody::Static
+        } else {
+            RigidBody::Kinematic
         };
         let [memberships, filters] = mutual_layers(actor.role);
         let layers = CollisionLayers::from_bits(memberships, filters);
-        (body, collider, layers, Sensor, CollisionEventsEnabled)
+        (body, collider, layers)
+    }
+
+    fn is_sensor(self, actor: &Actor) -> bool {
+        self == Self::AllSensors || !is_passive(actor)
+    }
+
+    fn sensor(self) -> impl Components {
+        (Sensor, CollisionEventsEnabled)
     }
 
     fn hits(world: &mut World) -> Vec<[Entity; 2]> {

@@ -22,6 +22,14 @@ pub trait Detector: Resource + Copy {
     /// What a tile needs besides.
     fn scenery(self) -> impl Components {}
 
+    /// Whether an actor gets the [`sensor`](Self::sensor) components.
+    fn is_sensor(self, _: &Actor) -> bool {
+        true
+    }
+
+    /// What an actor needs besides to look for others, where that is set apart.
+    fn sensor(self) -> impl Components {}
+
     /// One entry for each start event that no end has followed yet, from the plugin's own state.
     fn hits(world: &mut World) -> Vec<[Entity; 2]>;
 }
@@ -180,24 +188,39 @@ fn task_pools() -> TaskPoolPlugin {
 
 /// Spawns in batches, which size Bevy's tables exactly.
 fn spawn(detector: impl Detector, actors: &[Actor], world: &mut World, spawned: &mut Vec<Entity>) {
-    let placed = |actor: &Actor| (transform(actor), detector.collider(*actor));
+    let kind = |actor: &Actor| (Archetype::of(actor), detector.is_sensor(actor));
+    for batch in actors.chunk_by(|a, b| kind(a) == kind(b)) {
+        if detector.is_sensor(&batch[0]) {
+            spawn_batch(detector, batch, || detector.sensor(), world, spawned);
+        } else {
+            spawn_batch(detector, batch, || (), world, spawned);
+        }
+    }
+}
+
+/// Spawns actors of one [`Archetype`], each with the components from `extra` too.
+fn spawn_batch<C: Components>(
+    detector: impl Detector,
+    batch: &[Actor],
+    extra: impl Fn() -> C,
+    world: &mut World,
+    spawned: &mut Vec<Entity>,
+) {
+    let placed = |actor: &Actor| (transform(actor), detector.collider(*actor), extra());
     let moving = |actor: &Actor| (placed(actor), actor.motion);
-    for batch in actors.chunk_by(|a, b| Archetype::of(a) == Archetype::of(b)) {
-        let actors = batch.iter();
-        match Archetype::of(&batch[0]) {
-            Archetype::Tile => {
-                spawned.extend(
-                    world.spawn_batch(actors.map(|tile| (placed(tile), detector.scenery()))),
-                );
-            }
-            Archetype::Upright => spawned.extend(world.spawn_batch(actors.map(moving))),
-            Archetype::Spinning => spawned.extend(world.spawn_batch(actors.map(|actor| {
-                let (angle, step) = (actor.angle, actor.spin);
-                (moving(actor), Spin { angle, step })
-            }))),
-            Archetype::FacingAhead => {
-                spawned.extend(world.spawn_batch(actors.map(|actor| (moving(actor), FacesAhead))));
-            }
+    let actors = batch.iter();
+    match Archetype::of(&batch[0]) {
+        Archetype::Tile => {
+            spawned
+                .extend(world.spawn_batch(actors.map(|tile| (placed(tile), detector.scenery()))));
+        }
+        Archetype::Upright => spawned.extend(world.spawn_batch(actors.map(moving))),
+        Archetype::Spinning => spawned.extend(world.spawn_batch(actors.map(|actor| {
+            let (angle, step) = (actor.angle, actor.spin);
+            (moving(actor), Spin { angle, step })
+        }))),
+        Archetype::FacingAhead => {
+            spawned.extend(world.spawn_batch(actors.map(|actor| (moving(actor), FacesAhead))));
         }
     }
 }
