@@ -31,7 +31,7 @@ pub enum Contender {
     Kiddo,
     /// The plugin with default settings (frames, memory)
     Hitbox,
-    /// The plugin on one thread (frames)
+    /// The plugin on one thread (frames, variants)
     HitboxSerial,
     /// bevy_rapier2d (frames)
     Rapier,

@@ -15,12 +15,13 @@ mod options;
 mod race;
 mod report;
 mod timing;
+mod variants;
 
 use std::{fs, path::Path, process::ExitCode, time::Instant};
 
 use clap::Parser;
 
-use options::{Options, Suite};
+use options::{Job, Options};
 use report::{Machine, Results, chart, tables, targets};
 
 fn main() -> ExitCode {
@@ -59,29 +60,27 @@ fn measure(options: &Options) -> Result<Results, String> {
     };
     let start = Instant::now();
     let plan = options.plan();
-    for (done, &(suite, case)) in plan.iter().enumerate() {
+    for (done, job) in plan.iter().enumerate() {
         let seconds = start.elapsed().as_secs();
-        let title = format!("{suite}: {case}");
-        eprintln!("[{:>2}/{}] {seconds:>3} s  {title}", done + 1, plan.len());
-        let outcome = match suite {
-            Suite::Boxes => boxes::run(case, options).map(|runs| results.boxes.0.extend(runs)),
-            Suite::Nearest => {
-                nearest::run(case, options).map(|runs| results.nearest.0.extend(runs))
-            }
-            Suite::Frames => frames::run(case, options).map(|runs| results.frames.0.extend(runs)),
-            Suite::Memory => {
-                results.memory.push(frames::memory::run(case, options));
-                Ok(())
-            }
-            Suite::Lengths => {
-                results.lengths.extend(lengths::run(case, options));
-                Ok(())
-            }
-        };
-        outcome.map_err(|cause| format!("{title}: {cause}"))?;
+        eprintln!("[{:>2}/{}] {seconds:>3} s  {job}", done + 1, plan.len());
+        run_job(*job, options, &mut results).map_err(|cause| format!("{job}: {cause}"))?;
     }
     eprintln!("done in {} s", start.elapsed().as_secs());
     Ok(results)
+}
+
+fn run_job(job: Job, options: &Options, results: &mut Results) -> Result<(), String> {
+    match job {
+        Job::Boxes(case) => results.boxes.0.extend(boxes::run(case, options)?),
+        Job::Nearest(case) => results.nearest.0.extend(nearest::run(case, options)?),
+        Job::Frames(case) => results.frames.0.extend(frames::run(case, options)?),
+        Job::Variant(variant, count) => results
+            .variants
+            .push(variants::run(&variant, count, options)?),
+        Job::Memory(case) => results.memory.push(frames::memory::run(case, options)),
+        Job::Lengths(case) => results.lengths.extend(lengths::run(case, options)),
+    }
+    Ok(())
 }
 
 fn save(path: &Path, text: &str) -> Result<(), String> {

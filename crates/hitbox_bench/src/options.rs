@@ -5,7 +5,7 @@ use std::{fmt, path::PathBuf};
 use clap::{Parser, ValueEnum, builder::RangedU64ValueParser};
 use hitbox_scenes::{Scene, SceneKind, grouped};
 
-use crate::contender::Contender;
+use crate::{contender::Contender, variants::catalog::Variant};
 
 /// Measures bevy_hitbox beside baselines and, with `--features peers`, other libraries.
 ///
@@ -20,6 +20,12 @@ pub struct Options {
     /// Run only these scenes
     #[arg(long, value_delimiter = ',')]
     scenes: Vec<SceneKind>,
+    /// Run only these variants, each beside its twin
+    #[arg(long, value_delimiter = ',')]
+    variants: Vec<Variant>,
+    /// Run the variants without their twins, as for a profile
+    #[arg(long)]
+    pub no_twin: bool,
     /// Run these actor counts in place of each scene's own
     #[arg(long, value_delimiter = ',', value_parser = between(4, 10_000_000))]
     sizes: Vec<usize>,
@@ -56,19 +62,31 @@ impl Options {
                 Err(format!("{peer} is only built with `--features peers`"))
             }
             _ if self.plan().is_empty() => Err(String::from(
-                "nothing to run: the chosen suites have none of the chosen scenes or contenders",
+                "nothing to run: the chosen suites have none of the chosen scenes, variants or \
+                 contenders",
             )),
             _ => Ok(()),
         }
     }
 
     /// What to run, in order.
-    pub fn plan(&self) -> Vec<(Suite, Case)> {
-        let suites = Suite::value_variants().iter().copied();
-        suites
-            .filter(|suite| is_chosen(&self.suites, suite) && self.has_contender_in(*suite))
-            .flat_map(|suite| self.cases(suite).map(move |case| (suite, case)))
-            .collect()
+    pub fn plan(&self) -> Vec<Job> {
+        let mut plan = Vec::new();
+        for &suite in Suite::value_variants() {
+            if !(is_chosen(&self.suites, &suite) && self.has_contender_in(suite)) {
+                continue;
+            }
+            let cases = self.cases(suite);
+            match suite {
+                Suite::Boxes => plan.extend(cases.map(Job::Boxes)),
+                Suite::Nearest => plan.extend(cases.map(Job::Nearest)),
+                Suite::Frames => plan.extend(cases.map(Job::Frames)),
+                Suite::Variants => plan.extend(self.variant_jobs()),
+                Suite::Memory => plan.extend(cases.map(Job::Memory)),
+                Suite::Lengths => plan.extend(cases.map(Job::Lengths)),
+            }
+        }
+        plan
     }
 
     /// Whether `contender` takes part in `case`.
@@ -88,7 +106,7 @@ impl Options {
         scenes.flat_map(move |scene| {
             let own_sizes = suite.sizes(scene);
             let runs = if self.scenes.is_empty() {
-                !own_sizes.is_empty()
+                !own_sizes.is_empty() && (self.variants.is_empty() || self.suites.contains(&suite))
             } else {
                 self.scenes.contains(&scene) && suite.can_run(scene)
             };
@@ -97,6 +115,21 @@ impl Options {
                 .find(|sizes| runs && !sizes.is_empty());
             let counts = sizes.unwrap_or_default().iter();
             counts.map(move |&count| Case { scene, count })
+        })
+    }
+
+    /// `--scenes` and `--sizes` are about the other suites, unless variants are asked for too.
+    fn variant_jobs(&self) -> impl Iterator<Item = Job> {
+        let wants_all = self.suites.contains(&Suite::Variants)
+            || self.scenes.is_empty() && self.sizes.is_empty();
+        let variants = match self.variants.as_slice() {
+            [] if wants_all => Variant::value_variants(),
+            named => named,
+        };
+        variants.iter().flat_map(|&variant| {
+            let own_size = self.sizes.is_empty().then_some(variant.count);
+            let counts = self.sizes.iter().copied().chain(own_size);
+            counts.map(move |count| Job::Variant(variant, count))
         })
     }
 }
@@ -114,6 +147,8 @@ pub enum Suite {
     Nearest,
     /// Whole frames of a headless App, on all cores
     Frames,
+    /// Our pass on what real games do, as a multiple of a plain twin scene, on one core
+    Variants,
     /// Our bytes a collider, and our allocations in a steady serial pass
     Memory,
     /// `approx_length` beside `length` and `length_squared`, in the horde scene
@@ -159,15 +194,36 @@ impl Suite {
             ],
             Self::Nearest => &[Quadtree, DoubleLoop, Kiddo],
             Self::Frames => &[Hitbox, HitboxSerial, Rapier, Avian],
+            Self::Variants => &[HitboxSerial],
             Self::Memory => &[Hitbox],
             Self::Lengths => &[],
         }
     }
 }
 
-impl fmt::Display for Suite {
+/// One step of a run.
+#[derive(Clone, Copy, Debug)]
+pub enum Job {
+    Boxes(Case),
+    Nearest(Case),
+    Frames(Case),
+    Variant(Variant, usize),
+    Memory(Case),
+    Lengths(Case),
+}
+
+impl fmt::Display for Job {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        match self {
+            Self::Boxes(case) => write!(f, "boxes: {case}"),
+            Self::Nearest(case) => write!(f, "nearest: {case}"),
+            Self::Frames(case) => write!(f, "frames: {case}"),
+            Self::Variant(variant, count) => {
+                write!(f, "variants: {} {}", variant.name, grouped(*count))
+            }
+            Self::Memory(case) => write!(f, "memory: {case}"),
+            Self::Lengths(case) => write!(f, "lengths: {case}"),
+        }
     }
 }
 
@@ -203,21 +259,45 @@ pub mod tests {
     }
 
     fn plan(flags: &str) -> Vec<String> {
-        let plan = options(flags).plan().into_iter();
-        plan.map(|(suite, case)| format!("{suite} {case}"))
-            .collect()
+        options(flags).plan().iter().map(Job::to_string).collect()
     }
 
     #[test]
     fn flags_narrow_the_plan() {
         assert_eq!(
             plan("--suites frames,nearest --scenes tiles,horde --sizes 50"),
-            ["nearest horde 50", "frames tiles 50", "frames horde 50"]
+            ["nearest: horde 50", "frames: tiles 50", "frames: horde 50"]
         );
         assert_eq!(
             plan("--scenes mixed --contenders hitbox-serial"),
-            ["frames mixed 100,000"]
+            ["frames: mixed 100,000"]
         );
+    }
+
+    #[test]
+    fn variants_and_scenes_do_not_choose_each_other() {
+        assert_eq!(
+            plan("--variants chains,terrain"),
+            ["variants: chains 10,000", "variants: terrain 10,000"]
+        );
+        assert_eq!(
+            plan("--suites frames,variants --scenes tiles --variants chains --sizes 50"),
+            ["frames: tiles 50", "variants: chains 50"]
+        );
+        let variants = |flags| {
+            plan(flags)
+                .iter()
+                .filter(|job| job.starts_with("variants"))
+                .count()
+        };
+        let all = Variant::value_variants().len();
+        let flags = [
+            "",
+            "--suites variants --sizes 50",
+            "--sizes 50",
+            "--scenes tiles",
+        ];
+        assert_eq!(flags.map(variants), [all, all, 0, 0]);
     }
 
     #[test]

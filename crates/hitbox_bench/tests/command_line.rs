@@ -63,6 +63,21 @@ fn every_suite_reaches_the_tables_and_the_json() {
     assert_eq!(last_target["verdict"], "met");
 }
 
+#[test]
+fn a_variant_runs_beside_its_twin_or_without_it() {
+    let flags = "--variants terrain --sizes 100 --frames 2";
+    let (tables, json) = results("twins.json", flags);
+    assert!(tables.contains("beside segments"), "{tables}");
+    let run = &json["variants"][0];
+    assert_eq!([&run["own"]["frames"], &run["twin"]["frames"]], [2, 2]);
+    assert_eq!(run["own"]["query_results"], run["twin"]["query_results"]);
+    assert!(run["ratio"]["median"].is_f64());
+
+    let (_, json) = results("alone.json", &format!("{flags} --no-twin"));
+    let run = &json["variants"][0];
+    assert!(run["twin"].is_null() && run["ratio"].is_null());
+}
+
 /// The meter counts every thread of a process, so it cannot be tested beside other tests.
 #[test]
 fn memory_is_charged_to_those_who_use_it() {
@@ -92,6 +107,7 @@ fn a_bad_flag_or_path_is_named() {
     let in_a_file = Path::new(env!("CARGO_MANIFEST_PATH")).join("results.json");
     for (flags, json, cause) in [
         ("--scenes bouncy", scratch("unused"), "bouncy"),
+        ("--variants chain", scratch("unused"), "chains"),
         ("--sizes 0", scratch("unused"), "--sizes"),
         (
             "--suites nearest --scenes tiles",

@@ -161,16 +161,21 @@ fn tiles(count: usize, rng: &mut Rng) -> Vec<Actor> {
 fn lasers(count: usize, rng: &mut Rng) -> Vec<Actor> {
     let field = centered(bounce_field(count));
     let mut actors = bounce(count, rng);
-    actors.extend((0..LASERS).map(|index| Actor {
+    actors.extend((0..LASERS).map(|_| laser(field, rng)));
+    actors
+}
+
+/// A turning capsule that roams `field`, and is as long as that is high.
+pub fn laser(field: Rect, rng: &mut Rng) -> Actor {
+    let shape = Shape::Capsule {
+        radius: LASER_RADIUS,
+        length: (field.height() - 2.0 * LASER_RADIUS).max(0.0),
+    };
+    Actor {
         angle: rng.f32() * TAU,
         spin: (rng.f32() * 2.0 - 1.0) * MAX_LASER_SPIN,
-        shape: Shape::Capsule {
-            radius: LASER_RADIUS,
-            length: (field.height() - 2.0 * LASER_RADIUS).max(0.0),
-        },
-        ..roamer(index, 0.0, field, rng)
-    }));
-    actors
+        ..Actor::roaming(shape, field, rng)
+    }
 }
 
 fn horde(count: usize, rng: &mut Rng) -> Vec<Actor> {

@@ -22,7 +22,7 @@ use std::fmt;
 use fastrand::Rng;
 
 pub use actor::{Actor, MAX_SPEED, Motion, Role, Shape, random_point};
-pub use layout::{ACTOR_WIDTH, SCREEN, bounce_field, centered};
+pub use layout::{ACTOR_WIDTH, SCREEN, bounce_field, centered, laser};
 
 /// Which scene to build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]

@@ -7,9 +7,9 @@
 mod agreement;
 #[cfg(feature = "peers")]
 mod avian;
-mod game;
+pub mod game;
 pub mod memory;
-mod ours;
+pub mod ours;
 #[cfg(feature = "peers")]
 mod rapier;
 #[cfg(test)]

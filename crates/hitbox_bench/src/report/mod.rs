@@ -11,7 +11,11 @@ use std::fs;
 use hitbox_broadphase::InstructionSet;
 use serde::Serialize;
 
-use crate::{contender::Contender, options::Case, timing::Timing};
+use crate::{
+    contender::Contender,
+    options::Case,
+    timing::{Estimate, Timing},
+};
 
 /// Every figure of a run. The JSON file is this.
 #[derive(Default, Serialize)]
@@ -21,6 +25,7 @@ pub struct Results {
     pub boxes: Runs,
     pub nearest: Runs,
     pub frames: Runs,
+    pub variants: Vec<VariantRun>,
     pub memory: Vec<MemoryRun>,
     pub lengths: Vec<LengthRun>,
     pub targets: Vec<targets::Target>,
@@ -125,6 +130,34 @@ pub struct Stages {
     pub total_ms: f64,
     pub candidate_pairs: usize,
     pub events: usize,
+}
+
+/// A variant beside its twin.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct VariantRun {
+    pub name: &'static str,
+    pub count: usize,
+    pub beside: &'static str,
+    /// Of its cost to the twin's, over neighbouring turns.
+    pub ratio: Option<Estimate>,
+    /// The target for that ratio.
+    pub at_most: Option<f64>,
+    pub own: PassRun,
+    pub twin: Option<PassRun>,
+}
+
+/// The serial passes of one twin.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct PassRun {
+    /// Of a pass and the queries after it.
+    #[serde(flatten)]
+    pub timing: Timing,
+    pub stages: Option<Stages>,
+    pub query_ms: f64,
+    /// In the last frame, as are the rest.
+    pub hits: usize,
+    pub query_results: usize,
+    pub gave_up: bool,
 }
 
 /// The plugin's heap use, components included, over that of the bare frame.

@@ -20,6 +20,8 @@ pub fn render(results: &Results) -> String {
         ),
         frames(&results.frames),
         stages(&results.frames),
+        variants(results),
+        variant_stages(results),
         memory(results),
         lengths(results),
         targets(results),
@@ -124,6 +126,82 @@ fn stages(runs: &Runs) -> String {
     table("Our stages: medians of `CollisionStats`", header, rows)
 }
 
+fn variants(results: &Results) -> String {
+    let header = [
+        "variant",
+        "beside",
+        ">its time",
+        ">twin's time",
+        ">ratio",
+        ">noise",
+        ">at most",
+        ">frames",
+    ];
+    let rows = results.variants.iter().map(|run| {
+        let figure = |figure: Option<f64>| figure.map(rounded).unwrap_or_default();
+        [
+            format!("{} {}", run.name, grouped(run.count)),
+            run.beside.to_owned(),
+            rounded(run.own.timing.median_ms),
+            figure(run.twin.map(|twin| twin.timing.median_ms)),
+            figure(run.ratio.map(|ratio| ratio.median)),
+            percent(run.ratio.and_then(|ratio| ratio.noise)),
+            run.at_most.map(|most| most.to_string()).unwrap_or_default(),
+            grouped(run.own.timing.frames),
+        ]
+    });
+    table("Variants: a pass and its queries, one core", header, rows)
+}
+
+fn variant_stages(results: &Results) -> String {
+    let header = [
+        "variant",
+        ">pose",
+        ">rebuild",
+        ">pair",
+        ">merge",
+        ">notify",
+        ">queries",
+        ">mean",
+        ">worst",
+        ">candidates",
+        ">hits",
+        ">query results",
+    ];
+    let twins = results.variants.iter().flat_map(|run| {
+        [
+            (run.name.to_owned(), Some(run.own)),
+            (format!("  beside {}", run.beside), run.twin),
+        ]
+    });
+    let rows = twins.filter_map(|(name, run)| {
+        let (run, stages) = (run?, run?.stages?);
+        Some([
+            name,
+            rounded(stages.pose_ms),
+            rounded(stages.rebuild_ms),
+            rounded(stages.pair_ms),
+            rounded(stages.merge_ms),
+            rounded(stages.notify_ms),
+            rounded(run.query_ms),
+            rounded(run.timing.mean_ms),
+            rounded(run.timing.worst_ms),
+            grouped(stages.candidate_pairs),
+            if run.gave_up {
+                String::from("gave up")
+            } else {
+                grouped(run.hits)
+            },
+            grouped(run.query_results),
+        ])
+    });
+    table(
+        "Variants: medians of our stages, and the mean and worst of the whole",
+        header,
+        rows,
+    )
+}
+
 fn memory(results: &Results) -> String {
     let header = [
         "scene",
@@ -165,7 +243,7 @@ fn targets(results: &Results) -> String {
     let rows = results.targets.iter().map(|target| {
         [
             target.what.clone(),
-            target.case.to_string(),
+            format!("{} {}", target.scene, grouped(target.count)),
             target.measured.map(rounded).unwrap_or_default(),
             target.goal.to_string(),
             target.verdict.to_string(),

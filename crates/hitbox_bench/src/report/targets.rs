@@ -7,7 +7,7 @@ use std::fmt;
 use hitbox_scenes::SceneKind::*;
 use serde::Serialize;
 
-use super::{MemoryRun, Results, Run, ratio};
+use super::{MemoryRun, Results, Run, VariantRun, ratio};
 use crate::{
     contender::Contender::{self, *},
     options::Case,
@@ -16,8 +16,9 @@ use crate::{
 #[derive(Debug, Serialize)]
 pub struct Target {
     pub what: String,
-    #[serde(flatten)]
-    pub case: Case,
+    /// The name of a scene or of a variant.
+    pub scene: String,
+    pub count: usize,
     pub measured: Option<f64>,
     pub goal: Goal,
     pub verdict: Verdict,
@@ -40,24 +41,30 @@ pub enum Verdict {
     LostInNoise,
 }
 
-impl Target {
-    fn new(what: impl Into<String>, case: Case, measured: Option<f64>, goal: Goal) -> Self {
-        let is_met = measured.map(|measured| match goal {
-            Goal::AtLeast(least) => measured >= least,
-            Goal::AtMost(most) => measured <= most,
-            Goal::Under(limit) => measured < limit,
+impl Goal {
+    fn verdict(self, measured: Option<f64>) -> Verdict {
+        let is_met = measured.map(|measured| match self {
+            Self::AtLeast(least) => measured >= least,
+            Self::AtMost(most) => measured <= most,
+            Self::Under(limit) => measured < limit,
         });
-        let verdict = match is_met {
+        match is_met {
             Some(true) => Verdict::Met,
             Some(false) => Verdict::Missed,
             None => Verdict::LostInNoise,
-        };
+        }
+    }
+}
+
+impl Target {
+    fn new(what: impl Into<String>, case: Case, measured: Option<f64>, goal: Goal) -> Self {
         Self {
             what: what.into(),
-            case,
+            scene: case.scene.to_string(),
+            count: case.count,
             measured,
             goal,
-            verdict,
+            verdict: goal.verdict(measured),
         }
     }
 
@@ -107,13 +114,25 @@ pub fn check(results: &Results) -> Vec<Target> {
             ],
         ),
     ];
-    let mut targets = Vec::new();
+    let mut targets: Vec<Target> = results.variants.iter().filter_map(against_twin).collect();
     for (cases, checks) in suites {
         for check in checks {
             targets.extend(cases.iter().filter_map(|&case| check(results, case)));
         }
     }
     targets
+}
+
+fn against_twin(run: &VariantRun) -> Option<Target> {
+    let (measured, goal) = (Some(run.ratio?.median), Goal::AtMost(run.at_most?));
+    Some(Target {
+        what: format!("pass: variant / {}", run.beside),
+        scene: run.name.to_owned(),
+        count: run.count,
+        measured,
+        goal,
+        verdict: goal.verdict(measured),
+    })
 }
 
 const BOUNCE: Case = Case::new(Bounce, 100_000);

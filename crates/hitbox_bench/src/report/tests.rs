@@ -61,6 +61,27 @@ fn costs_are_held_to_those_of_other_cases() {
 }
 
 #[test]
+fn a_variant_is_held_to_its_multiple_of_the_twin() {
+    let run = |median, at_most| VariantRun {
+        name: "chains",
+        count: 10,
+        beside: "chains of 2",
+        ratio: Some(Estimate {
+            median,
+            noise: None,
+        }),
+        at_most,
+        own: PassRun::default(),
+        twin: None,
+    };
+    let results = Results {
+        variants: vec![run(1.4, Some(1.5)), run(1.6, Some(1.5)), run(9.0, None)],
+        ..Default::default()
+    };
+    assert_eq!(verdicts(&results), [(Some(1.4), Met), (Some(1.6), Missed)]);
+}
+
+#[test]
 fn one_frame_of_different_events_misses_the_target() {
     let mut frames = runs(&[(Churn, 50, Hitbox, 1.0), (Churn, 50, HitboxSerial, 1.0)]);
     frames.0[0].event_hashes = vec![1, 2, 3, 4];

@@ -1,0 +1,71 @@
+//! Whether twins found what they should of each other's results.
+
+use super::game::Game;
+use crate::race::Pair;
+
+/// How far the distances along two rays may differ.
+const RAY_SLACK: f32 = 0.01;
+
+/// How a variant's hits relate to its twin's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Agreement {
+    /// The same hits and ray results, and both give up or neither does.
+    Same,
+    /// The poses are worked out in different ways, so shapes that barely touch may differ.
+    SameButForRounding,
+    /// It has all of the twin's hits, but for rounding.
+    More,
+    /// The twin has all of its hits.
+    Fewer,
+    /// The shapes differ, but are sized to make about as many hits.
+    AboutAsMany,
+    /// Only the cost is comparable.
+    Unrelated,
+}
+
+impl Agreement {
+    pub fn check(self, own: &Game, twin: &Game) -> Result<(), String> {
+        self.compare_pairs(&own.pairs(), &twin.pairs())?;
+        if self != Self::Same {
+            return Ok(());
+        }
+        if own.stats().overflowed != twin.stats().overflowed {
+            return Err(String::from("only one of the twins gives up"));
+        }
+        compare_rays(&own.answers().rays, &twin.answers().rays)
+    }
+
+    /// Both lists are sorted.
+    pub(super) fn compare_pairs(self, own: &[Pair], twin: &[Pair]) -> Result<(), String> {
+        let shared = own.iter().filter(|pair| twin.binary_search(pair).is_ok());
+        let shared = shared.count();
+        let (missing, extra) = (twin.len() - shared, own.len() - shared);
+        let rounding = 2 + twin.len() / 100;
+        let agree = match self {
+            Self::Same => missing + extra == 0,
+            Self::SameButForRounding => missing + extra <= rounding,
+            Self::More => missing <= rounding,
+            Self::Fewer => extra == 0,
+            // A quarter, and five standard deviations for when the hits are few.
+            Self::AboutAsMany => {
+                missing.abs_diff(extra) <= twin.len() / 4 + 5 * (missing + extra).isqrt()
+            }
+            Self::Unrelated => true,
+        };
+        agree.then_some(()).ok_or_else(|| {
+            let pairs = twin.len();
+            format!("misses {missing} of its twin's {pairs} pairs, and finds {extra} others")
+        })
+    }
+}
+
+pub(super) fn compare_rays(own: &[Option<f32>], twin: &[Option<f32>]) -> Result<(), String> {
+    let differ = |(own, twin): &(&Option<f32>, &Option<f32>)| match (own, twin) {
+        (Some(own), Some(twin)) => (own - twin).abs() > RAY_SLACK,
+        _ => own != twin,
+    };
+    match own.iter().zip(twin).find(differ) {
+        Some((own, twin)) => Err(format!("a ray ends at {own:?}, and its twin's at {twin:?}")),
+        None => Ok(()),
+    }
+}

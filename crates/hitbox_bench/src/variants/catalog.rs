@@ -1,0 +1,242 @@
+//! Every variant, with its twin and its target.
+
+use clap::{ValueEnum, builder::PossibleValue};
+
+use super::{
+    agreement::Agreement::{self, *},
+    game::{Game, Side},
+    scenes::{
+        bullets::{Kind, bullets, crowd, region_query},
+        hierarchy, outlines, piles, scenery,
+    },
+};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Variant {
+    pub name: &'static str,
+    about: &'static str,
+    /// What the twin is.
+    pub beside: &'static str,
+    /// How many there are of whatever the scene has most of.
+    pub count: usize,
+    /// The target for its cost, as a multiple of the twin's.
+    pub at_most: Option<f64>,
+    pub(super) agreement: Agreement,
+    build: fn(&mut Game),
+}
+
+impl Variant {
+    pub(super) fn game(&self, side: Side, count: usize, seed: u64) -> Game {
+        Game::new(side, count, seed, self.build)
+    }
+
+    const fn bullets(
+        name: &'static str,
+        at_most: f64,
+        agreement: Agreement,
+        build: fn(&mut Game),
+    ) -> Self {
+        Self {
+            name,
+            about: "200,000 that face where they fly, and a player",
+            beside: "upright circles",
+            count: 200_000,
+            at_most: Some(at_most),
+            agreement,
+            build,
+        }
+    }
+
+    const fn crowd(
+        name: &'static str,
+        at_most: f64,
+        agreement: Agreement,
+        build: fn(&mut Game),
+    ) -> Self {
+        Self {
+            about: "30,000 that face where they fly, and all detect each other",
+            count: 30_000,
+            ..Self::bullets(name, at_most, agreement, build)
+        }
+    }
+}
+
+impl ValueEnum for Variant {
+    fn value_variants<'a>() -> &'a [Self] {
+        VARIANTS
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let help = format!("{}; beside {}", self.about, self.beside);
+        Some(PossibleValue::new(self.name).help(help))
+    }
+}
+
+const VARIANTS: &[Variant] = &[
+    Variant::bullets("bullets-circles", 1.3, SameButForRounding, |game| {
+        bullets(game, Kind::Circles)
+    }),
+    Variant::bullets("bullets-rectangles", 2.0, AboutAsMany, |game| {
+        bullets(game, Kind::Rectangles)
+    }),
+    Variant::bullets("bullets-capsules", 2.0, AboutAsMany, |game| {
+        bullets(game, Kind::Capsules)
+    }),
+    Variant::bullets("bullets-ellipses", 2.0, AboutAsMany, |game| {
+        bullets(game, Kind::Ellipses)
+    }),
+    Variant::bullets("bullets-hexagons", 3.0, AboutAsMany, |game| {
+        bullets(game, Kind::Hexagons)
+    }),
+    Variant::bullets("bullets-children", 2.5, SameButForRounding, |game| {
+        bullets(game, Kind::Children)
+    }),
+    Variant::bullets("bullets-swept", 2.5, More, |game| {
+        bullets(game, Kind::Swept)
+    }),
+    Variant::crowd("crowd-circles", 1.2, SameButForRounding, |game| {
+        crowd(game, Kind::Circles)
+    }),
+    Variant::crowd("crowd-rectangles", 2.0, AboutAsMany, |game| {
+        crowd(game, Kind::Rectangles)
+    }),
+    Variant::crowd("crowd-capsules", 2.0, AboutAsMany, |game| {
+        crowd(game, Kind::Capsules)
+    }),
+    Variant::crowd("crowd-ellipses", 4.0, AboutAsMany, |game| {
+        crowd(game, Kind::Ellipses)
+    }),
+    Variant::crowd("crowd-hexagons", 3.5, AboutAsMany, |game| {
+        crowd(game, Kind::Hexagons)
+    }),
+    Variant::crowd("crowd-children", 1.6, SameButForRounding, |game| {
+        crowd(game, Kind::Children)
+    }),
+    Variant::crowd("crowd-swept", 2.0, More, |game| crowd(game, Kind::Swept)),
+    Variant {
+        name: "terrain",
+        about: "1,000 actors, each casting a ray, on a static polyline of 10,000 points",
+        beside: "segments",
+        count: 10_000,
+        at_most: Some(1.5),
+        agreement: Same,
+        build: outlines::terrain,
+    },
+    Variant {
+        name: "slanted-walls",
+        about: "20,000 balls among 16 long slanted static walls",
+        beside: "upright walls",
+        count: 20_000,
+        at_most: Some(3.0),
+        agreement: AboutAsMany,
+        build: scenery::slanted_walls,
+    },
+    Variant {
+        name: "region-query",
+        about: "200,000 bullets and one region query",
+        beside: "no query",
+        count: 200_000,
+        at_most: Some(1.3),
+        agreement: Same,
+        build: region_query,
+    },
+    Variant {
+        name: "despawned-tile",
+        about: "100,000 static tiles, one despawned each frame",
+        beside: "none despawned",
+        count: 100_000,
+        at_most: Some(1.5),
+        agreement: Fewer,
+        build: scenery::despawned_tile,
+    },
+    Variant {
+        name: "chains",
+        about: "10,000 colliders in chains of 100 parents",
+        beside: "chains of 2",
+        count: 10_000,
+        at_most: Some(1.5),
+        agreement: SameButForRounding,
+        build: hierarchy::chains,
+    },
+    Variant {
+        name: "late-spawn",
+        about: "1,000 colliders spawned after 2 million other entities",
+        beside: "an empty world",
+        count: 1000,
+        at_most: Some(1.3),
+        agreement: Same,
+        build: hierarchy::late_spawn,
+    },
+    Variant {
+        name: "many-layers",
+        about: "A pile of 10,000 bullets, with 200 other `HitLayers` values in use",
+        beside: "20 values",
+        count: 10_000,
+        at_most: Some(3.0),
+        agreement: Same,
+        build: piles::many_layers,
+    },
+    Variant {
+        name: "hexagon-pile",
+        about: "Giving up on a pile of 10,000 hexagons",
+        beside: "a pile of circles",
+        count: 10_000,
+        at_most: Some(5.0),
+        agreement: Same,
+        build: piles::hexagons,
+    },
+    Variant {
+        name: "two-polylines",
+        about: "Two polylines of 1,000 points side by side, and 100 balls",
+        beside: "segments",
+        count: 1000,
+        at_most: None,
+        agreement: Same,
+        build: outlines::two_polylines,
+    },
+    Variant {
+        name: "large-polygon",
+        about: "10,000 balls on a convex polygon of 1,000 corners",
+        beside: "16 corners",
+        count: 10_000,
+        at_most: None,
+        agreement: AboutAsMany,
+        build: outlines::large_polygon,
+    },
+    Variant {
+        name: "lasers-over-tiles",
+        about: "100 turning lasers over 100,000 static tiles",
+        beside: "moving squares",
+        count: 100_000,
+        at_most: None,
+        agreement: AboutAsMany,
+        build: scenery::lasers_over_tiles,
+    },
+    Variant {
+        name: "lasers-over-points",
+        about: "100 turning lasers over 100,000 moving points",
+        beside: "moving circles",
+        count: 100_000,
+        at_most: None,
+        agreement: SameButForRounding,
+        build: scenery::lasers_over_points,
+    },
+    Variant {
+        name: "zero-scale-pile",
+        about: "10,000 capsules at scale 0 on one spot",
+        beside: "a pile of circles",
+        count: 10_000,
+        at_most: None,
+        agreement: Unrelated,
+        build: piles::zero_scale,
+    },
+    Variant {
+        name: "swept-volley",
+        about: "10,000 swept shots that fly side by side at 500 a pass",
+        beside: "a pile of circles",
+        count: 10_000,
+        at_most: None,
+        agreement: Unrelated,
+        build: piles::swept_volley,
+    },
+];

@@ -1,0 +1,137 @@
+use bevy::prelude::*;
+use bevy_hitbox::prelude::*;
+use clap::ValueEnum;
+
+use super::{
+    agreement::{Agreement, compare_rays},
+    *,
+};
+use crate::options::tests::options;
+
+fn variant(name: &str) -> Variant {
+    Variant::from_str(name, false).unwrap()
+}
+
+/// The variant and its twin after three frames.
+fn played(name: &str, count: usize) -> [Game; 2] {
+    [Side::Variant, Side::Twin].map(|side| {
+        let mut game = variant(name).game(side, count, 1);
+        (0..3).for_each(|_| _ = game.update());
+        game
+    })
+}
+
+fn count<C: Component>(game: &mut Game) -> usize {
+    let world = game.world();
+    world.query::<&C>().iter(world).count()
+}
+
+#[test]
+fn every_variant_agrees_with_its_twin_and_skips_no_collider() {
+    for variant in Variant::value_variants() {
+        for size in [4, 60] {
+            let [own, twin] = played(variant.name, size);
+            let name = variant.name;
+            assert_eq!(variant.agreement.check(&own, &twin), Ok(()), "{name}");
+            assert_eq!(
+                [own.stats().skipped, twin.stats().skipped],
+                [0, 0],
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn turned_shapes_make_as_many_hits_as_circles() {
+    for shape in ["rectangles", "capsules", "ellipses", "hexagons"] {
+        let [own, twin] = played(&format!("crowd-{shape}"), 2000).map(|game| game.pairs());
+        assert_ne!(own, twin, "{shape}");
+        assert!(own.len().abs_diff(twin.len()) < twin.len() / 12, "{shape}");
+    }
+}
+
+#[test]
+fn bullets_alternate_among_fifty_emitters_that_move() {
+    let [mut own, mut twin] = played("bullets-children", 200);
+    assert_eq!(count::<ChildOf>(&mut twin), 0);
+    let world = own.world();
+    let parents: Vec<Entity> = (world.query::<&ChildOf>().iter(world))
+        .map(ChildOf::parent)
+        .collect();
+    assert_eq!(parents[..150], parents[50..]);
+    assert_eq!(count::<Children>(&mut own), 50);
+    let before = *own.world().get::<Transform>(parents[0]).unwrap();
+    own.update();
+    let after = own.world().get::<Transform>(parents[0]).unwrap();
+    assert!(before.translation != after.translation && before.rotation != after.rotation);
+}
+
+#[test]
+fn chains_are_as_deep_as_they_say() {
+    let [mut own, mut twin] = played("chains", 300);
+    assert_eq!([&mut own, &mut twin].map(count::<ChildOf>), [297, 150]);
+    assert!(!own.pairs().is_empty());
+}
+
+#[test]
+fn walkers_touch_the_terrain_and_their_rays_hit_it() {
+    let [own, twin] = played("terrain", 500);
+    assert_eq!([own.stats().colliders, twin.stats().colliders], [51, 549]);
+    assert!((15..45).contains(&own.pairs().len()));
+    assert!(own.answers().count() >= 45);
+}
+
+#[test]
+fn the_region_query_finds_bullets() {
+    let [own, twin] = played("region-query", 3000).map(|game| game.answers().count());
+    assert!(own > 0 && twin == 0);
+}
+
+#[test]
+fn a_tile_goes_each_frame() {
+    let [mut own, mut twin] = played("despawned-tile", 200);
+    let tiles = [&mut own, &mut twin].map(count::<StaticCollider>);
+    assert_eq!(tiles, [197, 200]);
+}
+
+#[test]
+fn the_layers_take_as_many_values_as_they_say() {
+    let values = played("many-layers", 50).map(|mut game| {
+        let world = game.world();
+        let mut layers = world.query::<&HitLayers>();
+        let values: std::collections::HashSet<_> = layers.iter(world).collect();
+        values.len()
+    });
+    // The player and the bullets have one each.
+    assert_eq!(values, [202, 22]);
+}
+
+#[test]
+fn a_volley_never_hits_itself() {
+    let [own, twin] = played("swept-volley", 50).map(|game| game.stats().hits);
+    assert_eq!([own, twin], [0, 50 * 49]);
+}
+
+#[test]
+fn twins_that_disagree_fail_the_run() {
+    let mut wrong = variant("crowd-capsules");
+    wrong.agreement = Agreement::Same;
+    let error = run(&wrong, 100, &options("--frames 1")).unwrap_err();
+    assert!(error.contains("of its twin's"), "{error}");
+
+    let pairs = [[1, 2], [1, 3]];
+    assert!(Agreement::Fewer.compare_pairs(&pairs[..1], &pairs).is_ok());
+    assert!(Agreement::Fewer.compare_pairs(&pairs, &pairs[..1]).is_err());
+    assert!(compare_rays(&[Some(1.0), None], &[Some(1.001), None]).is_ok());
+    assert!(compare_rays(&[Some(1.0)], &[Some(1.1)]).is_err());
+    assert!(compare_rays(&[Some(1.0)], &[None]).is_err());
+}
+
+#[test]
+fn a_target_holds_only_at_the_variants_own_size() {
+    let mut small = variant("crowd-circles");
+    small.count = 30;
+    let at_most = |count| run(&small, count, &options("--frames 1")).unwrap().at_most;
+    assert_eq!([at_most(30), at_most(20)], [Some(1.2), None]);
+}
