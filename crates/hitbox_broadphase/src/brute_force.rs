@@ -10,8 +10,8 @@ use fearless_simd::Simd;
 use crate::{
     BoxId,
     index::Members,
-    kernels::{Block, LANES, LaneSet},
-    pair_stream::{Matcher, PairStream},
+    pairs::stream::{Matcher, PairStream},
+    simd::{Block, LANES, LaneSet},
 };
 
 /// Pairs each box in a `range` of the group with those before it.

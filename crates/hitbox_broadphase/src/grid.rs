@@ -9,10 +9,10 @@ use fearless_simd::{Simd, dispatch};
 
 use crate::{
     Aabb, BoxId, Buffer,
-    bulk::Bulk,
     index::Members,
-    kernels::{Block, LANES, LaneSet, cell_numbers},
-    pair_stream::PairStream,
+    pairs::stream::PairStream,
+    quadtree::outliers::Bulk,
+    simd::{Block, LANES, LaneSet, cell_numbers},
 };
 
 /// The boxes that an automatic cell would hold if they were spread evenly.

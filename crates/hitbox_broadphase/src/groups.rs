@@ -6,11 +6,7 @@
 
 use core::ops::Range;
 
-use crate::{
-    BoxId, Buffer, Layers, Set,
-    lazy::Lazy,
-    quadtree::{Anchors, Quadtree},
-};
+use crate::{BoxId, Buffer, Layers, Set, lazy::Lazy, nearest::Anchors, quadtree::Quadtree};
 
 /// How many classes a set tells apart. All further layers share one last class.
 const MAX_CLASSES: usize = 64;

@@ -6,7 +6,8 @@ use crate::{
     Aabb, BoxId, Cast, Cell, Executor, InstructionSet, Layers, Level, NearestQuery, Neighbor,
     Serial, Set, Shapes,
     groups::{Classes, Group},
-    quadtree::{Anchors, Quadtree, Shortlist},
+    nearest::{Anchors, Shortlist},
+    quadtree::Quadtree,
 };
 
 /// Boxes with layers, in two [`Set`]s, and a linear quadtree for each group of them.

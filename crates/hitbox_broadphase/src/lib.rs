@@ -31,20 +31,18 @@
 mod aabb;
 mod brute_force;
 mod buffer;
-mod bulk;
 mod executor;
 mod grid;
 mod groups;
 mod id;
 mod index;
 mod instruction_set;
-mod kernels;
 mod layers;
 mod lazy;
-mod matches;
-mod pair_search;
-mod pair_stream;
+mod nearest;
+mod pairs;
 mod quadtree;
+mod simd;
 
 pub use aabb::Aabb;
 pub use executor::{Executor, Serial};
@@ -52,9 +50,10 @@ pub use id::{BoxId, Set};
 pub use index::Index;
 pub use instruction_set::InstructionSet;
 pub use layers::Layers;
-pub use pair_search::{Method, PairSearch};
-pub use pair_stream::PairSink;
-pub use quadtree::{Anchor, Cast, Cell, Level, Measure, NearestQuery, Neighbor, Shapes};
+pub use nearest::{Anchor, Measure, NearestQuery, Neighbor, Shapes};
+pub use pairs::search::{Method, PairSearch};
+pub use pairs::stream::PairSink;
+pub use quadtree::{Cast, Cell, Level};
 
 // Shared with `bevy_hitbox`, and no part of this crate's interface.
 #[doc(hidden)]

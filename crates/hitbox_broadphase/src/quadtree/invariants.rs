@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{carve::LEAF_CAPACITY, *};
+use super::{build::LEAF_CAPACITY, *};
 use crate::{BoxId, InstructionSet, Serial, Set};
 
 impl Quadtree {
@@ -142,7 +142,7 @@ fn a_stray_leaves_the_other_cells_as_they_were() {
 #[test]
 fn a_tree_large_enough_to_be_staged_files_the_original_boxes() {
     let rng = &mut Rng::with_seed(4);
-    let crowd = scatter(rng, stage::BOXES_WORTH_STAGING, 9000.0, 5.0);
+    let crowd = scatter(rng, presort::BOXES_WORTH_STAGING, 9000.0, 5.0);
     let (strays, giants) = (
         scatter(rng, 500, 1e9, 5.0),
         scatter(rng, 500, 9000.0, 900.0),

@@ -16,40 +16,38 @@
 //! run of the array. That is all there is to building the tree:
 //!
 //! 1. [`morton`] gives each box its code.
-//! 2. [`carve`] has the codes [sorted](sort), only as far as needed, and cuts the array into leaves.
+//! 2. [`build`] has the codes [sorted](sort), only as far as needed, and cuts the array into leaves.
 //! 3. This module packs each leaf's boxes into blocks of sixteen, for the vector kernels.
 //!
 //! A box is filed once, by its center, and may stick out of its cell. So each leaf and branch
-//! records the *hull* of its boxes, and [`pairs`], [`query`] and [`nearest`] steer by the hulls
+//! records the *hull* of its boxes, and [`pairs`], [`query`] and [`nearest`](crate::nearest) steer by the hulls
 //! alone. The cells decide how fast a search is, and never what it finds.
 
-mod carve;
+mod build;
+mod leaf_pairs;
 mod morton;
-mod nearest;
+pub(crate) mod outliers;
 mod pairs;
+mod presort;
 mod query;
-mod room;
 mod sort;
-mod stage;
 
 use core::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 
-pub use nearest::{Anchor, Measure, NearestQuery, Neighbor, Shapes};
-pub(crate) use nearest::{Anchors, Shortlist};
+pub(crate) use leaf_pairs::Room;
 pub use query::Cast;
-pub(crate) use room::Room;
 
 use crate::{
     Aabb, Buffer, Executor,
     index::Members,
-    kernels::{Block, Hull, LANES, Packed},
+    simd::{Block, Hull, LANES, Packed},
     take_front,
 };
 use morton::{Key, Square};
+use presort::Stage;
 use sort::SortSpace;
-use stage::Stage;
 
 /// How deep a quadtree goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,11 +94,11 @@ const LEAVES_PER_TASK: usize = 32;
 pub(crate) struct Quadtree {
     root_square: Square,
     /// Children come before their parent, so the root is last.
-    branches: Vec<Branch>,
+    pub branches: Vec<Branch>,
     /// In Morton order, and then likewise those of giants and of strays.
-    leaves: Vec<Leaf>,
+    pub leaves: Vec<Leaf>,
     /// The leaves' boxes. Each leaf starts a new block.
-    blocks: Vec<Block>,
+    pub blocks: Vec<Block>,
     keys: Vec<Key>,
     sort_space: SortSpace,
     stage: Stage,
@@ -108,30 +106,30 @@ pub(crate) struct Quadtree {
 
 /// A cell that is split.
 #[derive(Clone, Copy)]
-struct Branch {
-    hulls: Packed<4>,
-    children: [Child; 4],
+pub(crate) struct Branch {
+    pub hulls: Packed<4>,
+    pub children: [Child; 4],
     /// For each child, how many leaves come before it or lie under it.
     leaf_ends: [u32; 4],
 }
 
 /// A cell that is not.
 #[derive(Clone)]
-struct Leaf {
-    square: Square,
-    hull: Aabb,
+pub(crate) struct Leaf {
+    pub square: Square,
+    pub hull: Aabb,
     keys: Range<u32>,
-    first_block: u32,
+    pub first_block: u32,
 }
 
 impl Leaf {
     #[inline(always)]
-    fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         (self.keys.end - self.keys.start) as usize
     }
 
     #[inline(always)]
-    fn blocks(&self) -> Range<usize> {
+    pub fn blocks(&self) -> Range<usize> {
         let first = self.first_block as usize;
         first..first + self.len().div_ceil(LANES)
     }
@@ -139,16 +137,16 @@ impl Leaf {
 
 /// A [`Node`], in four bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Child(u32);
+pub(crate) struct Child(u32);
 
-enum Node {
+pub(crate) enum Node {
     Branch(usize),
     Leaf(usize),
 }
 
 impl Child {
     /// An empty quadrant. Its hull matches nothing, so no search reaches it.
-    const NONE: Self = Self(u32::MAX);
+    pub const NONE: Self = Self(u32::MAX);
 
     fn branch(number: usize) -> Self {
         Self((number as u32) << 1)
@@ -159,7 +157,7 @@ impl Child {
     }
 
     #[inline(always)]
-    fn node(self) -> Node {
+    pub fn node(self) -> Node {
         let number = (self.0 >> 1) as usize;
         if self.0 & 1 == 0 {
             Node::Branch(number)
@@ -220,7 +218,7 @@ impl Quadtree {
     }
 
     #[inline(always)]
-    fn root(&self) -> Child {
+    pub fn root(&self) -> Child {
         self.branches
             .len()
             .checked_sub(1)

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::{
     Aabb, BoxId, Level,
-    kernels::{Block, LANES, cell_numbers, morton_codes},
+    simd::{Block, LANES, cell_numbers, morton_codes},
 };
 
 /// How many base-4 digits a code has.
@@ -12,7 +12,7 @@ pub(super) const DIGITS: u8 = Level::MAX;
 
 /// A cell's place in the plane.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Square {
+pub(crate) struct Square {
     corner: [f32; 2],
     side: f32,
     pub level: u8,
@@ -50,7 +50,7 @@ impl Square {
     /// Fills `keys` with the code of each item's center in this square. Strays get a border cell.
     /// Their keys are marked, and so are those of boxes larger than `giant_extent`.
     #[inline(always)]
-    pub fn encode<S: Simd, T: Copy + Into<BoxId>>(
+    pub(super) fn encode<S: Simd, T: Copy + Into<BoxId>>(
         self,
         simd: S,
         boxes: &[Aabb],

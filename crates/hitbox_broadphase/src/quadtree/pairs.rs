@@ -9,7 +9,9 @@ use core::ops::{ControlFlow, Range};
 use fearless_simd::{prelude::*, u32x4};
 
 use super::{Child, Leaf, Node, Quadtree, Room, STACK};
-use crate::{Aabb, index::Members, kernels::LaneSet, matches::Matches, pair_stream::PairStream};
+use crate::{
+    Aabb, index::Members, pairs::matches::Matches, pairs::stream::PairStream, simd::LaneSet,
+};
 
 /// A search for the leaves whose hulls overlap a box.
 struct LeafSearch {

@@ -5,7 +5,7 @@ use fearless_simd::{dispatch, prelude::*};
 use super::{Child, Node, Quadtree, STACK};
 use crate::{
     Aabb, BoxId,
-    kernels::{Floats, LaneSet, Wide},
+    simd::{Floats, LaneSet, Wide},
 };
 
 /// A box that moves in a straight line. With a box of no size, it is a ray.

@@ -6,8 +6,8 @@ use fearless_simd::{Simd, f32x16};
 
 use crate::{
     Aabb, BoxId,
-    kernels::{Block, LANES, LaneSet, Wide},
-    matches::{MOST_MATCHES, Match, MatchSpace, Matches},
+    pairs::matches::{MOST_MATCHES, Match, MatchSpace, Matches},
+    simd::{Block, LANES, LaneSet, Wide},
 };
 
 /// Takes the pairs that one thread finds, in batches and in no fixed order.

@@ -18,8 +18,8 @@ pub use anchors::{Anchor, Shapes};
 pub(crate) use shortlist::Shortlist;
 pub use shortlist::{Measure, NearestQuery, Neighbor};
 
-use super::Quadtree;
-use crate::kernels::{LANES, Packed};
+use crate::quadtree::Quadtree;
+use crate::simd::{LANES, Packed};
 use anchors::Target;
 use contest::{Contest, Podium};
 use guide::{Home, Perch};

@@ -6,8 +6,8 @@ use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
 use super::guide::{Guide, Home, Perch, clearings};
 use crate::{
     Aabb, BoxId, Buffer, Layers,
-    kernels::{Hull, LANES, Packed, Wide},
     quadtree::{Child, Leaf, Node, Quadtree},
+    simd::{Hull, LANES, Packed, Wide},
 };
 
 /// Where the shape in a box is.

@@ -9,9 +9,9 @@ use fearless_simd::Simd;
 
 use crate::{
     Aabb, BoxId, Buffer,
-    kernels::{Block, COARSE_LANES, Coarse, LANES, Ruler, overlap},
-    matches::{Match, Matches},
-    pair_stream::{Batch, PairStream},
+    pairs::matches::{Match, Matches},
+    pairs::stream::{Batch, PairStream},
+    simd::{Block, COARSE_LANES, Coarse, LANES, Ruler, overlap},
 };
 
 /// How many seats one comparison covers.

@@ -4,7 +4,7 @@ use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 
 use crate::{
     Aabb, BoxId,
-    kernels::{Block, Hull, LANES},
+    simd::{Block, Hull, LANES},
 };
 
 const SAMPLES: usize = 2 * LANES;

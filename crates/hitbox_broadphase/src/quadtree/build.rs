@@ -13,9 +13,9 @@ use super::{
 };
 use crate::{
     Aabb, Buffer, Executor,
-    bulk::{Bulk, centers_within},
     index::Members,
-    kernels::Packed,
+    quadtree::outliers::{Bulk, centers_within},
+    simd::Packed,
 };
 
 /// With [`Level::Auto`], a cell is split if it holds more boxes than this.

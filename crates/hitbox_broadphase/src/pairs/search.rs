@@ -11,7 +11,7 @@ use crate::{
     BoxId, Buffer, Executor, Index, Level, PairSink, Serial, Set, brute_force,
     grid::{self, FilledGrid, Grid, Lattice},
     index::{GroupId, Revision},
-    pair_stream::{PairBuffers, PairStream},
+    pairs::stream::{PairBuffers, PairStream},
     quadtree::Room,
 };
 

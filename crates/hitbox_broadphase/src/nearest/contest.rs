@@ -3,7 +3,7 @@
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
 use super::shortlist::Score;
-use crate::kernels::{LANES, lanes};
+use crate::simd::{LANES, lanes};
 
 /// The distances of up to 64 lanes, in `N` vectors.
 pub(super) struct Contest<S: Simd, const N: usize> {

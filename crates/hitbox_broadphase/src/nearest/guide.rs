@@ -7,8 +7,8 @@ use fearless_simd::prelude::*;
 use super::{Measure, NearestQuery, shortlist::Score};
 use crate::{
     Aabb, Buffer,
-    kernels::{LANES, Packed, lanes},
     quadtree::{Leaf, Quadtree},
+    simd::{LANES, Packed, lanes},
 };
 
 /// Where a leaf or a fan hangs in the tree.
