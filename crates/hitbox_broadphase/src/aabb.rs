@@ -1,5 +1,8 @@
 //! The axis-aligned box.
 
+/// More than rounding can change a coordinate or a distance by, relative to its size.
+pub(crate) const SLACK: f32 = 8.0 * f32::EPSILON;
+
 /// An axis-aligned box, given by its corners as `[x, y]`.
 ///
 /// The corners should be finite, with `min <= max`. A box may have no width or height. Any other
@@ -32,6 +35,12 @@ impl Aabb {
     #[inline]
     pub fn extent(&self) -> f32 {
         (self.max[0] - self.min[0]).max(self.max[1] - self.min[1])
+    }
+
+    /// The size of its coordinates, which the error of rounding them is in proportion to.
+    #[inline]
+    pub(crate) fn magnitude(&self) -> f32 {
+        self.min[0].abs() + self.min[1].abs() + self.max[0].abs() + self.max[1].abs()
     }
 
     #[inline]

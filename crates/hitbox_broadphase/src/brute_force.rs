@@ -1,60 +1,51 @@
 //! Tests every box against every other, sixteen at a time.
-//!
-//! It needs no structure, so the other broad phases use it too where one side is only a few
-//! boxes: a player against a million bullets.
 
 use core::ops::{ControlFlow, Range};
 
 use fearless_simd::Simd;
 
 use crate::{
-    BoxId,
-    index::Members,
-    pairs::stream::{Matcher, PairStream},
+    id::{BoxId, Members},
+    layers::Layers,
+    pairs::stream::PairStream,
     simd::{Block, LANES, LaneSet},
 };
 
-/// Pairs each box in a `range` of the group with those before it.
+/// Pairs each box in a `range` of `own` with each of `other`, or else with the earlier of its own.
+///
+/// Given `layers_of`, a box is tested only against blocks that hold one which its layers match.
 #[inline(always)]
-pub(crate) fn pairs_within<S: Simd>(
+pub(crate) fn pairs<S: Simd>(
     simd: S,
-    group: Members,
+    own: Members,
     range: Range<usize>,
+    other: Option<Members>,
+    layers_of: Option<&dyn Fn(BoxId) -> Layers>,
     stream: &mut PairStream,
 ) -> ControlFlow<()> {
-    for (number, ids) in group.ids[range.clone()].chunks(LANES).enumerate() {
-        let block = Block::gather(simd, group.boxes, ids);
+    for (number, ids) in own.ids[range.clone()].chunks(LANES).enumerate() {
+        let block = Block::gather(simd, own.boxes, ids);
         let mut matcher = stream.against(simd, &block);
-        matcher.test_own(ids.len())?;
-        test_all(
-            &mut matcher,
-            group,
-            &group.ids[..range.start + number * LANES],
-        )?;
+        if other.is_none() {
+            matcher.test_own(ids.len())?;
+        }
+        let partners = other.unwrap_or_else(|| Members {
+            ids: &own.ids[..range.start + number * LANES],
+            ..own
+        });
+        if let Some(layers_of) = layers_of {
+            let union = Layers::union_of(&block.ids.map(layers_of));
+            for &id in partners.ids {
+                if layers_of(id).interacts_with(union) {
+                    matcher.test(&partners.boxes[id.slot()], id, LaneSet::ALL)?;
+                }
+            }
+        } else {
+            for &id in partners.ids {
+                matcher.test(&partners.boxes[id.slot()], id, LaneSet::ALL)?;
+            }
+        }
+        matcher.finish()?;
     }
     ControlFlow::Continue(())
-}
-
-/// Pairs each box in a `range` of `many` with each of `few`.
-#[inline(always)]
-pub(crate) fn pairs_between<S: Simd>(
-    simd: S,
-    many: Members,
-    range: Range<usize>,
-    few: Members,
-    stream: &mut PairStream,
-) -> ControlFlow<()> {
-    for ids in many.ids[range].chunks(LANES) {
-        let block = Block::gather(simd, many.boxes, ids);
-        test_all(&mut stream.against(simd, &block), few, few.ids)?;
-    }
-    ControlFlow::Continue(())
-}
-
-#[inline(always)]
-fn test_all<S: Simd>(matcher: &mut Matcher<S>, group: Members, ids: &[BoxId]) -> ControlFlow<()> {
-    for &id in ids {
-        matcher.test(&group.boxes[id.position()], id, LaneSet::ALL)?;
-    }
-    matcher.finish()
 }

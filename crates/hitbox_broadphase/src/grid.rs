@@ -9,7 +9,7 @@ use fearless_simd::{Simd, dispatch};
 
 use crate::{
     Aabb, BoxId, Buffer,
-    index::Members,
+    id::Members,
     pairs::stream::PairStream,
     quadtree::outliers::Bulk,
     simd::{Block, LANES, LaneSet, cell_numbers},
@@ -244,7 +244,7 @@ pub(crate) fn pairs<S: Simd>(
             for entry in &partners[skipped..] {
                 let columns = first_column | u32::from(entry.first_column).wrapping_neg();
                 let rows = first_row | u32::from(entry.first_row).wrapping_neg();
-                let bounds = &partner.boxes[entry.id.position()];
+                let bounds = &partner.boxes[entry.id.slot()];
                 matcher.test(bounds, entry.id, LaneSet(columns & rows & earlier))?;
                 earlier = earlier << 1 | 1;
             }

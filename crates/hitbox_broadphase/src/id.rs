@@ -1,5 +1,7 @@
 //! How a box is named.
 
+use crate::aabb::Aabb;
+
 /// Which of an index's two sets a box is in. Each is refilled on its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Set {
@@ -9,13 +11,29 @@ pub enum Set {
     Static,
 }
 
+/// A part of an index that is filled on its own. The static [`Set`] has two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Partition {
+    /// [`Set::Moving`].
+    Moving,
+    /// The bulk of [`Set::Static`].
+    Settled,
+    /// A few more static boxes, so that a small change to scenery rebuilds nothing large.
+    Recent,
+}
+
+impl Partition {
+    /// All three, in the order of their numbers.
+    pub const ALL: [Self; 3] = [Self::Moving, Self::Settled, Self::Recent];
+}
+
 /// A box's set, and its position in the vectors that the set was filled with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BoxId(u32);
 
 impl BoxId {
-    /// The most boxes that a set can hold.
-    pub(crate) const LIMIT: usize = 1 << 31;
+    /// The most boxes that a partition can hold.
+    pub(crate) const SLOTS: usize = 1 << 30;
 
     /// Names the box at `position`, which must be less than 2³¹.
     #[inline]
@@ -36,7 +54,34 @@ impl BoxId {
     /// The box's position in its set.
     #[inline]
     pub const fn position(self) -> usize {
-        self.0 as usize % Self::LIMIT
+        self.0 as usize % (1 << 31)
+    }
+
+    /// Names the box in `slot`, which must be less than 2³⁰.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn in_partition(partition: Partition, slot: usize) -> Self {
+        // The top bit is the set's, so the two bits are 00, 10 and 11.
+        let top = partition as u32 + (partition as u32 != 0) as u32;
+        Self(top << 30 | slot as u32)
+    }
+
+    /// The partition that holds the box.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn partition(self) -> Partition {
+        match (self.0 >> 30).saturating_sub(1) {
+            0 => Partition::Moving,
+            1 => Partition::Settled,
+            _ => Partition::Recent,
+        }
+    }
+
+    /// The box's place in the vectors of its partition.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn slot(self) -> usize {
+        self.0 as usize % Self::SLOTS
     }
 
     /// The id as a number, for storing it in an atomic or a sort key.
@@ -50,4 +95,11 @@ impl BoxId {
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
+}
+
+/// A group's boxes: the ids pick them from the whole partition's.
+#[derive(Clone, Copy)]
+pub(crate) struct Members<'a> {
+    pub boxes: &'a [Aabb],
+    pub ids: &'a [BoxId],
 }

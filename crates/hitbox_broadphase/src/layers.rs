@@ -22,6 +22,10 @@ impl Layers {
         (self.detects & other.member_of) | (other.detects & self.member_of) != 0
     }
 
+    pub(crate) fn union_of(all: &[Self]) -> Self {
+        all.iter().copied().fold(Self::NONE, Self::union)
+    }
+
     pub(crate) fn union(self, other: Self) -> Self {
         Self {
             member_of: self.member_of | other.member_of,

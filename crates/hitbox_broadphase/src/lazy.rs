@@ -21,6 +21,15 @@ impl<T: Default> Lazy<T> {
         })
     }
 
+    #[inline]
+    pub fn get(&self) -> Option<&T> {
+        self.built.get()
+    }
+
+    pub fn get_mut(&mut self) -> Option<&mut T> {
+        self.built.get_mut()
+    }
+
     pub fn invalidate(&mut self) {
         if let Some(value) = self.built.take() {
             self.outdated = Mutex::new(value);

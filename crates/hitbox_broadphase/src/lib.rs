@@ -31,9 +31,11 @@
 mod aabb;
 mod brute_force;
 mod buffer;
+mod cast;
+mod classes;
 mod executor;
 mod grid;
-mod groups;
+mod group;
 mod id;
 mod index;
 mod instruction_set;
@@ -41,20 +43,29 @@ mod layers;
 mod lazy;
 mod nearest;
 mod pairs;
+mod partition;
 mod quadtree;
+mod sample;
+mod scan;
 mod simd;
+mod slots;
+mod spine;
+#[cfg(test)]
+mod tests;
+mod work;
 
 pub use aabb::Aabb;
+pub use cast::Cast;
 pub use executor::{Executor, Serial};
 pub use id::{BoxId, Set};
 pub use index::Index;
 pub use instruction_set::InstructionSet;
 pub use layers::Layers;
 pub use nearest::{Anchor, Measure, NearestQuery, Neighbor, Shapes};
-pub use pairs::search::{Method, PairSearch};
 pub use pairs::stream::PairSink;
-pub use quadtree::{Cast, Cell, Level};
+pub use pairs::{plan::Method, search::PairSearch};
+pub use quadtree::{Cell, Level};
 
 // Shared with `bevy_hitbox`, and no part of this crate's interface.
 #[doc(hidden)]
-pub use {buffer::Buffer, executor::take_front};
+pub use {buffer::Buffer, executor::take_front, id::Partition, partition::Contents, spine::Spine};

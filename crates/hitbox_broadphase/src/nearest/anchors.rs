@@ -21,6 +21,15 @@ pub struct Anchor {
     pub rank: u32,
 }
 
+impl Anchor {
+    /// That of a box which has left its tree. No search finds it.
+    const REMOVED: Self = Self {
+        center: [f32::NAN; 2],
+        reach: 0.0,
+        rank: u32::MAX,
+    };
+}
+
 /// Tells [`Index::nearest`](crate::Index::nearest) of the shapes that the boxes stand for.
 pub trait Shapes {
     /// Where the shape is.
@@ -145,12 +154,17 @@ impl Anchors {
             .zip(&mut self.names);
         for (block, ((anchors, Centers(centers)), names)) in tree.blocks.iter().zip(outputs) {
             for (lane, &id) in block.ids.iter().enumerate() {
-                let anchor = shapes.anchor(id);
+                let layers = layers[id.slot()];
+                let anchor = if layers == Layers::NONE {
+                    Anchor::REMOVED
+                } else {
+                    common_layers &= layers.member_of;
+                    shapes.anchor(id)
+                };
                 [centers[0][lane], centers[1][lane]] = anchor.center;
                 names[lane] = (id, anchor.rank);
-                anchors.member_of[lane] = layers[id.position()].member_of;
+                anchors.member_of[lane] = layers.member_of;
                 anchors.reaches[lane] = anchor.reach;
-                common_layers &= anchors.member_of[lane];
             }
         }
         self.common_layers = common_layers;
@@ -166,6 +180,12 @@ impl Anchors {
         self.perches.refit(tree.leaves.len(), Perch::ROOT);
         dispatch!(simd, simd => self.find_perches(simd));
         self.guide.rebuild(tree);
+    }
+
+    /// Hides the box in one lane. The summaries above it stay true, if no longer tight.
+    pub fn remove(&mut self, block: usize, lane: usize) {
+        let Centers([x, y]) = &mut self.centers[block];
+        [x[lane], y[lane]] = Anchor::REMOVED.center;
     }
 
     /// Works down from the root, since a child's clearings lie within its parent's.

@@ -4,18 +4,18 @@
 //! In each branch it goes to the most promising child first, and passes over every child that
 //! cannot beat the shortlist. Ranks count as well as distances, so it passes over most of a pile.
 
-mod anchors;
+pub(crate) mod anchors;
 mod contest;
 mod guide;
-mod shortlist;
+pub(crate) mod shortlist;
 
 use core::ops::Range;
 
 use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*, u32x16};
 
-pub(crate) use anchors::Anchors;
+use anchors::Anchors;
 pub use anchors::{Anchor, Shapes};
-pub(crate) use shortlist::Shortlist;
+use shortlist::Shortlist;
 pub use shortlist::{Measure, NearestQuery, Neighbor};
 
 use crate::quadtree::Quadtree;

@@ -1,7 +1,7 @@
 //! The nearest shapes found so far.
 
-use super::Shapes;
-use crate::BoxId;
+use super::anchors::{Anchor, Shapes};
+use crate::{BoxId, work};
 
 /// What a distance is measured to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub struct Neighbor {
 /// A distance and then a rank, as one number: the bits of floats that are not negative are in
 /// the same order as the floats. A distance to a center is kept squared.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Score(pub u64);
+pub(crate) struct Score(pub u64);
 
 impl Score {
     #[inline(always)]
@@ -62,15 +62,25 @@ impl Score {
     }
 }
 
+/// A list of up to this many is kept sorted. A longer one is sorted only now and then, so that it
+/// takes k log k steps.
+const SHORT: usize = 64;
+
+fn score_of(neighbor: &Neighbor) -> Score {
+    Score::new(neighbor.distance, neighbor.rank)
+}
+
 pub(crate) struct Shortlist<'a> {
-    pub(super) query: &'a NearestQuery,
+    pub query: &'a NearestQuery,
     /// The worst score that still gets on the list.
-    pub(super) limit: Score,
+    pub limit: Score,
     shapes: &'a dyn Shapes,
     accept: &'a mut dyn FnMut(BoxId) -> bool,
     found: &'a mut Vec<Neighbor>,
     /// Takes the place of `found` in a search for one. Its score is the limit.
     only: Option<BoxId>,
+    /// The length at which a long list is next pruned.
+    prune_at: usize,
 }
 
 impl<'a> Shortlist<'a> {
@@ -96,7 +106,23 @@ impl<'a> Shortlist<'a> {
             accept,
             found,
             only: None,
+            prune_at: query.count,
         })
+    }
+
+    /// Considers a box at the distance `to_box`. It rounds just as the search of a tree does.
+    #[inline(always)]
+    pub fn offer_anchored(&mut self, id: BoxId, anchor: Anchor, to_box: f32) {
+        let [x, y] = [0, 1].map(|axis| anchor.center[axis] - self.query.point[axis]);
+        let mut bound = x * x + y * y;
+        if self.query.measure == Measure::Surface && !bound.is_nan() {
+            let by_reach = bound.sqrt() - anchor.reach;
+            bound = if by_reach > to_box { by_reach } else { to_box };
+        }
+        let bound = Score::new(bound, anchor.rank);
+        if bound <= self.limit {
+            self.offer(id, bound);
+        }
     }
 
     /// Considers a box whose score is `bound` at best, which is within the limit.
@@ -111,7 +137,12 @@ impl<'a> Shortlist<'a> {
         {
             // Never less than the bound, or the result could depend on what was passed over.
             distance = if exact > distance { exact } else { distance };
-            match self.found.iter().position(|other| other.rank == rank) {
+            let sorted = if self.query.count <= SHORT {
+                &self.found[..]
+            } else {
+                &[]
+            };
+            match sorted.iter().position(|other| other.rank == rank) {
                 Some(same) if self.found[same].distance <= distance => return,
                 Some(same) => drop(self.found.remove(same)),
                 None => {}
@@ -122,24 +153,49 @@ impl<'a> Shortlist<'a> {
 
     #[inline(always)]
     fn insert(&mut self, id: BoxId, score: Score) {
-        let score_of = |neighbor: &Neighbor| Score::new(neighbor.distance, neighbor.rank);
+        let (distance, rank) = (score.distance(), score.rank());
         if score > self.limit {
             return;
         }
         if self.query.count == 1 {
             (self.limit, self.only) = (score, Some(id));
-        } else if let Err(place) = self.found.binary_search_by_key(&score, score_of) {
-            let (distance, rank) = (score.distance(), score.rank());
-            self.found.insert(place, Neighbor { id, distance, rank });
-            self.found.truncate(self.query.count);
-            if let Some(last) = self.found.get(self.query.count - 1) {
-                self.limit = score_of(last);
+        } else if self.query.count > SHORT {
+            self.found.push(Neighbor { id, distance, rank });
+            if self.found.len() >= self.prune_at {
+                self.prune();
             }
+        } else if let Err(place) = self.found.binary_search_by_key(&score, score_of) {
+            work::add(self.found.len() - place);
+            self.found.insert(place, Neighbor { id, distance, rank });
+            self.keep_the_first();
+        }
+    }
+
+    /// Cuts a long list down to the best, each shape once, and in order.
+    #[inline(never)]
+    fn prune(&mut self) {
+        work::add(self.found.len() * self.found.len().max(1).ilog2() as usize);
+        (self.found).sort_unstable_by_key(|found| (found.rank, found.distance.to_bits()));
+        self.found.dedup_by_key(|found| found.rank);
+        self.found.sort_unstable_by_key(score_of);
+        self.keep_the_first();
+        self.prune_at = self.found.len().saturating_add(self.query.count);
+    }
+
+    /// Cuts a sorted list down to the count. Once it is full, its last sets the limit.
+    #[inline(always)]
+    fn keep_the_first(&mut self) {
+        self.found.truncate(self.query.count);
+        if let Some(last) = self.found.get(self.query.count - 1) {
+            self.limit = score_of(last);
         }
     }
 
     #[inline]
     pub fn finish(&mut self) {
+        if self.query.count > SHORT {
+            self.prune();
+        }
         let true_distance = |distance: f32| match self.query.measure {
             Measure::Surface => distance,
             Measure::Center => distance.sqrt(),

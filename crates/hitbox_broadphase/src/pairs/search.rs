@@ -1,45 +1,28 @@
-//! Plans the search for pairs, group against group, and spreads it over threads.
+//! Cuts the search for pairs into jobs, and spreads them over threads.
 
 use core::{
+    cell::Cell,
     ops::{ControlFlow, Range},
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
 };
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 
+use super::{
+    filter,
+    plan::{Meeting, Method, Plan, Tactic, probe},
+    scan,
+    stream::{PairBuffers, PairSink, PairStream},
+};
 use crate::{
-    BoxId, Buffer, Executor, Index, Level, PairSink, Serial, Set, brute_force,
+    brute_force,
+    buffer::Buffer,
+    executor::{Executor, Serial},
     grid::{self, FilledGrid, Grid, Lattice},
-    index::{GroupId, Revision},
-    pairs::stream::{PairBuffers, PairStream},
+    id::BoxId,
+    index::{GroupId, Index, Revision},
     quadtree::Room,
 };
-
-/// Who finds the pairs. All find the same ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Method {
-    /// The index's linear quadtrees.
-    #[default]
-    Quadtree,
-    /// A uniform grid.
-    Grid {
-        /// The width of a cell. Anything but a positive number lets the grid choose. Cells are
-        /// enlarged where they would far outnumber the boxes, or a box would cover very many.
-        cell_size: Option<f32>,
-    },
-    /// Every box against every other that its layers allow.
-    BruteForce,
-}
-
-/// Testing a box against this many others costs about as much as filing it in a tree.
-const FEW: usize = 48;
-
-/// Up to this many boxes, testing all against all is faster than building a tree.
-const SMALL_GROUP: usize = 128;
-
-/// Sending each box of a group down another's tree pays when that holds this many times more.
-const PROBE_RATIO: usize = 16;
 
 /// A job covers about this many boxes: enough to hide the cost of taking it.
 const BOXES_PER_JOB: usize = 1024;
@@ -47,30 +30,10 @@ const BOXES_PER_JOB: usize = 1024;
 /// Less work than this many boxes make is done before a second thread would wake.
 const BOXES_WORTH_THREADS: usize = 3000;
 
-/// How two groups are searched, and what a job's range counts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Tactic {
-    /// A range of the own boxes against all of the other's.
-    Scan,
-    /// A range of the own boxes, each sent down the other's tree.
-    Probe,
-    /// A range of the own tree's leaves against the other's tree.
-    Leaves,
-    /// A range of the cells of both grids.
-    Cells,
-}
-
-/// Two groups whose boxes can pair, or one group twice.
-#[derive(Clone, Copy, Debug)]
-struct Meeting {
-    own: GroupId,
-    other: GroupId,
-    tactic: Tactic,
-}
-
 #[derive(Clone, Debug)]
 struct Job {
     meeting: Meeting,
+    /// Of the boxes, blocks, leaves or cells that its tactic goes through.
     range: Range<usize>,
 }
 
@@ -78,6 +41,7 @@ struct Job {
 struct Worker {
     buffers: PairBuffers,
     room: Room,
+    extra_pieces: usize,
 }
 
 /// Finds the pairs of an [`Index`]: boxes that overlap, and of which one detects the other.
@@ -87,7 +51,7 @@ struct Worker {
 pub struct PairSearch {
     /// The contents of the index that the jobs were planned for.
     revision: Revision,
-    meetings: Vec<Meeting>,
+    plan: Plan,
     jobs: Vec<Job>,
     /// That of all jobs, in boxes.
     work: usize,
@@ -101,15 +65,7 @@ impl PairSearch {
     /// Builds the trees or grids that [`run`](Self::run) will need.
     pub fn prepare(&mut self, index: &Index, method: Method, executor: &dyn Executor) {
         self.revision = index.revision();
-        self.meetings.clear();
-        for own in index.groups().filter(|group| group.set == Set::Moving) {
-            let partners = index
-                .groups()
-                .filter(|&other| own <= other && index.pair(own, other));
-            self.meetings
-                .extend(partners.map(|other| plan(index, method, own, other)));
-        }
-
+        self.plan.rebuild(index, method);
         let cell_size = match method {
             Method::Grid { cell_size } => cell_size,
             _ => None,
@@ -118,20 +74,24 @@ impl PairSearch {
 
         self.jobs.reuse();
         self.work = 0;
-        for &meeting in &self.meetings {
-            let boxes = index.members(meeting.own).ids.len();
-            if matches!(meeting.tactic, Tactic::Probe | Tactic::Leaves) {
-                index.tree(meeting.other, executor);
-            }
+        for &meeting in &self.plan.meetings {
+            let own = index.group(meeting.own);
             // Work is counted in boxes of a leaf, which take about equally long.
+            let scan_work = |others: usize| own.len.div_ceil(16) * (1 + others.min(1024) / 16);
             let (steps, work) = match meeting.tactic {
-                Tactic::Scan => {
-                    let others = index.members(meeting.other).ids.len();
-                    (boxes, boxes.div_ceil(16) * (1 + others.min(1024) / 16))
+                Tactic::AllPairs(other) => (own.len, scan_work(index.group(other).len)),
+                Tactic::Scan { first, end } => {
+                    (index.blocks(own).len(), scan_work((end - first) as usize))
                 }
-                Tactic::Probe => (boxes, boxes * 4),
-                Tactic::Leaves => (index.tree(meeting.own, executor).leaf_count(), boxes),
-                Tactic::Cells => (self.lattice.cells(), boxes),
+                Tactic::Probe(other) => {
+                    index.tree(index.group(other), executor);
+                    (own.len, own.len * if own.has_spines() { 32 } else { 4 })
+                }
+                Tactic::Leaves(other) => {
+                    index.tree(index.group(other), executor);
+                    (index.tree(own, executor).leaf_count(), own.len)
+                }
+                Tactic::Cells(_) => (self.lattice.cells(), own.len),
             };
             self.work += work;
             let per_job = steps.div_ceil(work.div_ceil(BOXES_PER_JOB).max(1));
@@ -145,13 +105,19 @@ impl PairSearch {
 
     fn rebuild_grids(&mut self, index: &Index, cell_size: Option<f32>) {
         self.gridded.clear();
-        self.gridded.extend(index.groups().filter(|group| {
-            let mut meetings = self.meetings.iter().filter(|m| m.tactic == Tactic::Cells);
-            meetings.any(|meeting| [meeting.own, meeting.other].contains(group))
-        }));
+        for meeting in &self.plan.meetings {
+            if let Tactic::Cells(other) = meeting.tactic {
+                self.gridded.extend([meeting.own, other]);
+            }
+        }
+        self.gridded.sort_unstable();
+        self.gridded.dedup();
         self.grids.resize_with(self.gridded.len(), Grid::default);
 
-        let groups = self.gridded.iter().map(|&group| index.members(group));
+        let groups = self
+            .gridded
+            .iter()
+            .map(|&id| index.members(index.group(id)));
         let Some(largest) = groups.clone().max_by_key(|group| group.ids.len()) else {
             return;
         };
@@ -180,6 +146,9 @@ impl PairSearch {
         }
         let mut workers = core::mem::take(&mut self.workers);
         workers.resize_with(sinks.len(), Worker::default);
+        workers
+            .iter_mut()
+            .for_each(|worker| worker.extra_pieces = 0);
         let queue = Queue::default();
         let executor = executor.only_if(self.work >= BOXES_WORTH_THREADS);
         executor.for_each(workers.iter_mut().zip(sinks), |(worker, mut sink)| {
@@ -191,6 +160,13 @@ impl PairSearch {
         self.workers = workers;
     }
 
+    /// For the last run: were each spine cut into pieces, how many more pairs there would have been.
+    /// Of two spines, the one with more pieces in the other's box counts.
+    #[doc(hidden)]
+    pub fn extra_pieces(&self) -> usize {
+        self.workers.iter().map(|worker| worker.extra_pieces).sum()
+    }
+
     /// Takes jobs until there are none.
     fn work(
         &self,
@@ -199,11 +175,11 @@ impl PairSearch {
         worker: &mut Worker,
         sink: &mut dyn PairSink,
     ) -> ControlFlow<()> {
-        let check_layers = index.has_inexact_groups();
+        let needs_filter = Cell::new(false);
         let mut deliver = |pairs: &mut [[BoxId; 2]]| {
             queue.check()?;
-            sink.accept(if check_layers {
-                retain_interacting(index, pairs)
+            sink.accept(if needs_filter.get() {
+                filter::retain(index, pairs, &mut worker.extra_pieces)
             } else {
                 pairs
             })
@@ -211,62 +187,66 @@ impl PairSearch {
         let mut stream = PairStream::new(&mut worker.buffers, &mut deliver);
         while let Some(job) = self.jobs.get(queue.next_job.fetch_add(1, Relaxed)) {
             queue.check()?;
-            let room = &mut worker.room;
-            dispatch!(index.simd(), simd => self.search(simd, index, job, room, &mut stream))?;
+            if needs_filter.get() != job.meeting.needs_filter {
+                stream.batch.flush()?;
+                needs_filter.set(job.meeting.needs_filter);
+            }
+            self.search(index, job, &mut worker.room, &mut stream)?;
         }
         stream.batch.flush()
     }
 
-    #[inline(always)]
-    fn search<S: Simd>(
+    fn search(
         &self,
-        simd: S,
         index: &Index,
         job: &Job,
         room: &mut Room,
         stream: &mut PairStream,
     ) -> ControlFlow<()> {
-        let (Meeting { own, other, tactic }, range) = (job.meeting, job.range.clone());
-        let distinct = (own != other).then_some(other);
-        let tree = |group| index.tree(group, &Serial);
-        let grid = |group| FilledGrid {
-            grid: &self.grids[self.gridded.partition_point(|&earlier| earlier < group)],
-            boxes: index.members(group).boxes,
-        };
-        let members = index.members(own);
+        let (
+            Meeting {
+                own: id, tactic, ..
+            },
+            range,
+        ) = (job.meeting, job.range.clone());
+        let (own, simd) = (index.group(id), index.simd());
+        let distinct = |other| (other != id).then_some(other);
         match tactic {
-            Tactic::Scan if own == other => brute_force::pairs_within(simd, members, range, stream),
-            Tactic::Scan => {
-                brute_force::pairs_between(simd, members, range, index.members(other), stream)
+            Tactic::AllPairs(other) => {
+                let is_mixed = own.is_mixed || index.group(other).is_mixed;
+                let layers_of = |id| index.layers_of(id);
+                let layers_of = is_mixed.then_some(&layers_of as &dyn Fn(_) -> _);
+                let other = distinct(other).map(|other| index.members(index.group(other)));
+                let own = index.members(own);
+                dispatch!(simd, simd => brute_force::pairs(simd, own, range, other, layers_of, stream))
             }
-            Tactic::Probe => tree(other).probe(simd, members, range, stream),
-            Tactic::Leaves => tree(own).pairs(simd, range, distinct.map(tree), room, stream),
-            Tactic::Cells => grid::pairs(simd, grid(own), range, distinct.map(grid), stream),
+            Tactic::Scan { first, end } => {
+                let few = &self.plan.few[first as usize..end as usize];
+                dispatch!(simd, simd => scan::pairs(simd, index.blocks(own), range, few, stream))
+            }
+            Tactic::Probe(other) => {
+                let (is_own, other) = (other == id, index.group(other));
+                let unions = (own.is_mixed || other.is_mixed).then(|| index.layer_unions(other));
+                let (tree, batch) = (index.tree(other, &Serial), &mut stream.batch);
+                let probes = index.members(own).ids[range]
+                    .iter()
+                    .map(|&id| probe(index, id));
+                dispatch!(simd, simd => tree.probe(simd, probes, unions, is_own, batch))
+            }
+            Tactic::Leaves(other) => {
+                let tree = |id| index.tree(index.group(id), &Serial);
+                let (own, other) = (tree(id), distinct(other).map(tree));
+                dispatch!(simd, simd => own.pairs(simd, range, other, room, stream))
+            }
+            Tactic::Cells(other) => {
+                let grid = |id: GroupId| FilledGrid {
+                    grid: &self.grids[self.gridded.partition_point(|&earlier| earlier < id)],
+                    boxes: &index.contents(id.partition).boxes,
+                };
+                let (own, other) = (grid(id), distinct(other).map(grid));
+                dispatch!(simd, simd => grid::pairs(simd, own, range, other, stream))
+            }
         }
-    }
-}
-
-/// Chooses the cheapest way to search two groups.
-fn plan(index: &Index, method: Method, a: GroupId, b: GroupId) -> Meeting {
-    let len = |group| index.members(group).ids.len();
-    let (small, large) = if len(a) <= len(b) { (a, b) } else { (b, a) };
-    let meeting = |own, other, tactic| Meeting { own, other, tactic };
-    let is_lopsided = small != large && len(small) <= FEW;
-    // A static tree is kept, and a group that pairs with itself needs its tree anyway.
-    let tree_is_free = large.set == Set::Static || index.pair(large, large);
-    let is_trifle = len(large) <= SMALL_GROUP && index.level() == Level::Auto;
-
-    match method {
-        Method::BruteForce => meeting(large, small, Tactic::Scan),
-        Method::Grid { .. } if is_lopsided => meeting(large, small, Tactic::Scan),
-        Method::Grid { .. } => meeting(large, small, Tactic::Cells),
-        Method::Quadtree if is_trifle || (is_lopsided && !tree_is_free) => {
-            meeting(large, small, Tactic::Scan)
-        }
-        Method::Quadtree if len(small) * PROBE_RATIO <= len(large) => {
-            meeting(small, large, Tactic::Probe)
-        }
-        Method::Quadtree => meeting(large, small, Tactic::Leaves),
     }
 }
 
@@ -285,14 +265,4 @@ impl Queue {
             ControlFlow::Continue(())
         }
     }
-}
-
-fn retain_interacting<'a>(index: &Index, pairs: &'a mut [[BoxId; 2]]) -> &'a [[BoxId; 2]] {
-    let mut kept = 0;
-    for position in 0..pairs.len() {
-        let [a, b] = pairs[position];
-        pairs[kept] = [a, b];
-        kept += usize::from(index.layers(a).interacts_with(index.layers(b)));
-    }
-    &pairs[..kept]
 }

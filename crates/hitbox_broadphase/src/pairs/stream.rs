@@ -8,6 +8,7 @@ use crate::{
     Aabb, BoxId,
     pairs::matches::{MOST_MATCHES, Match, MatchSpace, Matches},
     simd::{Block, LANES, LaneSet, Wide},
+    work,
 };
 
 /// Takes the pairs that one thread finds, in batches and in no fixed order.
@@ -56,6 +57,7 @@ impl Batch<'_> {
         if self.len >= BATCH {
             self.flush()?;
         }
+        work::add(1);
         self.pairs[self.len % BATCH] = pair;
         self.len += 1;
         ControlFlow::Continue(())
@@ -71,6 +73,7 @@ impl Batch<'_> {
         if self.len + matches.len() > BATCH {
             self.flush()?;
         }
+        work::add(matches.len());
         let (pairs, mut len) = (&mut *self.pairs, self.len);
         for &found in matches {
             let is_kept;
@@ -122,7 +125,7 @@ impl<'a> PairStream<'a> {
 
 /// Holds a block in registers, and tests one box at a time against all of it.
 pub(crate) struct Matcher<'s, 'a, S: Simd> {
-    boxes: Wide<f32x16<S>>,
+    pub boxes: Wide<f32x16<S>>,
     block: &'s Block,
     matches: Matches<'s>,
     batch: &'s mut Batch<'a>,
@@ -132,8 +135,13 @@ impl<S: Simd> Matcher<'_, '_, S> {
     /// Pairs a box with those of the block's `lanes` that it overlaps.
     #[inline(always)]
     pub fn test(&mut self, bounds: &Aabb, id: BoxId, lanes: LaneSet) -> ControlFlow<()> {
-        let lanes = self.boxes.overlapping(bounds).0 & lanes.0;
-        self.matches.push(id.to_bits(), lanes.into());
+        self.add(id, self.boxes.overlapping(bounds) & lanes)
+    }
+
+    /// Pairs a box with some `lanes` of the block.
+    #[inline(always)]
+    pub fn add(&mut self, id: BoxId, lanes: LaneSet) -> ControlFlow<()> {
+        self.matches.push(id.to_bits(), lanes.0.into());
         if self.matches.room() == 0 {
             self.finish()?;
         }

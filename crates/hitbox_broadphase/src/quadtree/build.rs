@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Aabb, Buffer, Executor,
-    index::Members,
+    id::Members,
     quadtree::outliers::{Bulk, centers_within},
     simd::Packed,
 };
@@ -304,6 +304,7 @@ impl Carver<'_> {
         leaves.push(Leaf {
             square: cell.square,
             hull: Aabb::NOWHERE,
+            removed: 0,
             keys: cell.keys.start as u32..cell.keys.end as u32,
             first_block: leaves.last().map_or(0, |leaf| leaf.blocks().end as u32),
         });

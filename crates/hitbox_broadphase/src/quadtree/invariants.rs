@@ -3,7 +3,10 @@
 use fastrand::Rng;
 
 use super::{build::LEAF_CAPACITY, *};
-use crate::{BoxId, InstructionSet, Serial, Set};
+use crate::{
+    BoxId, InstructionSet, Serial, Set,
+    tests::scene::{scatter, square},
+};
 
 impl Quadtree {
     fn check(&self, boxes: &[Aabb]) {
@@ -13,7 +16,7 @@ impl Quadtree {
         assert_eq!(leaves, self.leaves.len(), "every leaf is reached");
         seen.sort_by_key(|&(id, _)| id);
         assert!(
-            seen.iter().map(|(id, _)| id.position()).eq(0..boxes.len()),
+            seen.iter().map(|(id, _)| id.slot()).eq(0..boxes.len()),
             "each box is filed once"
         );
         assert!(seen.iter().map(|(_, bounds)| bounds).eq(boxes));
@@ -59,19 +62,6 @@ impl Quadtree {
             .iter()
             .fold(Aabb::NOWHERE, |hull, &(_, bounds)| hull.union(bounds))
     }
-}
-
-fn square([x, y]: [f32; 2], width: f32) -> Aabb {
-    Aabb {
-        min: [x, y],
-        max: [x + width, y + width],
-    }
-}
-
-fn scatter(rng: &mut Rng, count: usize, field: f32, width: f32) -> Vec<Aabb> {
-    (0..count)
-        .map(|_| square([rng.f32() * field, rng.f32() * field], width))
-        .collect()
 }
 
 fn build(boxes: &[Aabb], level: Level) -> Quadtree {
@@ -142,7 +132,7 @@ fn a_stray_leaves_the_other_cells_as_they_were() {
 #[test]
 fn a_tree_large_enough_to_be_staged_files_the_original_boxes() {
     let rng = &mut Rng::with_seed(4);
-    let crowd = scatter(rng, presort::BOXES_WORTH_STAGING, 9000.0, 5.0);
+    let crowd = scatter(rng, presort::BOXES_WORTH_PRESORTING, 9000.0, 5.0);
     let (strays, giants) = (
         scatter(rng, 500, 1e9, 5.0),
         scatter(rng, 500, 9000.0, 900.0),

@@ -24,24 +24,27 @@
 //! alone. The cells decide how fast a search is, and never what it finds.
 
 mod build;
+pub(crate) mod layer_unions;
 mod leaf_pairs;
 mod morton;
 pub(crate) mod outliers;
 mod pairs;
-mod presort;
+pub(crate) mod presort;
+mod probe;
 mod query;
+mod remove;
 mod sort;
+mod walk;
 
 use core::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 
 pub(crate) use leaf_pairs::Room;
-pub use query::Cast;
 
 use crate::{
     Aabb, Buffer, Executor,
-    index::Members,
+    id::Members,
     simd::{Block, Hull, LANES, Packed},
     take_front,
 };
@@ -120,6 +123,8 @@ pub(crate) struct Leaf {
     pub hull: Aabb,
     keys: Range<u32>,
     pub first_block: u32,
+    /// How many of its lanes have been emptied since the build.
+    removed: u32,
 }
 
 impl Leaf {
@@ -234,11 +239,12 @@ impl Quadtree {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.leaves.iter().map(|leaf| Cell {
+        let cells = self.leaves.iter().map(|leaf| Cell {
             bounds: leaf.square.bounds(),
             level: leaf.square.level,
-            boxes: leaf.len(),
-        })
+            boxes: leaf.len() - leaf.removed as usize,
+        });
+        cells.filter(|cell| cell.boxes > 0)
     }
 }
 

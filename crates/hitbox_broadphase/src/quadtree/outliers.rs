@@ -4,6 +4,7 @@ use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 
 use crate::{
     Aabb, BoxId,
+    sample::sample,
     simd::{Block, Hull, LANES},
 };
 
@@ -30,11 +31,7 @@ impl Bulk {
         boxes: &[Aabb],
         items: &[T],
     ) -> Self {
-        let samples: [T; SAMPLES] = core::array::from_fn(|sample| {
-            // Steps of the golden ratio fall in with no pattern in the order of the boxes.
-            let fraction = (sample as u32).wrapping_mul(0x9E37_79B9);
-            items[((u64::from(fraction) * items.len() as u64) >> 32) as usize]
-        });
+        let samples: [T; SAMPLES] = sample(items);
         let (fence, usual_extent) = dispatch!(simd, simd => survey(simd, boxes, &samples));
         Self {
             bounds: centers_within(simd, boxes, items, &fence),

@@ -8,7 +8,7 @@ use super::{morton::Key, sort::counting_sort};
 use crate::{Aabb, BoxId, Buffer, Set};
 
 /// Fewer boxes than this stay in the cache as they are.
-pub(super) const BOXES_WORTH_STAGING: usize = 200_000;
+pub(crate) const BOXES_WORTH_PRESORTING: usize = 200_000;
 
 /// The copies are in the order of this many digits.
 const DIGITS: u8 = 4;
@@ -23,7 +23,7 @@ pub(super) struct Stage {
 impl Stage {
     /// Makes room for a group of `len` boxes, and cuts it into parts of `part_len`.
     pub fn refit(&mut self, len: usize, part_len: usize) -> impl Iterator<Item = Part<'_>> {
-        let len = if len < BOXES_WORTH_STAGING { 0 } else { len };
+        let len = if len < BOXES_WORTH_PRESORTING { 0 } else { len };
         self.boxes.refit(len, Aabb::default());
         self.ids.refit(len, BoxId::default());
         let parts = self
@@ -50,7 +50,7 @@ impl Stage {
     #[inline(always)]
     pub fn restore(&self, ids: &mut [BoxId]) {
         if !self.ids.is_empty() {
-            ids.iter_mut().for_each(|id| *id = self.ids[id.position()]);
+            ids.iter_mut().for_each(|id| *id = self.ids[id.slot()]);
         }
     }
 }
@@ -72,7 +72,7 @@ impl Part<'_> {
             bucket_of,
             |place, key| {
                 let id = BoxId::from(key);
-                (self.boxes[place], self.ids[place]) = (originals[id.position()], id);
+                (self.boxes[place], self.ids[place]) = (originals[id.slot()], id);
                 keys[place] = key.renamed(BoxId::new(Set::Moving, self.first + place));
             },
         );

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x16, i8x64, i32x16, mask8x64, prelude::*};
 
 use super::{LANES, transpose::four_boxes};
-use crate::Aabb;
+use crate::{Aabb, work};
 
 /// How many boxes a [`Coarse`] holds.
 pub(crate) const COARSE_LANES: usize = 64;
@@ -115,6 +115,7 @@ impl<S: Simd> WideCoarse<S> {
     /// The lanes that touch `other`.
     #[inline(always)]
     pub fn touching(&self, other: CoarseBox) -> u64 {
+        work::add(1);
         let apart = self.min[0].simd_gt(other.max[0])
             | self.max[0].simd_lt(other.min[0])
             | self.min[1].simd_gt(other.max[1])

@@ -4,11 +4,12 @@
 //! The tests hold each to a plain twin.
 
 mod coarse;
+pub(crate) mod layers;
 mod transpose;
 
 use fearless_simd::{dispatch, f32x4, f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
-use crate::{Aabb, BoxId};
+use crate::{Aabb, BoxId, work};
 pub(crate) use coarse::{COARSE_LANES, Coarse, Ruler};
 
 /// How many boxes a [`Block`] holds.
@@ -28,8 +29,23 @@ impl LaneSet {
     }
 
     #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
     pub fn of<S: Simd>(mask: impl SimdMask<S>) -> Self {
+        work::add(1);
         Self(mask.to_bitmask() as u32)
+    }
+}
+
+impl core::ops::BitAnd for LaneSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 }
 
@@ -142,6 +158,24 @@ impl Block {
         ids: [BoxId::from_bits(0); LANES],
     };
 
+    /// Packs the sixteen boxes from the `first` on. Lanes past the last box repeat it.
+    #[inline(always)]
+    pub fn in_a_row<S: Simd>(simd: S, boxes: &[Aabb], first: BoxId) -> Self {
+        let rest = &boxes[first.slot()..];
+        let padded: [Aabb; LANES];
+        let row = match rest.first_chunk() {
+            Some(row) => row,
+            None => {
+                padded = core::array::from_fn(|lane| rest[lane.min(rest.len() - 1)]);
+                &padded
+            }
+        };
+        Self {
+            boxes: Packed::store(transpose::from_boxes(simd, |lane| row[lane])),
+            ids: core::array::from_fn(|lane| BoxId::from_bits(first.to_bits() + lane as u32)),
+        }
+    }
+
     /// Packs the boxes that one to sixteen `items` name.
     #[inline(always)]
     pub fn gather<S: Simd, T: Copy + Into<BoxId>>(simd: S, boxes: &[Aabb], items: &[T]) -> Self {
@@ -149,7 +183,7 @@ impl Block {
             let ids = items.map(T::into);
             let boxes = match run_of(boxes, &ids) {
                 Some(run) => transpose::from_boxes(simd, |lane| run[lane]),
-                None => transpose::from_boxes(simd, |lane| boxes[ids[lane].position()]),
+                None => transpose::from_boxes(simd, |lane| boxes[ids[lane].slot()]),
             };
             let boxes = Packed::store(boxes);
             return Self { boxes, ids };
@@ -157,14 +191,8 @@ impl Block {
         // Repeating the last item fills the spare lanes without a branch on their number.
         let last = items.len() - 1;
         let ids: [BoxId; LANES] = core::array::from_fn(|lane| items[lane.min(last)].into());
-        let mut wide = transpose::from_boxes(simd, |lane| boxes[ids[lane].position()]);
-        let used = lanes(simd, (1 << items.len()) - 1);
-        let nowhere = f32x16::splat(simd, f32::NAN);
-        for axis in 0..2 {
-            wide.min[axis] = used.select(wide.min[axis], nowhere);
-            wide.max[axis] = used.select(wide.max[axis], nowhere);
-        }
-        let boxes = Packed::store(wide);
+        let wide = transpose::from_boxes(simd, |lane| boxes[ids[lane].slot()]);
+        let boxes = Packed::store(wide.only(LaneSet::below(items.len())));
         Self { boxes, ids }
     }
 }
@@ -177,7 +205,7 @@ fn run_of<'a>(boxes: &'a [Aabb], ids: &[BoxId; LANES]) -> Option<&'a [Aabb; LANE
     if misfit(LANES - 1) != 0 || (0..LANES).fold(0, |bits, lane| bits | misfit(lane)) != 0 {
         return None;
     }
-    boxes.get(ids[0].position()..)?.first_chunk()
+    boxes.get(ids[0].slot()..)?.first_chunk()
 }
 
 /// The mask of the lanes whose `bits` are set.
@@ -277,6 +305,20 @@ impl<V: Copy> Wide<V> {
             .max(-(self.max[1] - point[1]))
             .max(0.0);
         x * x + y * y
+    }
+}
+
+impl<S: Simd> Wide<f32x16<S>> {
+    /// The boxes in the `kept` lanes, and [`Aabb::NOWHERE`] in the others.
+    #[inline(always)]
+    pub fn only(mut self, kept: LaneSet) -> Self {
+        let simd = self.min[0].simd;
+        let (kept, nowhere) = (lanes(simd, kept.0.into()), f32x16::splat(simd, f32::NAN));
+        for axis in 0..2 {
+            self.min[axis] = kept.select(self.min[axis], nowhere);
+            self.max[axis] = kept.select(self.max[axis], nowhere);
+        }
+        self
     }
 }
 

@@ -26,7 +26,7 @@ fn check_box_kernels<S: Simd>(simd: S, rng: &mut fastrand::Rng) {
     for _ in 0..strays {
         ids[rng.usize(..len)] = BoxId::new(Set::Static, rng.usize(..40));
     }
-    let boxes: Vec<_> = ids.iter().map(|id| all[id.position()]).collect();
+    let boxes: Vec<_> = ids.iter().map(|id| all[id.slot()]).collect();
     let lanes_where = |test: &dyn Fn(&Aabb) -> bool| {
         LaneSet(
             (0..boxes.len())

@@ -1,0 +1,36 @@
+//! Sets of slots, as sparse bitsets. They cost a quarter of a byte a box, whether the slots lie in
+//! long runs or alternate with others.
+
+use crate::simd::LaneSet;
+
+/// How many slots a [`Word`] covers.
+pub(crate) const WORD: usize = u32::BITS as usize;
+
+/// Some of [`WORD`] consecutive slots, one bit each.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Word {
+    /// It covers the slots from `number * WORD` on.
+    pub number: u32,
+    pub bits: u32,
+}
+
+impl Word {
+    /// The word that holds only `slot`.
+    #[inline(always)]
+    pub fn of(slot: usize) -> Self {
+        Self {
+            number: (slot / WORD) as u32,
+            bits: 1 << (slot % WORD),
+        }
+    }
+
+    #[inline(always)]
+    pub fn first_slot(self) -> usize {
+        self.number as usize * WORD
+    }
+
+    #[inline(always)]
+    pub fn slots(self) -> impl Iterator<Item = usize> {
+        LaneSet(self.bits).map(move |bit| self.first_slot() + bit)
+    }
+}

@@ -1,0 +1,172 @@
+//! Long, slanted shapes.
+
+use fastrand::Rng;
+
+use super::scene::*;
+use crate::{Partition::*, spine::band::Band, *};
+
+fn travel(rng: &mut Rng, length: f32) -> [f32; 2] {
+    let (sin, cos) = (rng.f32() * 6.3).sin_cos();
+    [cos * length, sin * length]
+}
+
+fn forest(seed: u64) -> Scene {
+    let (rng, mut scene) = (&mut Rng::with_seed(seed), Scene::default());
+    let origin = [0.0, 1e6][rng.usize(..2)];
+    let values = [1, 2, 3, 200][rng.usize(..4)];
+    for partition in Partition::ALL {
+        let share = [0.0, 0.01, 0.5, 1.0][rng.usize(..4)];
+        for _ in 0..[0, 3, 100, 900][rng.usize(..4)] {
+            let value = rng.u32(..values);
+            let layers = layers(
+                value + 1,
+                [0, 3, value * 7][(seed as usize + value as usize) % 3],
+            );
+            let start = square(spot(rng, 400.0).map(|x| x + origin), rng.u8(..6).into());
+            let length = [0.0, 20.0, 20.0, 20.0, 20.0, 400.0][rng.usize(..6)];
+            if rng.f32() < share {
+                scene.add_spine(partition, start, travel(rng, length), layers);
+            } else {
+                scene.add(partition, [start], layers);
+            }
+        }
+    }
+    scene
+}
+
+#[test]
+fn every_way_finds_the_pairs_that_spines_touch_and_counts_the_same_pieces() {
+    let (mut index, mut search, mut total) = (Index::default(), PairSearch::default(), 0);
+    for seed in 0..60 {
+        let scene = forest(seed);
+        let (expected, mut pieces) = (scene.pairs(), None);
+        total += expected.len();
+        for instruction_set in InstructionSet::available() {
+            index.set_instruction_set(instruction_set);
+            index.set_level([Level::Auto, Level::Fixed(5)][seed as usize % 2]);
+            (Partition::ALL.into_iter()).for_each(|partition| scene.fill(&mut index, partition));
+            for method in METHODS {
+                let found = pairs_by(&mut search, &index, method, &Serial);
+                assert!(found == expected, "seed {seed}, {method:?}");
+                let extra = search.extra_pieces();
+                assert_eq!(*pieces.get_or_insert(extra), extra);
+            }
+            let region = square([100.0; 2], 30.0);
+            assert_eq!(touching(&index, region, 5), scene.touching(region, 5));
+        }
+    }
+    assert!(total > 20_000, "{total}");
+}
+
+#[test]
+fn a_band_touches_every_box_and_ray_that_holds_a_point_of_its_spine() {
+    let rng = &mut Rng::with_seed(1);
+    for _ in 0..50_000 {
+        let [field, length] = [0, 1].map(|_| 10_f32.powi(rng.i32(-40..30)));
+        let (start, travel) = (square(spot(rng, field), 0.0), travel(rng, length));
+        let band = Band::of(&Spine {
+            slot: 0,
+            start,
+            travel,
+        });
+        let share = [0.0, 1.0, rng.f64()][rng.usize(..3)];
+        let point = [0, 1].map(|i| (f64::from(start.min[i]) + share * f64::from(travel[i])) as f32);
+        let (min, max) = (point, point.map(|x| x + rng.f32().powi(20) * length));
+        assert!(band.touches(&Aabb { min, max }), "{start:?} {travel:?}");
+        assert!(!band.is_missed_by(&ray(point, self::travel(rng, 1.0))));
+    }
+}
+
+#[test]
+fn queries_pass_by_a_spine_that_they_miss() {
+    let mut scene = Scene::default();
+    scene.add_spine(Moving, square([0.0; 2], 2.0), [100.0, 100.0], BULLET);
+    let index = scene.index();
+    for (corner, found) in [([80.0, 10.0], 0), ([50.0, 45.0], 1)] {
+        assert_eq!(touching(&index, square(corner, 5.0), 2).len(), found);
+    }
+    for (direction, max_distance, found) in [
+        ([-1.0, 0.0], 60.0, 0),
+        ([-1.0, 0.0], 70.0, 1),
+        ([1.0, 0.5], 1e9, 0),
+    ] {
+        let cast = Cast {
+            max_distance,
+            ..ray([80.0, 10.0], direction)
+        };
+        assert_eq!(along(&index, cast, 2).len(), found);
+    }
+}
+
+#[test]
+fn a_bad_spine_hides_no_other_pair() {
+    const ODD: [f32; 5] = [f32::NAN, f32::INFINITY, f32::MIN, 0.0, 1e-44];
+    let (rng, mut scene) = (&mut Rng::with_seed(1), Scene::default());
+    scene.add(Moving, scatter(rng, 900, 200.0, 9.0), Layers::default());
+    for slot in (0..1000).step_by(3).chain([0, u32::MAX]) {
+        let [min, max, travel] = [0; 3].map(|_| [0; 2].map(|_| ODD[rng.usize(..5)]));
+        let start = Aabb { min, max };
+        scene.0[0].spines.push(Spine {
+            slot,
+            start,
+            travel,
+        });
+    }
+    let are_sound = |pair: &[BoxId; 2]| pair.iter().all(|id| id.slot() % 3 != 0);
+    for method in METHODS {
+        let found = pairs(&scene.index(), method).into_iter().filter(are_sound);
+        assert!(found.eq(scene.pairs().into_iter().filter(are_sound)));
+    }
+}
+
+#[test]
+fn extra_pieces_are_those_of_a_spine_that_is_cut_up() {
+    let (rng, mut total) = (&mut Rng::with_seed(1), 0);
+    for _ in 0..2000 {
+        let (width, length) = (rng.f32() * 9.0, rng.f32() * 300.0);
+        let (start, travel) = (square([0.0; 2], width), travel(rng, length));
+        let other = square(spot(rng, 100.0).map(|x| x - 80.0), rng.f32() * 100.0);
+        let pieces = ((length / (2.0 * width)) as usize).clamp(1, 64);
+        let at = |piece: usize| square(travel.map(|x| x * piece as f32 / pieces as f32), width);
+        let overlaps = |&piece: &usize| at(piece).union(at(piece + 1)).overlaps(&other);
+        let expected = (0..pieces).filter(overlaps).count().saturating_sub(1);
+        assert_eq!(
+            Spine {
+                slot: 0,
+                start,
+                travel
+            }
+            .extra_pieces(&other),
+            expected
+        );
+        total += expected;
+    }
+    assert!(total > 500, "{total}");
+}
+
+#[test]
+fn lasers_cost_what_they_come_near_and_not_what_their_boxes_cover() {
+    for (lasers, crowd, own) in [
+        (16, Moving, Settled),
+        (100, Moving, Moving),
+        (100, Settled, Moving),
+    ] {
+        let (rng, mut scene) = (&mut Rng::with_seed(1), Scene::default());
+        scene.add(crowd, scatter(rng, 50_000, 3000.0, 2.0), BULLET);
+        for _ in 0..lasers {
+            scene.add_spine(own, square(spot(rng, 900.0), 2.0), [2000.0; 2], PLAYER);
+        }
+        // Short segments on the same layers must not hide the long ones from the plan.
+        for _ in 0..if own == Settled { 30_000 } else { 0 } {
+            scene.add_spine(own, square(spot(rng, 3000.0), 0.0), [4.0; 2], PLAYER);
+        }
+        let covered = lasers * 50_000 * 4 / 9;
+        for method in &METHODS[..2] {
+            let (steps, found) = scene.cost(*method);
+            assert!(
+                found > lasers * 50 && steps < covered * 3 / 4,
+                "{method:?}: {steps}"
+            );
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Threads, on scenes that are large enough for each stage to use them.
+
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use fastrand::Rng;
+
+use super::scene::*;
+use crate::{Partition::*, quadtree::presort::BOXES_WORTH_PRESORTING, *};
+
+#[derive(Default)]
+struct Threads {
+    broadcasts: AtomicUsize,
+}
+
+impl Executor for Threads {
+    fn threads(&self) -> usize {
+        3
+    }
+
+    fn broadcast(&self, times: usize, work: &(dyn Fn() + Sync)) {
+        self.broadcasts.fetch_add(1, Relaxed);
+        std::thread::scope(|scope| (0..times).for_each(|_| drop(scope.spawn(work))));
+    }
+}
+
+#[test]
+fn threads_build_the_same_tree_and_find_the_same_pairs() {
+    for (count, has_outliers) in [
+        (50_000, false),
+        (50_000, true),
+        (BOXES_WORTH_PRESORTING, true),
+    ] {
+        let (rng, mut scene) = (&mut Rng::with_seed(1), Scene::default());
+        scene.add(Moving, scatter(rng, count, 5000.0, 9.0), Layers::default());
+        if has_outliers {
+            scene.add(Moving, scatter(rng, 90, 5000.0, 300.0), Layers::default());
+            scene.add(Moving, scatter(rng, 300, 1e8, 9.0), Layers::default());
+            scene.add(Moving, [square([9.0; 2], 1.0); 300], Layers::default());
+        }
+        for value in 0..200 {
+            let start = square(spot(rng, 5000.0), 2.0);
+            scene.add_spine(Settled, start, [900.0, -700.0], layers(2 + value, 0));
+        }
+        for method in &METHODS[..2] {
+            let (threads, search) = (Threads::default(), &mut PairSearch::default());
+            let (serial, parallel) = (scene.index(), scene.index());
+            let expected = (
+                pairs_by(search, &serial, *method, &Serial),
+                search.extra_pieces(),
+            );
+            let found = (
+                pairs_by(search, &parallel, *method, &threads),
+                search.extra_pieces(),
+            );
+            assert!(found == expected && found.0.len() > count / 4, "{method:?}");
+            assert!(parallel.cells().eq(serial.cells()));
+            assert!(
+                threads.broadcasts.into_inner() >= 3,
+                "two stages of the build, and the search"
+            );
+        }
+    }
+}
