@@ -14,10 +14,14 @@ const OTHERS: u32 = 200;
 const TEAMS: u32 = 20;
 const SHOT_SPEED: f32 = 500.0;
 
-fn spawn_pile<B: Bundle>(game: &mut Game, bundle: impl Fn() -> B) {
+fn spot_in_pile(game: &mut Game) -> Vec2 {
+    random_point(centered(Vec2::splat(SPREAD)), &mut game.rng)
+}
+
+fn spawn_pile(game: &mut Game, collider: fn() -> Collider) {
     for _ in 0..game.count {
-        let position = random_point(centered(Vec2::splat(SPREAD)), &mut game.rng);
-        game.spawn((Transform::from_translation(position.extend(0.0)), bundle()));
+        let position = spot_in_pile(game).extend(0.0);
+        game.spawn((Transform::from_translation(position), collider()));
     }
 }
 
@@ -41,7 +45,16 @@ pub fn many_layers(game: &mut Game) {
             HitLayers::new(team(index), team(index + 1) | unused),
         );
     }
-    spawn_pile(game, || (Collider::circle(RADIUS), TARGET));
+    // In the actors' archetype, so that a pass meets the bullets' layers after all the others.
+    for _ in 0..game.count {
+        let bullet = Actor::still(
+            Shape::Circle {
+                width: 2.0 * RADIUS,
+            },
+            spot_in_pile(game),
+        );
+        spawn_actor(game, bullet, TARGET);
+    }
 }
 
 pub fn hexagons(game: &mut Game) {
