@@ -110,9 +110,9 @@ fn axes(count: usize, rng: &mut Rng) -> Vec<Actor> {
     let mut actors: Vec<Actor> = (0..count)
         .map(|index| roamer(index, ACTOR_WIDTH, bands[index / 2 % 2], rng))
         .collect();
-    if let Some(stray) = actors.last_mut() {
-        stray.position = Vec2::splat(1e9);
-        stray.motion = Motion::still(stray.position);
+    if let Some(outlier) = actors.last_mut() {
+        outlier.position = Vec2::splat(1e9);
+        outlier.motion = Motion::still(outlier.position);
     }
     actors
 }

@@ -111,7 +111,7 @@ fn clustered_keeps_nine_in_ten_in_sixteen_patches() {
 }
 
 #[test]
-fn axes_has_two_bands_as_dense_as_bounce_and_a_stray() {
+fn axes_has_two_bands_as_dense_as_bounce_and_an_outlier() {
     let actors = settled(SceneKind::Axes);
     assert_eq!(count(&actors, |a| a.position == Vec2::splat(1e9)), 1);
     let in_a_band = count(&actors, |a| a.position.abs().min_element() <= 25.0);

@@ -8,7 +8,7 @@ use crate::{
     contender::Contender,
     race::{
         Pair,
-        settings::{Entry, Ladder, Setting},
+        settings::{Entry, Series, Setting},
     },
 };
 
@@ -23,7 +23,7 @@ pub fn entries<'a>(actors: &[Actor]) -> [Entry<'a>; 2] {
     let guess = level_for(2.0 * ACTOR_WIDTH, field);
     [
         Entry::new(Contender::DoubleLoop, [Setting::new("", || double_loop)]),
-        Entry::new(Contender::Textbook, [Ladder::new(levels, guess)]),
+        Entry::new(Contender::Textbook, [Series::new(levels, guess)]),
     ]
 }
 

@@ -15,7 +15,7 @@ use hitbox_scenes::{Actor, Role};
 use crate::{
     contender::Contender,
     options::{Case, Options},
-    race::{Judge, Pair, race, sort},
+    race::{Checker, Pair, race, sort},
     report::Run,
 };
 
@@ -32,7 +32,7 @@ pub fn run(case: Case, options: &Options) -> Result<Vec<Run>, String> {
     race(case, entries, &SamePairs, options)
 }
 
-/// Where the actors roam, which leaves out a stray that stands still.
+/// Where the actors roam, which leaves out an outlier that stands still.
 fn field(actors: &[Actor]) -> Rect {
     let areas = actors.iter().map(|actor| actor.motion.area);
     (areas.filter(|area| !area.is_empty())).fold(Rect::default(), |field, area| field.union(area))
@@ -56,8 +56,13 @@ fn touch(a: &Aabb, b: &Aabb) -> bool {
 /// Demands exactly the same pairs, each once. A peer may also report boxes that only touch.
 struct SamePairs;
 
-impl Judge for SamePairs {
-    fn tidy(&self, boxes: &[Aabb], by: Contender, answer: &mut Vec<Pair>) -> Result<(), String> {
+impl Checker for SamePairs {
+    fn normalize(
+        &self,
+        boxes: &[Aabb],
+        by: Contender,
+        answer: &mut Vec<Pair>,
+    ) -> Result<(), String> {
         let mut wrong = None;
         answer.retain_mut(|pair| {
             *pair = [pair[0].min(pair[1]), pair[0].max(pair[1])];

@@ -10,7 +10,7 @@ use crate::{
     contender::Contender,
     race::{
         aabb,
-        settings::{Entry, Ladder, Setting},
+        settings::{Entry, Series, Setting},
     },
 };
 
@@ -23,7 +23,7 @@ pub(super) fn entries(actors: &[Actor]) -> Vec<Entry<'_>> {
     let guess = level_for(6.0 * ACTOR_WIDTH, field(actors));
     vec![
         Entry::new(Contender::Quadtree, auto("Auto", Method::Quadtree)),
-        Entry::new(Contender::FixedLevels, [Ladder::new(levels, guess)]),
+        Entry::new(Contender::FixedLevels, [Series::new(levels, guess)]),
         Entry::new(Contender::Grid, auto("", Method::Grid { cell_size: None })),
         Entry::new(Contender::BruteForce, auto("", Method::BruteForce)),
     ]

@@ -12,15 +12,15 @@ use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
 use crate::{
     contender::Contender,
-    race::settings::{Entry, Ladder, Setting},
+    race::settings::{Entry, Series, Setting},
 };
 
 pub fn entries<'a>(count: usize) -> [Entry<'a>; 3] {
     let heights = |keep_order| {
-        let rungs = (1..=24).map(move |height| broccoli(height, keep_order));
-        Ladder::new(rungs, broccoli::num_level::default(count))
+        let settings = (1..=24).map(move |height| broccoli(height, keep_order));
+        Series::new(settings, broccoli::num_level::default(count))
     };
-    let node_sizes = |simd| Ladder::new([4, 8, 16, 32, 64].map(|size| packed(size, simd)), 2);
+    let node_sizes = |simd| Series::new([4, 8, 16, 32, 64].map(|size| packed(size, simd)), 2);
     let bvhs = [
         parry_refitted(),
         parry_rebuilt(BvhBuildStrategy::Binned),

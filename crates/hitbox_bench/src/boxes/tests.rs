@@ -22,7 +22,7 @@ fn the_textbook_quadtree_finds_what_a_double_loop_finds() {
         for level in [0, 1, 3, 6, TextbookQuadtree::MAX_LEVEL] {
             let mut found = Vec::new();
             TextbookQuadtree::new(field(scene.actors()), level).find_pairs(&boxes, &mut found);
-            (SamePairs.tidy(&boxes, Contender::Textbook, &mut found)).unwrap();
+            (SamePairs.normalize(&boxes, Contender::Textbook, &mut found)).unwrap();
             assert_eq!(found, expected, "{kind} at level {level}");
         }
     }
@@ -65,11 +65,13 @@ fn only_a_peer_may_report_boxes_that_touch() {
         min: [x, 0.0],
         max: [x + 1.0, 1.0],
     });
-    let tidied = |by, pair| {
+    let normalized = |by, pair| {
         let mut answer = vec![pair];
-        SamePairs.tidy(&boxes, by, &mut answer).map(|()| answer)
+        SamePairs
+            .normalize(&boxes, by, &mut answer)
+            .map(|()| answer)
     };
-    assert_eq!(tidied(Contender::Parry, [0, 1]), Ok(Vec::new()));
-    assert!(tidied(Contender::Parry, [1, 2]).is_err());
-    assert!(tidied(Contender::Quadtree, [0, 1]).is_err());
+    assert_eq!(normalized(Contender::Parry, [0, 1]), Ok(Vec::new()));
+    assert!(normalized(Contender::Parry, [1, 2]).is_err());
+    assert!(normalized(Contender::Quadtree, [0, 1]).is_err());
 }

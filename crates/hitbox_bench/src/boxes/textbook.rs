@@ -9,7 +9,7 @@ use hitbox_broadphase::Aabb;
 use super::overlap;
 use crate::race::Pair;
 
-/// It is told the field, so that a stray cannot flatten it, and allocates nothing once warm.
+/// It is told the field, so that an outlier cannot flatten it, and allocates nothing once warm.
 pub struct TextbookQuadtree {
     origin: Vec2,
     cells_per_unit: Vec2,

@@ -78,7 +78,7 @@ pub struct Game {
 
 /// The entity of each of the scene's actors, and the replacements to come.
 #[derive(Resource)]
-struct Cast {
+struct SpawnedActors {
     entities: Vec<Entity>,
     churn: Churn,
 }
@@ -134,7 +134,7 @@ impl Game {
         let mut entities = Vec::with_capacity(scene.actors().len());
         spawn(detector, scene.actors(), app.world_mut(), &mut entities);
         let churn = scene.churn();
-        app.insert_resource(Cast { entities, churn });
+        app.insert_resource(SpawnedActors { entities, churn });
         Self { app, hits: D::hits }
     }
 
@@ -159,7 +159,7 @@ impl Game {
         }
         let world = self.app.world();
         let mut actors = vec![0; world.entities().len() as usize];
-        for (actor, entity) in (0..).zip(&world.resource::<Cast>().entities) {
+        for (actor, entity) in (0..).zip(&world.resource::<SpawnedActors>().entities) {
             actors[entity.index_u32() as usize] = actor;
         }
         let mut pairs: Vec<[u32; 2]> = (hits.iter())
@@ -259,15 +259,18 @@ fn spin(actors: Query<(&mut Transform, &mut Spin)>) {
 }
 
 fn replace<D: Detector>(world: &mut World) {
-    let (indices, actors): (Vec<usize>, Vec<Actor>) =
-        world.resource_mut::<Cast>().churn.next_frame().unzip();
+    let (indices, actors): (Vec<usize>, Vec<Actor>) = world
+        .resource_mut::<SpawnedActors>()
+        .churn
+        .next_frame()
+        .unzip();
     for &index in &indices {
-        world.despawn(world.resource::<Cast>().entities[index]);
+        world.despawn(world.resource::<SpawnedActors>().entities[index]);
     }
     let mut spawned = Vec::with_capacity(actors.len());
     spawn(*world.resource::<D>(), &actors, world, &mut spawned);
-    let mut cast = world.resource_mut::<Cast>();
+    let mut known = world.resource_mut::<SpawnedActors>();
     for (index, entity) in indices.into_iter().zip(spawned) {
-        cast.entities[index] = entity;
+        known.entities[index] = entity;
     }
 }

@@ -42,14 +42,14 @@ const USUAL_TIME: Duration = Duration::from_secs(1);
 const BUDGET: Duration = Duration::from_secs(6);
 
 /// A contender's game, and what has been measured of it.
-struct Player {
+struct Runner {
     game: Game,
     samples: Samples,
     passes: Vec<CollisionStats>,
     run: Run,
 }
 
-impl Player {
+impl Runner {
     /// Builds the game and plays the untimed frames, which is also where its memory is measured.
     fn warm_up(run: Run, detector: impl Detector, scene: &Scene) -> Self {
         let mut meter = Meter::default();
@@ -80,32 +80,32 @@ impl Player {
     }
 }
 
-/// The players of one case, the bare frame first.
+/// The runners of one case, the bare frame first.
 struct Lineup<'a> {
     case: Case,
     scene: Scene,
     options: &'a Options,
-    players: Vec<Player>,
+    runners: Vec<Runner>,
 }
 
 impl<'a> Lineup<'a> {
     fn new(case: Case, options: &'a Options) -> Self {
         let scene = case.first_frame(options);
-        let bare = Player::warm_up(Run::new(case, Contender::Bare, ""), Bare, &scene);
-        let players = vec![bare];
+        let bare = Runner::warm_up(Run::new(case, Contender::Bare, ""), Bare, &scene);
+        let runners = vec![bare];
         Self {
             case,
             scene,
             options,
-            players,
+            runners,
         }
     }
 
     fn enter(&mut self, contender: Contender, setting: &str, detector: impl Detector) {
         if self.options.enters(contender, self.case) {
             let run = Run::new(self.case, contender, setting);
-            self.players
-                .push(Player::warm_up(run, detector, &self.scene));
+            self.runners
+                .push(Runner::warm_up(run, detector, &self.scene));
         }
     }
 
@@ -121,9 +121,9 @@ impl<'a> Lineup<'a> {
         };
         let mut rng = fastrand::Rng::with_seed(self.options.seed);
         loop {
-            let (bare, others) = self.players.split_at_mut(1);
-            let mut round: Vec<&mut Player> = (others.iter_mut())
-                .filter(|player| quota.wants_more(&player.samples))
+            let (bare, others) = self.runners.split_at_mut(1);
+            let mut round: Vec<&mut Runner> = (others.iter_mut())
+                .filter(|runner| quota.wants_more(&runner.samples))
                 .collect();
             if round.is_empty() {
                 return Ok(self.into_runs());
@@ -136,14 +136,14 @@ impl<'a> Lineup<'a> {
     }
 
     fn into_runs(self) -> Vec<Run> {
-        let bare_bytes = self.players[0].run.peak_bytes;
-        let runs = self.players.into_iter().map(|player| Run {
-            timing: player.samples.timing(),
-            cost_ms: player.samples.cost().median,
-            noise: player.samples.cost().noise,
-            peak_bytes: player.run.peak_bytes - bare_bytes,
-            stages: ours::stages(&player.passes),
-            ..player.run
+        let bare_bytes = self.runners[0].run.peak_bytes;
+        let runs = self.runners.into_iter().map(|runner| Run {
+            timing: runner.samples.timing(),
+            cost_ms: runner.samples.cost().median,
+            noise: runner.samples.cost().noise,
+            peak_bytes: runner.run.peak_bytes - bare_bytes,
+            stages: ours::stages(&runner.passes),
+            ..runner.run
         });
         runs.filter(|run| run.timing.frames > 0).collect()
     }
@@ -163,32 +163,32 @@ pub fn run(case: Case, options: &Options) -> Result<Vec<Run>, String> {
 
 /// The bare frame plays between our two turns. Our costs are the small ones, so the machine's
 /// speed must have the least time to drift between the frames that they are the difference of.
-fn play_round(bare: &mut Player, round: &mut [&mut Player], frames: usize) {
-    round.sort_by_key(|player| player.run.contender.is_peer());
+fn play_round(bare: &mut Runner, round: &mut [&mut Runner], frames: usize) {
+    round.sort_by_key(|runner| runner.run.contender.is_peer());
     let mut turns = vec![round[0].take_turn(frames)];
     let (bare_ms, _) = bare.take_turn(frames);
-    turns.extend(round[1..].iter_mut().map(|player| player.take_turn(frames)));
-    for (player, (frame_ms, spent)) in round.iter_mut().zip(turns) {
-        player.samples.add_turn(frame_ms - bare_ms, spent);
+    turns.extend(round[1..].iter_mut().map(|runner| runner.take_turn(frames)));
+    for (runner, (frame_ms, spent)) in round.iter_mut().zip(turns) {
+        runner.samples.add_turn(frame_ms - bare_ms, spent);
     }
 }
 
-fn check_pairs(mut round: Vec<&mut Player>, scene: &Scene) -> Result<(), String> {
+fn check_pairs(mut round: Vec<&mut Runner>, scene: &Scene) -> Result<(), String> {
     // Ours is the reference, if it plays.
-    round.sort_by_key(|player| player.run.contender.is_peer());
+    round.sort_by_key(|runner| runner.run.contender.is_peer());
     let mut reference: Option<(String, Vec<Pair>)> = None;
-    for player in round {
-        let name = player.run.name();
-        let pairs = player
+    for runner in round {
+        let name = runner.run.name();
+        let pairs = runner
             .game
             .pairs()
             .map_err(|cause| format!("{name} {cause}"))?;
-        if player.run.pairs == 0 {
-            player.run.pairs = pairs.len();
+        if runner.run.pairs == 0 {
+            runner.run.pairs = pairs.len();
         }
         match &reference {
             Some((other, expected)) => {
-                agreement::compare(scene.actors(), expected, &pairs, player.run.contender)
+                agreement::compare(scene.actors(), expected, &pairs, runner.run.contender)
                     .map_err(|cause| format!("{name} disagrees with {other}: it {cause}"))?;
             }
             None => reference = Some((name, pairs)),

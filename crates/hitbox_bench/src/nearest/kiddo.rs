@@ -6,7 +6,7 @@ use kiddo::{Eytzinger, KdTree, SquaredEuclidean, VecOfArenas};
 use super::Factions;
 use crate::{
     contender::Contender,
-    race::settings::{Entry, Ladder, Setting},
+    race::settings::{Entry, Series, Setting},
 };
 
 /// `ImmutableKdTree`, with a choice of bucket size.
@@ -24,8 +24,8 @@ enum Search {
 
 pub fn entry(roles: &[Role]) -> Entry<'_> {
     let buckets = |search| {
-        let rungs = [setting::<8>, setting::<16>, setting::<32>, setting::<64>];
-        Ladder::new(rungs.map(|setting| setting(roles, search)), 2)
+        let settings = [setting::<8>, setting::<16>, setting::<32>, setting::<64>];
+        Series::new(settings.map(|setting| setting(roles, search)), 2)
     };
     let searches = [Search::OneByOne, Search::TreeAgainstTree];
     Entry::new(Contender::Kiddo, searches.map(buckets))

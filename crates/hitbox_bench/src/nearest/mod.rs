@@ -14,7 +14,7 @@ use crate::{
     contender::Contender,
     options::{Case, Options},
     race::{
-        Judge, Pair, race,
+        Checker, Pair, race,
         settings::{Entry, Setting},
     },
     report::Run,
@@ -116,8 +116,13 @@ struct SameDistances<'a> {
     roles: &'a [Role],
 }
 
-impl Judge for SameDistances<'_> {
-    fn tidy(&self, boxes: &[Aabb], _: Contender, answer: &mut Vec<Pair>) -> Result<(), String> {
+impl Checker for SameDistances<'_> {
+    fn normalize(
+        &self,
+        boxes: &[Aabb],
+        _: Contender,
+        answer: &mut Vec<Pair>,
+    ) -> Result<(), String> {
         answer.sort_unstable_by_key(|&[actor, _]| actor);
         if !(answer.iter().map(|&[actor, _]| actor)).eq(0..boxes.len() as u32) {
             return Err(String::from("does not answer once for each actor"));
@@ -166,13 +171,13 @@ mod tests {
             max: [x, 0.0],
         });
         let roles = &[Role::Red, Role::Blue, Role::Blue, Role::Blue];
-        let judge = SameDistances { roles };
+        let checker = SameDistances { roles };
         let answer = |enemy| vec![[0, enemy], [1, 0], [2, 0], [3, 0]];
-        let tidy = |mut answer| judge.tidy(&boxes, Contender::Quadtree, &mut answer);
-        assert_eq!(tidy(answer(1)), Ok(()));
-        assert!(tidy(answer(0)).is_err());
-        assert!(tidy(answer(1)[..3].to_vec()).is_err());
-        assert_eq!(judge.compare(&boxes, &answer(1), &answer(2)), Ok(()));
-        assert!(judge.compare(&boxes, &answer(1), &answer(3)).is_err());
+        let normalize = |mut answer| checker.normalize(&boxes, Contender::Quadtree, &mut answer);
+        assert_eq!(normalize(answer(1)), Ok(()));
+        assert!(normalize(answer(0)).is_err());
+        assert!(normalize(answer(1)[..3].to_vec()).is_err());
+        assert_eq!(checker.compare(&boxes, &answer(1), &answer(2)), Ok(()));
+        assert!(checker.compare(&boxes, &answer(1), &answer(3)).is_err());
     }
 }

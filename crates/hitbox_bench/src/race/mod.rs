@@ -1,6 +1,6 @@
 //! Times contenders that turn a frame's boxes into pairs of indices, on one core.
 //!
-//! Each is first [scouted](settings) for its best settings. Then all take turns on the same
+//! Each is first [tuned](settings) to its best settings. Then all take turns on the same
 //! frames, in a new order each round, and every answer is checked outside the timed part.
 
 pub mod settings;
@@ -31,9 +31,14 @@ pub fn sort(pairs: &mut [Pair]) {
 pub type Finder<'a> = Box<dyn FnMut(&[Aabb], &mut Vec<Pair>) + 'a>;
 
 /// Decides whether answers are the same. Errors say what is wrong with the answer.
-pub trait Judge {
+pub trait Checker {
     /// Brings an answer into a form that can be compared.
-    fn tidy(&self, boxes: &[Aabb], by: Contender, answer: &mut Vec<Pair>) -> Result<(), String>;
+    fn normalize(
+        &self,
+        boxes: &[Aabb],
+        by: Contender,
+        answer: &mut Vec<Pair>,
+    ) -> Result<(), String>;
 
     fn compare(&self, boxes: &[Aabb], expected: &[Pair], found: &[Pair]) -> Result<(), String>;
 }
@@ -114,16 +119,16 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// Runs the entries that `options` let in. It fails if `judge` finds that two disagree.
+/// Runs the entries that `options` let in. It fails if `checker` finds that two disagree.
 pub fn race(
     case: Case,
     mut entries: Vec<Entry>,
-    judge: &impl Judge,
+    checker: &impl Checker,
     options: &Options,
 ) -> Result<Vec<Run>, String> {
     entries.retain(|entry| options.enters(entry.contender, case));
     let mut scene = case.first_frame(options);
-    let finalists = settings::scout(entries, scene.clone());
+    let finalists = settings::tune(entries, scene.clone());
     let Some((_, first)) = finalists.first() else {
         return Ok(Vec::new());
     };
@@ -154,7 +159,7 @@ pub fn race(
         }
         rng.shuffle(&mut round);
         turn.advance(&mut scene);
-        run_round(round, &mut turn, judge)?;
+        run_round(round, &mut turn, checker)?;
     }
     let runs = runners.into_iter().map(|runner| Run {
         timing: runner.samples.timing(),
@@ -165,7 +170,11 @@ pub fn race(
     Ok(runs.collect())
 }
 
-fn run_round(round: Vec<&mut Runner>, turn: &mut Turn, judge: &impl Judge) -> Result<(), String> {
+fn run_round(
+    round: Vec<&mut Runner>,
+    turn: &mut Turn,
+    checker: &impl Checker,
+) -> Result<(), String> {
     let mut reference: Option<(String, Vec<Vec<Pair>>)> = None;
     for runner in round {
         let is_first_turn = runner.run.pairs == 0;
@@ -178,10 +187,10 @@ fn run_round(round: Vec<&mut Runner>, turn: &mut Turn, judge: &impl Judge) -> Re
 
         let name = runner.run.name();
         for (frame, (boxes, answer)) in turn.frames.iter().zip(&mut turn.answers).enumerate() {
-            (judge.tidy(boxes, runner.run.contender, answer))
+            (checker.normalize(boxes, runner.run.contender, answer))
                 .map_err(|cause| format!("{name} {cause}"))?;
             if let Some((other, expected)) = &reference {
-                (judge.compare(boxes, &expected[frame], answer))
+                (checker.compare(boxes, &expected[frame], answer))
                     .map_err(|cause| format!("{name} disagrees with {other}: it {cause}"))?;
             }
         }

@@ -31,21 +31,21 @@ impl<'a> Setting<'a> {
 }
 
 /// Settings in the order of one parameter, along which the time falls and then rises.
-pub struct Ladder<'a> {
-    rungs: Vec<Setting<'a>>,
+pub struct Series<'a> {
+    settings: Vec<Setting<'a>>,
     /// Where the search starts. The far ends may take hours, and are never tried.
     guess: usize,
 }
 
-impl<'a> Ladder<'a> {
-    pub fn new(rungs: impl IntoIterator<Item = Setting<'a>>, guess: usize) -> Self {
-        let rungs: Vec<Setting> = rungs.into_iter().collect();
-        let guess = guess.min(rungs.len() - 1);
-        Self { rungs, guess }
+impl<'a> Series<'a> {
+    pub fn new(settings: impl IntoIterator<Item = Setting<'a>>, guess: usize) -> Self {
+        let settings: Vec<Setting> = settings.into_iter().collect();
+        let guess = guess.min(settings.len() - 1);
+        Self { settings, guess }
     }
 }
 
-impl<'a> From<Setting<'a>> for Ladder<'a> {
+impl<'a> From<Setting<'a>> for Series<'a> {
     fn from(only: Setting<'a>) -> Self {
         Self::new([only], 0)
     }
@@ -54,19 +54,19 @@ impl<'a> From<Setting<'a>> for Ladder<'a> {
 /// A contender, and all the settings worth trying.
 pub struct Entry<'a> {
     pub contender: Contender,
-    ladders: Vec<Ladder<'a>>,
+    series: Vec<Series<'a>>,
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(contender: Contender, ladders: impl IntoIterator<Item: Into<Ladder<'a>>>) -> Self {
-        let ladders = ladders.into_iter().map(Into::into).collect();
-        Self { contender, ladders }
+    pub fn new(contender: Contender, series: impl IntoIterator<Item: Into<Series<'a>>>) -> Self {
+        let series = series.into_iter().map(Into::into).collect();
+        Self { contender, series }
     }
 }
 
 /// A setting this many times slower than the best is out, whatever the noise.
 const HOPELESS: f64 = 1.5;
-/// A climb ends after this many rungs with no gain.
+/// A climb ends after this many settings with no gain.
 const PATIENCE: usize = 2;
 /// A setting is tried on further turns, up to [`TRIAL_TURNS`], while it has used less than this.
 const TRIAL_BUDGET: Duration = Duration::from_millis(60);
@@ -74,21 +74,18 @@ const TRIAL_TURNS: usize = 3;
 
 /// The settings that go on to be timed in earnest. A short trial can be disturbed, so the
 /// runners-up go too.
-pub(super) fn scout<'a>(
-    entries: Vec<Entry<'a>>,
-    mut scene: Scene,
-) -> Vec<(Contender, Setting<'a>)> {
+pub(super) fn tune<'a>(entries: Vec<Entry<'a>>, mut scene: Scene) -> Vec<(Contender, Setting<'a>)> {
     let mut turns: [Turn; 1 + TRIAL_TURNS] = std::array::from_fn(|_| Turn::next(&mut scene));
     let mut finalists = Vec::new();
-    for Entry { contender, ladders } in entries {
-        let has_choice = ladders.iter().flat_map(|ladder| &ladder.rungs).count() > 1;
+    for Entry { contender, series } in entries {
+        let has_choice = series.iter().flat_map(|one| &one.settings).count() > 1;
         let mut tried = Vec::new();
-        for Ladder { rungs, guess } in ladders {
-            let times = climb(rungs.len(), guess, |rung| match has_choice {
-                true => trial(&rungs[rung], &mut turns),
+        for Series { settings, guess } in series {
+            let times = hill_climb(settings.len(), guess, |index| match has_choice {
+                true => trial(&settings[index], &mut turns),
                 false => Duration::ZERO,
             });
-            let timed = times.into_iter().zip(rungs);
+            let timed = times.into_iter().zip(settings);
             tried.extend(timed.filter_map(|(time, setting)| Some((time?, setting))));
         }
         let places = match contender {
@@ -120,22 +117,22 @@ fn trial(setting: &Setting, [warm_up, turns @ ..]: &mut [Turn; 1 + TRIAL_TURNS])
     best
 }
 
-/// Walks up and down from `guess` while that pays, and returns the time of each rung it tried.
-fn climb(
-    rungs: usize,
+/// Walks up and down from `guess` while that pays, and returns the time of each setting it tried.
+fn hill_climb(
+    settings: usize,
     guess: usize,
     mut trial: impl FnMut(usize) -> Duration,
 ) -> Vec<Option<Duration>> {
-    let mut times = vec![None; rungs];
+    let mut times = vec![None; settings];
     let mut best = trial(guess);
     times[guess] = Some(best);
-    let up: Vec<usize> = (guess + 1..rungs).collect();
+    let up: Vec<usize> = (guess + 1..settings).collect();
     let down: Vec<usize> = (0..guess).rev().collect();
     for way in [up, down] {
         let mut in_vain = 0;
-        for rung in way {
-            let time = trial(rung);
-            times[rung] = Some(time);
+        for index in way {
+            let time = trial(index);
+            times[index] = Some(time);
             in_vain = if time < best { 0 } else { in_vain + 1 };
             best = best.min(time);
             if in_vain == PATIENCE || time > best.mul_f64(HOPELESS) {
@@ -153,7 +150,7 @@ mod tests {
     #[test]
     fn a_climb_steps_over_a_bump_and_never_reaches_the_hopeless_ends() {
         let costs = [9000, 400, 50, 60, 110, 100, 200, 9000];
-        let times = climb(costs.len(), 5, |rung| Duration::from_secs(costs[rung]));
+        let times = hill_climb(costs.len(), 5, |index| Duration::from_secs(costs[index]));
         let tried: Vec<usize> = (0..costs.len()).filter(|&i| times[i].is_some()).collect();
         assert_eq!(tried, [1, 2, 3, 4, 5, 6]);
     }
