@@ -9,7 +9,7 @@ use bevy::math::{Rect, Vec2};
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use hitbox_broadphase::{BoxId, Set};
 
-use crate::bodies::Bodies;
+use crate::proxies::Proxies;
 use crate::{CollisionSystems, Hit, Hits, LinearQuadtree};
 
 const MOVING: Color = Color::srgb(0.3, 0.9, 1.0);
@@ -89,7 +89,7 @@ fn draw(
         .map_or(0.0, |bounds| bounds.size().max_element());
     let mut painter = Painter {
         gizmos: &mut gizmos,
-        bodies: &tree.bodies,
+        proxies: &tree.proxies,
         points: &mut points,
         mark: if width > 0.0 { width * MARK_SHARE } else { 1.0 },
         max_lines: settings.max_lines,
@@ -101,7 +101,7 @@ fn draw(
         });
     }
     if settings.colliders {
-        painter.each(tree.bodies.ids(), Painter::collider);
+        painter.each(tree.proxies.ids(), Painter::collider);
     }
     if settings.hits {
         painter.each(hits.pairs(), Painter::hit);
@@ -110,7 +110,7 @@ fn draw(
 
 struct Painter<'a, 'w, 's> {
     gizmos: &'a mut Gizmos<'w, 's>,
-    bodies: &'a Bodies,
+    proxies: &'a Proxies,
     points: &'a mut Vec<Vec2>,
     /// The size of a point, and of what else has none of its own.
     mark: f32,
@@ -143,7 +143,7 @@ impl Painter<'_, '_, '_> {
             },
         );
         if let Some(posed) = self
-            .bodies
+            .proxies
             .posed(id)
             .filter(|posed| posed.motion != Vec2::ZERO)
         {
@@ -154,9 +154,9 @@ impl Painter<'_, '_, '_> {
 
     fn hit(&mut self, hit: Hit) {
         let centers = [hit.entity, hit.other].map(|entity| {
-            let id = self.bodies.find(entity)?;
+            let id = self.proxies.find(entity)?;
             self.shape(id, HIT);
-            Some(self.bodies.posed(id)?.figure.center())
+            Some(self.proxies.posed(id)?.figure.center())
         });
         if let Some(impact) = hit.impact {
             self.line(
@@ -170,7 +170,7 @@ impl Painter<'_, '_, '_> {
     }
 
     fn shape(&mut self, id: BoxId, color: Color) {
-        let Some(posed) = self.bodies.posed(id) else {
+        let Some(posed) = self.proxies.posed(id) else {
             return;
         };
         posed.figure.outline(self.mark, self.points, |corners| {

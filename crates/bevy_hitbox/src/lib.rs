@@ -5,8 +5,6 @@
 extern crate bevy_0_20 as bevy;
 
 mod approx_length;
-mod bodies;
-mod collider;
 mod compat;
 mod components;
 #[cfg(feature = "debug")]
@@ -14,13 +12,14 @@ mod debug;
 mod diagnostics;
 mod events;
 mod geometry;
-mod hits;
+mod history;
 mod layers;
 mod linear_quadtree;
 pub mod manual;
 mod pass;
 mod plugin;
 mod pose;
+mod proxies;
 mod query;
 mod settings;
 mod shape;
@@ -28,20 +27,20 @@ mod stamp;
 mod stats;
 
 pub use approx_length::approx_length;
-pub use collider::Collider;
 pub use components::{HitOwner, StaticCollider, Swept};
 #[cfg(feature = "debug")]
 pub use debug::{CollisionDebug, CollisionDebugPlugin};
 pub use diagnostics::CollisionDiagnosticsPlugin;
 pub use events::{EndReason, Hit, HitEnded, HitStarted};
 pub use geometry::{Contact, Impact};
-pub use hits::Hits;
+pub use history::Hits;
 pub use layers::HitLayers;
 pub use linear_quadtree::{LinearQuadtree, QuadtreeCell};
 pub use plugin::{CollisionPlugin, CollisionSystems};
 pub use pose::Pose;
 pub use query::{CastHit, DistanceTo, Neighbor, SpatialFilter, SpatialQuery, SpatialResults};
 pub use settings::{BroadPhase, CollisionSettings, InstructionSet, QuadtreeLevel};
+pub use shape::collider::Collider;
 pub use shape::{ColliderShape, ShapeError};
 pub use stats::CollisionStats;
 

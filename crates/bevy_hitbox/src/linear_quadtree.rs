@@ -6,7 +6,7 @@ use bevy::ecs::resource::Resource;
 use bevy::math::Rect;
 use hitbox_broadphase::{Aabb, Index};
 
-use crate::bodies::Bodies;
+use crate::proxies::Proxies;
 
 /// The colliders as of the last pass, in a linear quadtree. It is rebuilt in
 /// [`CollisionSystems::Rebuild`](crate::CollisionSystems::Rebuild).
@@ -17,7 +17,7 @@ use crate::bodies::Bodies;
 #[derive(Resource, Default)]
 pub struct LinearQuadtree {
     pub(crate) index: Index,
-    pub(crate) bodies: Bodies,
+    pub(crate) proxies: Proxies,
 }
 
 /// A cell of the [`LinearQuadtree`] that holds colliders and is not split.

@@ -2,7 +2,7 @@
 
 use bevy::math::{DVec2, Vec2};
 
-use super::Figure;
+use super::WorldShape;
 use super::contact::{meeting_point, part_pairs};
 use super::convex::Convex;
 use super::difference::{Border, Difference, Line};
@@ -44,7 +44,7 @@ impl Meeting<'_> {
 pub(crate) fn cast_ray(
     origin: Vec2,
     direction: DVec2,
-    figure: &Figure<&[Vec2]>,
+    figure: &WorldShape<&[Vec2]>,
 ) -> Option<SurfaceHit> {
     let start = Convex::point(origin.as_dvec2());
     let pairs = figure
@@ -75,9 +75,9 @@ pub(crate) fn cast_ray(
 /// A surface that it only touches stops it only if it moves into that surface. A mover that was
 /// put against a wall is off by the rounding of `f32`, so that much overlap counts as touching.
 pub(crate) fn cast_shape(
-    mover: &Figure<&[Vec2]>,
+    mover: &WorldShape<&[Vec2]>,
     direction: DVec2,
-    obstacle: &Figure<&[Vec2]>,
+    obstacle: &WorldShape<&[Vec2]>,
 ) -> Option<SurfaceHit> {
     let sunk = SKIN * mover.first_part().rough_size();
     let skin = |difference: &Difference, line: &Line| {

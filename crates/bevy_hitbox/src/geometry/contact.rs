@@ -3,10 +3,10 @@
 use bevy::math::{DVec2, Vec2};
 use bevy::reflect::Reflect;
 
-use super::convex::{Convex, Core, Pen, unit};
+use super::convex::{Convex, Core, Margin, unit};
 use super::difference::{Border, Difference};
 use super::overlap::parts_overlap;
-use super::{Figure, Simple, hits};
+use super::{Upright, WorldShape, hits};
 
 /// How two shapes overlap. Moving the first by `normal * depth` brings it clear of the second.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
@@ -33,19 +33,19 @@ impl Contact {
 
 /// How to push `a` out of `b`, if they overlap.
 #[inline]
-pub(crate) fn contact(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> Option<Contact> {
+pub(crate) fn contact(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> Option<Contact> {
     if !hits(a, b) {
         return None;
     }
     match (a, b) {
-        (Figure::Simple(a), Figure::Simple(b)) => Some(simple_contact(a, b)),
+        (WorldShape::Upright(a), WorldShape::Upright(b)) => Some(simple_contact(a, b)),
         _ => any_contact(a, b),
     }
 }
 
 /// The two are rounded boxes, and so is their difference. A crowd asks this of every hit.
 #[inline]
-fn simple_contact(a: &Simple, b: &Simple) -> Contact {
+fn simple_contact(a: &Upright, b: &Upright) -> Contact {
     let ((a_core, a_radius), (b_core, b_radius)) = (a.split(), b.split());
     let offset = a.center.as_dvec2() - b.center.as_dvec2();
     let side = DVec2::select(offset.cmplt(DVec2::ZERO), DVec2::NEG_ONE, DVec2::ONE);
@@ -67,7 +67,7 @@ fn simple_contact(a: &Simple, b: &Simple) -> Contact {
     }
 }
 
-fn any_contact(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> Option<Contact> {
+fn any_contact(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> Option<Contact> {
     let is_convex = a.is_convex() && b.is_convex();
     let measure = |(a, b)| (a, b, Difference::new(a, b).nearest_border(f64::INFINITY));
     let deepest = |only_overlapping: bool| {
@@ -93,7 +93,7 @@ fn any_contact(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> Option<Contact> {
 
 /// Leaving one link may lead into the next, so this follows four directions to their end and takes
 /// the shortest.
-fn way_out_of_chain(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>, hint: DVec2) -> Border {
+fn way_out_of_chain(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>, hint: DVec2) -> Border {
     let mut best = Border {
         distance: f64::INFINITY,
         normal: hint,
@@ -130,8 +130,8 @@ fn way_out_of_chain(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>, hint: DVec2) -> Bo
 
 /// Each part of `a` with each part of `b`.
 pub(super) fn part_pairs<'a>(
-    a: &Figure<&'a [Vec2]>,
-    b: &Figure<&'a [Vec2]>,
+    a: &WorldShape<&'a [Vec2]>,
+    b: &WorldShape<&'a [Vec2]>,
 ) -> impl Iterator<Item = (Convex<'a>, Convex<'a>)> {
     a.parts().flat_map(move |a| b.parts().map(move |b| (a, b)))
 }
@@ -151,15 +151,15 @@ pub(super) fn meeting_point(mover: &Convex, obstacle: &Convex, normal: DVec2) ->
     obstacle.center + normal * obstacle.support(normal).dot(normal) + tangent * along
 }
 
-impl Figure<&[Vec2]> {
+impl WorldShape<&[Vec2]> {
     /// The distance from a finite `point` to the figure: zero on its border and inside it.
     #[inline]
     pub(crate) fn distance_to(&self, point: Vec2) -> f32 {
-        if let Self::Simple(simple) = self {
+        if let Self::Upright(simple) = self {
             return simple.distance_to(point) as f32;
         }
         let gaps = self.parts().map(|part| {
-            if let (Core::Segment(half), Pen::Round(radius)) = (part.core, part.pen) {
+            if let (Core::Segment(half), Margin::Round(radius)) = (part.core, part.margin) {
                 let point = point.as_dvec2() - part.center;
                 return (distance_to_segment(point, half) - radius).max(0.0);
             }
@@ -203,7 +203,7 @@ mod tests {
                 let [center, size] = [0, 1].map(|_| Vec2::new(rng.f32(), rng.f32()) * 9.0);
                 let round = rng.bool();
                 let half_size = if round { Vec2::splat(size.x) } else { size };
-                Figure::Simple(Simple {
+                WorldShape::Upright(Upright {
                     center,
                     half_size,
                     round,

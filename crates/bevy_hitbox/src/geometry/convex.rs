@@ -1,13 +1,13 @@
-//! The one form that every convex shape takes: a core, drawn with a pen.
+//! The one form that every convex shape takes: a core, drawn with a margin.
 
 use bevy::math::{DMat2, DVec2, Rect, Vec2};
 
-/// All that a pen covers while its center stays in a core.
+/// All that a margin covers while its center stays in a core.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Convex<'a> {
     pub(super) center: DVec2,
     pub(super) core: Core<'a>,
-    pub(super) pen: Pen,
+    pub(super) margin: Margin,
 }
 
 /// A convex set with straight edges, relative to a center.
@@ -23,14 +23,14 @@ pub(super) enum Core<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Pen {
+pub(super) enum Margin {
     /// A disc of this radius, which may be zero.
     Round(f64),
     /// The image of the unit disc, which may be flat.
     Elliptic(DMat2),
 }
 
-impl Pen {
+impl Margin {
     /// Half the size of its bounding box.
     pub(super) fn half_size(&self) -> DVec2 {
         match self {
@@ -42,11 +42,11 @@ impl Pen {
 
 impl Convex<'_> {
     #[inline]
-    pub(super) fn link(start: DVec2, end: DVec2, pen: Pen) -> Self {
+    pub(super) fn link(start: DVec2, end: DVec2, margin: Margin) -> Self {
         Self {
             center: start.midpoint(end),
             core: Core::Segment((end - start) / 2.0),
-            pen,
+            margin,
         }
     }
 
@@ -54,7 +54,7 @@ impl Convex<'_> {
         Self {
             center,
             core: Core::Point,
-            pen: Pen::Round(0.0),
+            margin: Margin::Round(0.0),
         }
     }
 
@@ -95,25 +95,25 @@ impl Convex<'_> {
             }
         };
         corner
-            + match self.pen {
-                Pen::Round(radius) => direction * radius,
-                Pen::Elliptic(axes) => {
+            + match self.margin {
+                Margin::Round(radius) => direction * radius,
+                Margin::Elliptic(axes) => {
                     axes * unit(axes.transpose() * direction).unwrap_or_default()
                 }
             }
     }
 
-    /// Splits a round pen off, which leaves straight edges, and gives its radius.
-    pub(super) fn without_round_pen(self) -> (Self, f64) {
-        match self.pen {
-            Pen::Round(radius) => (
+    /// Splits a round margin off, which leaves straight edges, and gives its radius.
+    pub(super) fn without_round_margin(self) -> (Self, f64) {
+        match self.margin {
+            Margin::Round(radius) => (
                 Self {
-                    pen: Pen::Round(0.0),
+                    margin: Margin::Round(0.0),
                     ..self
                 },
                 radius,
             ),
-            Pen::Elliptic(_) => (self, 0.0),
+            Margin::Elliptic(_) => (self, 0.0),
         }
     }
 
@@ -125,11 +125,10 @@ impl Convex<'_> {
     /// Whether it is a line or a point.
     pub(super) fn has_no_area(&self) -> bool {
         let is_flat = |axes: DMat2| axes.determinant() == 0.0;
-        match (self.core, self.pen) {
-            (Core::Parallelogram(axes) | Core::Polygon(axes, _), _) | (_, Pen::Elliptic(axes)) => {
-                is_flat(axes)
-            }
-            (_, Pen::Round(radius)) => radius == 0.0,
+        match (self.core, self.margin) {
+            (Core::Parallelogram(axes) | Core::Polygon(axes, _), _)
+            | (_, Margin::Elliptic(axes)) => is_flat(axes),
+            (_, Margin::Round(radius)) => radius == 0.0,
         }
     }
 
@@ -145,9 +144,9 @@ impl Convex<'_> {
                 .map(|corner| size(axes * corner.as_dvec2()))
                 .fold(0.0, f64::max),
         };
-        core + match self.pen {
-            Pen::Round(radius) => radius,
-            Pen::Elliptic(axes) => size(axes.x_axis) + size(axes.y_axis),
+        core + match self.margin {
+            Margin::Round(radius) => radius,
+            Margin::Elliptic(axes) => size(axes.x_axis) + size(axes.y_axis),
         }
     }
 }

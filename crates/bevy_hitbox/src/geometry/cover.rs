@@ -2,8 +2,8 @@
 
 use bevy::math::{DVec2, Rect, Vec2};
 
-use super::Figure;
-use super::convex::{Core, Pen};
+use super::WorldShape;
+use super::convex::{Core, Margin};
 
 /// Several boxes replace one only if they have at most this share of its area.
 const WORTHWHILE_SHARE: f64 = 0.5;
@@ -58,12 +58,12 @@ impl Extent {
     }
 }
 
-impl Figure<&[Vec2]> {
+impl WorldShape<&[Vec2]> {
     /// A box around the figure.
     #[inline]
     pub(crate) fn bounds(&self) -> Rect {
         match self {
-            Self::Simple(simple) => simple.bounds(),
+            Self::Upright(simple) => simple.bounds(),
             _ => self.extent().padded(),
         }
     }
@@ -103,7 +103,7 @@ impl Figure<&[Vec2]> {
                 .map(|&point| frame.to_world(point) - half_motion);
             limits.split(
                 path,
-                frame.pen(radius).half_size() + half_motion.abs(),
+                frame.margin(radius).half_size() + half_motion.abs(),
                 &mut emit,
             )
         } else {
@@ -133,17 +133,19 @@ impl Figure<&[Vec2]> {
             }
             _ => Extent::at(part.center),
         };
-        core.grown(part.pen.half_size())
+        core.grown(part.margin.half_size())
     }
 
     /// The center, half sides and corner radius of a shape that holds this convex figure.
     fn rounded_parallelogram(&self) -> (DVec2, [DVec2; 2], f64) {
         let part = self.first_part();
-        let (halves, radius) = match (part.core, part.pen) {
-            (Core::Point, Pen::Round(radius)) => ([DVec2::ZERO; 2], radius),
-            (Core::Segment(half), Pen::Round(radius)) => ([half, DVec2::ZERO], radius),
-            // An oval's core runs along its pen's y axis.
-            (Core::Segment(half), Pen::Elliptic(pen)) => ([pen.x_axis, pen.y_axis + half], 0.0),
+        let (halves, radius) = match (part.core, part.margin) {
+            (Core::Point, Margin::Round(radius)) => ([DVec2::ZERO; 2], radius),
+            (Core::Segment(half), Margin::Round(radius)) => ([half, DVec2::ZERO], radius),
+            // An oval's core runs along its margin's y axis.
+            (Core::Segment(half), Margin::Elliptic(margin)) => {
+                ([margin.x_axis, margin.y_axis + half], 0.0)
+            }
             (Core::Parallelogram(axes), _) => ([axes.x_axis, axes.y_axis], 0.0),
             (Core::Polygon(axes, corners), _) => {
                 let Extent { min, max } =
@@ -152,7 +154,7 @@ impl Figure<&[Vec2]> {
                 let halves = [axes.x_axis * half.x, axes.y_axis * half.y];
                 return (part.center + axes * min.midpoint(max), halves, 0.0);
             }
-            (Core::Point, Pen::Elliptic(pen)) => ([pen.x_axis, pen.y_axis], 0.0),
+            (Core::Point, Margin::Elliptic(margin)) => ([margin.x_axis, margin.y_axis], 0.0),
         };
         (part.center, halves, radius)
     }

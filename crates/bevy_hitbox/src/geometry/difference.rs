@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::convex::{Convex, Core, Pen, unit};
+use super::convex::{Convex, Core, Margin, unit};
 
 /// Lengths below this share of a pair's extent count as zero. It is far above the rounding of
 /// `f64`, and far below what `f32` can tell apart.
@@ -72,8 +72,8 @@ impl<'a> Difference<'a> {
 
     /// The radius, if both parts are circles or points.
     fn as_circle(&self) -> Option<f64> {
-        let radius = |part: &Convex| match (part.core, part.pen) {
-            (Core::Point, Pen::Round(radius)) => Some(radius),
+        let radius = |part: &Convex| match (part.core, part.margin) {
+            (Core::Point, Margin::Round(radius)) => Some(radius),
             _ => None,
         };
         Some(radius(&self.mover)? + radius(&self.obstacle)?)
@@ -115,9 +115,9 @@ impl<'a> Difference<'a> {
                 normal: unit(-self.center).unwrap_or(DVec2::X),
             };
         }
-        // A round pen adds the same in every direction, and the search is exact without it.
-        let (mover, mover_radius) = self.mover.without_round_pen();
-        let (obstacle, obstacle_radius) = self.obstacle.without_round_pen();
+        // A round margin adds the same in every direction, and the search is exact without it.
+        let (mover, mover_radius) = self.mover.without_round_margin();
+        let (obstacle, obstacle_radius) = self.obstacle.without_round_margin();
         let radius = mover_radius + obstacle_radius;
         let cores = Self {
             mover,

@@ -2,23 +2,23 @@
 
 use bevy::math::{DVec2, Vec2};
 
-use super::convex::{Convex, Core, Pen};
+use super::convex::{Convex, Core, Margin};
 use super::difference::Difference;
-use super::{Figure, Simple};
+use super::{Upright, WorldShape};
 
 /// Whether a pass finds the two overlapping, which takes their boxes to overlap in `f32` too.
-pub(crate) fn hits(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> bool {
+pub(crate) fn hits(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> bool {
     let (a_box, b_box) = (a.bounds(), b.bounds());
     (a_box.min.cmplt(b_box.max) & b_box.min.cmplt(a_box.max)).all() && overlaps(a, b)
 }
 
 /// Whether the two overlap. Touching is no overlap.
 #[inline]
-pub(crate) fn overlaps(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> bool {
+pub(crate) fn overlaps(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> bool {
     match (a, b) {
-        (Figure::Simple(a), Figure::Simple(b)) => a.overlaps(b),
-        (Figure::Capsule { ends, radius }, Figure::Simple(simple))
-        | (Figure::Simple(simple), Figure::Capsule { ends, radius }) => {
+        (WorldShape::Upright(a), WorldShape::Upright(b)) => a.overlaps(b),
+        (WorldShape::Capsule { ends, radius }, WorldShape::Upright(simple))
+        | (WorldShape::Upright(simple), WorldShape::Capsule { ends, radius }) => {
             capsule_overlaps(ends.map(|end| end.as_dvec2()), f64::from(*radius), simple)
         }
         _ if a.is_convex() && b.is_convex() => parts_overlap(&a.first_part(), &b.first_part()),
@@ -27,7 +27,7 @@ pub(crate) fn overlaps(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> bool {
 }
 
 #[inline]
-fn capsule_overlaps([start, end]: [DVec2; 2], radius: f64, other: &Simple) -> bool {
+fn capsule_overlaps([start, end]: [DVec2; 2], radius: f64, other: &Upright) -> bool {
     let (point, half) = (
         other.center.as_dvec2() - start.midpoint(end),
         (end - start) / 2.0,
@@ -46,7 +46,7 @@ fn capsule_overlaps([start, end]: [DVec2; 2], radius: f64, other: &Simple) -> bo
     }
 }
 
-fn any_parts_overlap(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>, a_shift: DVec2) -> bool {
+fn any_parts_overlap(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>, a_shift: DVec2) -> bool {
     // Between two long chains, most links are far from the whole of the other.
     let hull = (!a.is_convex() && !b.is_convex()).then(|| Convex::rectangle(b.bounds()));
     let others = b.parts();
@@ -57,7 +57,7 @@ fn any_parts_overlap(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>, a_shift: DVec2) -
 
 /// A line may pass through a thin chain just at a joint, where it only touches each link. It has
 /// crossed the chain if no small nudge brings it clear.
-fn cross_at_a_joint(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> bool {
+fn cross_at_a_joint(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> bool {
     const NUDGE: f64 = 1e-9;
     // Slopes that level geometry is unlikely to have.
     const WAYS: [DVec2; 4] = [
@@ -79,7 +79,7 @@ fn cross_at_a_joint(a: &Figure<&[Vec2]>, b: &Figure<&[Vec2]>) -> bool {
 pub(super) fn parts_overlap(a: &Convex, b: &Convex) -> bool {
     use Core::{Parallelogram, Point, Segment};
     let general = || Difference::new(*a, *b).surrounds_origin();
-    let (Pen::Round(a_radius), Pen::Round(b_radius)) = (a.pen, b.pen) else {
+    let (Margin::Round(a_radius), Margin::Round(b_radius)) = (a.margin, b.margin) else {
         return general();
     };
     let (point, radius) = (a.center - b.center, a_radius + b_radius);

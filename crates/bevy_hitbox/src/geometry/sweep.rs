@@ -7,7 +7,7 @@ use super::cast::{Meeting, first_meeting, sidestep, stop_at};
 use super::contact::part_pairs;
 use super::convex::unit;
 use super::difference::Difference;
-use super::{Figure, overlaps};
+use super::{WorldShape, overlaps};
 
 /// When and where a [`Swept`](crate::Swept) collider met another.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
@@ -40,9 +40,9 @@ impl Impact {
 /// There is one if they overlap at any time on the way. A mover with no width counts a border as a
 /// ray does, or it would slip through the seam between two tiles.
 pub(crate) fn sweep(
-    a: &Figure<&[Vec2]>,
+    a: &WorldShape<&[Vec2]>,
     a_motion: Vec2,
-    b: &Figure<&[Vec2]>,
+    b: &WorldShape<&[Vec2]>,
     b_motion: Vec2,
 ) -> Option<Impact> {
     let (a_motion, b_motion) = (a_motion.as_dvec2(), b_motion.as_dvec2());
@@ -98,7 +98,7 @@ pub(crate) fn sweep(
 }
 
 /// Whether a figure is a point, or a line along a unit `direction`.
-fn has_no_width(figure: &Figure<&[Vec2]>, direction: DVec2) -> bool {
+fn has_no_width(figure: &WorldShape<&[Vec2]>, direction: DVec2) -> bool {
     let first = figure.first_part();
     let reach = |way: DVec2| {
         let reaches =

@@ -3,15 +3,15 @@
 use bevy::ecs::prelude::*;
 use bevy::platform::time::Instant;
 
-use super::exact::{Budget, Tester};
-use super::merge::{Merger, Roll};
+use super::diff::{Merger, Presence};
+use super::narrow_phase::{Budget, Tester};
 use super::warnings::{self, Throttle};
 use super::{Outbox, Search, threads};
 use crate::{CollisionSettings, CollisionStats, Hits, LinearQuadtree};
 
 pub(crate) fn detect(
     (settings, tree): (Res<CollisionSettings>, Res<LinearQuadtree>),
-    roll: Roll,
+    presence: Presence,
     mut search: ResMut<Search>,
     (mut hits, mut outbox): (ResMut<Hits>, ResMut<Outbox>),
     mut stats: ResMut<CollisionStats>,
@@ -20,13 +20,13 @@ pub(crate) fn detect(
 ) {
     let start = Instant::now();
     let executor = threads::executor(&settings);
-    let (bodies, budget) = (&tree.bodies, &Budget::new(&settings));
-    let findings = merger.begin(bodies, executor).iter_mut();
+    let (proxies, budget) = (&tree.proxies, &Budget::new(&settings));
+    let findings = merger.begin(proxies, executor).iter_mut();
     search.0.run(
         &tree.index,
         executor,
         findings.map(|findings| Tester {
-            bodies,
+            proxies,
             budget,
             findings,
         }),
@@ -35,12 +35,12 @@ pub(crate) fn detect(
     let searched = Instant::now();
     let mut overflowed = budget.is_spent();
     let changes = outbox.refill();
-    changes.replace_hits(&mut hits, bodies, |mut step| {
+    changes.replace_hits(&mut hits, proxies, |mut step| {
         // Only the merge tells how many hits were found twice.
         overflowed =
-            overflowed || merger.merge(&mut step, bodies, &roll, executor) > settings.max_hits;
+            overflowed || merger.merge(&mut step, proxies, &presence, executor) > settings.max_hits;
         if overflowed {
-            step.keep_survivors(bodies, &roll);
+            step.keep_survivors(proxies, &presence);
         }
     });
 

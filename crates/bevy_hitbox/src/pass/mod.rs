@@ -4,19 +4,17 @@
 //! | --- | --- | --- |
 //! | [`rebuild()`] | [`pose`] | shapes and boxes in world space, from components |
 //! | | the broad phase | a quadtree or a grid of the boxes |
-//! | [`detect()`] | [`exact`] | hits in no order, from the broad phase's candidate pairs |
-//! | | [`merge`] | the sorted `Hits`, and what has started and ended |
+//! | [`detect()`] | [`narrow_phase`] | hits in no order, from the broad phase's candidate pairs |
+//! | | [`diff`] | the sorted `Hits`, and what has started and ended |
 //! | [`write_messages`], [`trigger_observers`] | [`notify`] | events |
 
 mod detect;
-mod exact;
-mod merge;
-mod message_memory;
+mod diff;
+mod narrow_phase;
 mod notify;
 mod pose;
 mod rebuild;
 mod threads;
-mod unfiltered;
 mod warnings;
 
 pub(crate) use detect::detect;

@@ -4,10 +4,10 @@ use bevy::ecs::{event::EventKey, observer::CachedObservers, prelude::*};
 use bevy::platform::time::Instant;
 use hitbox_broadphase::Buffer;
 
-use super::merge::Changes;
-use super::message_memory::MessageMemory;
+use super::diff::Changes;
 use super::threads;
-use crate::hits::Table;
+use crate::compat::message_memory::MessageMemory;
+use crate::history::Table;
 use crate::{CollisionSettings, CollisionStats, Hit, HitEnded, HitStarted};
 
 /// Fewer messages than this are written before a second thread would wake.

@@ -36,7 +36,7 @@ pub(crate) fn rebuild(
     stats.rebuild_time = posed.elapsed();
     stats.skipped = poser.skipped().count();
     stats.colliders = tree
-        .bodies
+        .proxies
         .sets
         .iter()
         .map(|set| set.colliders)

@@ -7,7 +7,7 @@ use bevy::log::warn;
 use bevy::platform::time::Instant;
 
 use super::pose::Skipped;
-use crate::hits::entity_order;
+use crate::history::entity_order;
 use crate::{CollisionSettings, InstructionSet, QuadtreeLevel};
 
 /// A warning of one kind is not repeated sooner than this.

@@ -9,7 +9,7 @@ use hitbox_broadphase::{BoxId, Cast};
 
 use super::results::CAST_HITS;
 use super::{SpatialFilter, SpatialQuery, SpatialResults, is_in_range};
-use crate::geometry::{self, Figure, SurfaceHit};
+use crate::geometry::{self, SurfaceHit, WorldShape};
 use crate::linear_quadtree::to_aabb;
 use crate::{Collider, Pose};
 
@@ -94,7 +94,7 @@ impl SpatialQuery<'_, '_> {
         filter: SpatialFilter,
     ) -> Option<CastHit> {
         let way = Way::of_ray(origin, direction.into(), max_distance)?;
-        let meet = |figure: &Figure<&[Vec2]>| geometry::cast_ray(origin, way.direction, figure);
+        let meet = |figure: &WorldShape<&[Vec2]>| geometry::cast_ray(origin, way.direction, figure);
         self.first_on(way, filter, meet).map(|(hit, _)| hit)
     }
 
@@ -135,9 +135,10 @@ impl SpatialQuery<'_, '_> {
         max_distance: f32,
         filter: SpatialFilter,
     ) -> Option<CastHit> {
-        let mover = shape.figure(pose.into())?;
+        let mover = shape.world_shape(pose.into())?;
         let mut way = Way::new(mover.bounds(), direction.into(), max_distance)?;
-        let meet = |figure: &Figure<&[Vec2]>| geometry::cast_shape(&mover, way.direction, figure);
+        let meet =
+            |figure: &WorldShape<&[Vec2]>| geometry::cast_shape(&mover, way.direction, figure);
         let (first, seam_doubt) = self.first_on(way, filter, meet)?;
         if seam_doubt == 0.0 {
             return Some(first);
@@ -156,7 +157,7 @@ impl SpatialQuery<'_, '_> {
         &self,
         way: Way,
         filter: SpatialFilter,
-        meet: impl Fn(&Figure<&[Vec2]>) -> Option<SurfaceHit>,
+        meet: impl Fn(&WorldShape<&[Vec2]>) -> Option<SurfaceHit>,
     ) -> Option<(CastHit, f32)> {
         let mut first: Option<(CastHit, f32)> = None;
         self.tree.index.cast(way.cast, filter.mask, |id| {

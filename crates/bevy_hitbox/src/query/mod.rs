@@ -12,7 +12,7 @@ use bevy::ecs::system::{Query, Res, SystemParam};
 use bevy::math::Vec2;
 use hitbox_broadphase::BoxId;
 
-use crate::geometry::{Figure, MAX_MAGNITUDE};
+use crate::geometry::{MAX_MAGNITUDE, WorldShape};
 use crate::{Collider, LinearQuadtree};
 pub use cast::CastHit;
 pub use filter::SpatialFilter;
@@ -45,9 +45,9 @@ impl SpatialQuery<'_, '_> {
     }
 
     #[inline]
-    fn collider(&self, id: BoxId) -> Option<(Entity, Figure<&[Vec2]>)> {
-        let bodies = &self.tree.bodies;
-        Some((bodies.get(id).entity, bodies.posed(id)?.figure))
+    fn collider(&self, id: BoxId) -> Option<(Entity, WorldShape<&[Vec2]>)> {
+        let proxies = &self.tree.proxies;
+        Some((proxies.get(id).entity, proxies.posed(id)?.figure))
     }
 
     /// Puts each collider whose box `search` visits to `test` once, in order of entity index.
@@ -56,10 +56,10 @@ impl SpatialQuery<'_, '_> {
         pool: &'static Pool<T>,
         filter: SpatialFilter,
         search: impl FnOnce(&mut dyn FnMut(BoxId)),
-        test: impl Fn(Entity, &Figure<&[Vec2]>) -> Option<T>,
+        test: impl Fn(Entity, &WorldShape<&[Vec2]>) -> Option<T>,
     ) -> Scratch<T> {
         let mut candidates = Scratch::from(&results::CANDIDATES);
-        search(&mut |id| candidates.push((self.tree.bodies.get(id).entity.index_u32(), id)));
+        search(&mut |id| candidates.push((self.tree.proxies.get(id).entity.index_u32(), id)));
         candidates.sort_unstable_by_key(|&(index, _)| index);
         // A long or swept collider has several boxes.
         candidates.dedup_by_key(|&mut (index, _)| index);

@@ -7,8 +7,8 @@ use hitbox_broadphase::{Anchor, BoxId, Measure, NearestQuery, Shapes};
 
 use super::results::{NEAR_BOXES, NEIGHBORS, Scratch};
 use super::{SpatialFilter, SpatialQuery, SpatialResults, is_in_range};
-use crate::bodies::{Bodies, Form};
-use crate::geometry::Figure;
+use crate::geometry::WorldShape;
+use crate::proxies::{Form, Proxies};
 
 /// What the distance to a collider is measured to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
@@ -88,10 +88,10 @@ impl SpatialQuery<'_, '_> {
             count,
             measure,
         };
-        let (bodies, mut found) = (&self.tree.bodies, Scratch::from(&NEAR_BOXES));
+        let (proxies, mut found) = (&self.tree.proxies, Scratch::from(&NEAR_BOXES));
         if is_in_range(point) {
-            let accept = |id| self.admits(bodies.get(id).entity, filter);
-            self.tree.index.nearest(&query, bodies, accept, &mut found);
+            let accept = |id| self.admits(proxies.get(id).entity, filter);
+            self.tree.index.nearest(&query, proxies, accept, &mut found);
         }
         found
     }
@@ -107,11 +107,11 @@ impl SpatialQuery<'_, '_> {
     }
 }
 
-impl Shapes for Bodies {
+impl Shapes for Proxies {
     fn anchor(&self, id: BoxId) -> Anchor {
         let figure = self.posed(id).map(|posed| posed.figure);
         let reach = match figure {
-            Some(Figure::Simple(simple)) if simple.round => simple.half_size.x,
+            Some(WorldShape::Upright(simple)) if simple.round => simple.half_size.x,
             _ => f32::INFINITY,
         };
         Anchor {
@@ -122,7 +122,7 @@ impl Shapes for Bodies {
     }
 
     fn distance(&self, id: BoxId, point: [f32; 2]) -> Option<f32> {
-        if let Form::Simple(_) = self.get(id).form {
+        if let Form::Upright(_) = self.get(id).form {
             return None;
         }
         Some(self.posed(id)?.figure.distance_to(point.into()))

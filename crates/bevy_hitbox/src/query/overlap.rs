@@ -6,7 +6,7 @@ use hitbox_broadphase::{Aabb, BoxId, Cast};
 
 use super::results::{CONTACTS, ENTITIES, Pool};
 use super::{SpatialFilter, SpatialQuery, SpatialResults, is_in_range};
-use crate::geometry::{self, Figure};
+use crate::geometry::{self, WorldShape};
 use crate::linear_quadtree::to_aabb;
 use crate::{Collider, Contact, Pose};
 
@@ -29,7 +29,7 @@ impl SpatialQuery<'_, '_> {
             max_distance: 0.0,
         };
         let search = |visit: &mut dyn FnMut(BoxId)| self.visit_along(standing, filter, visit);
-        let test = |entity, figure: &Figure<&[Vec2]>| figure.contains(point).then_some(entity);
+        let test = |entity, figure: &WorldShape<&[Vec2]>| figure.contains(point).then_some(entity);
         SpatialResults::new(self.test_each(&ENTITIES, filter, search, test))
     }
 
@@ -43,7 +43,7 @@ impl SpatialQuery<'_, '_> {
     ) -> SpatialResults<Entity> {
         self.test_under(
             &ENTITIES,
-            shape.figure(pose.into()),
+            shape.world_shape(pose.into()),
             filter,
             |shape, entity, figure| geometry::hits(shape, figure).then_some(entity),
         )
@@ -63,7 +63,7 @@ impl SpatialQuery<'_, '_> {
         let asker = filter.excluded.first().copied();
         self.test_under(
             &CONTACTS,
-            shape.figure(pose.into()),
+            shape.world_shape(pose.into()),
             filter,
             |shape, entity, figure| {
                 let contact = mutual_contact((asker.unwrap_or(entity), shape), (entity, figure))?;
@@ -77,7 +77,7 @@ impl SpatialQuery<'_, '_> {
     #[must_use]
     pub fn contact(&self, entity: Entity, other: Entity) -> Option<Contact> {
         let figure_of = |entity| {
-            let (_, figure) = self.collider(self.tree.bodies.find(entity)?)?;
+            let (_, figure) = self.collider(self.tree.proxies.find(entity)?)?;
             self.live.contains(entity).then_some(figure)
         };
         if entity == other {
@@ -90,9 +90,9 @@ impl SpatialQuery<'_, '_> {
     fn test_under<T>(
         &self,
         pool: &'static Pool<T>,
-        shape: Option<Figure<&[Vec2]>>,
+        shape: Option<WorldShape<&[Vec2]>>,
         filter: SpatialFilter,
-        test: impl Fn(&Figure<&[Vec2]>, Entity, &Figure<&[Vec2]>) -> Option<T>,
+        test: impl Fn(&WorldShape<&[Vec2]>, Entity, &WorldShape<&[Vec2]>) -> Option<T>,
     ) -> SpatialResults<T> {
         let Some(shape) = shape else {
             return SpatialResults::none(pool);
@@ -104,11 +104,11 @@ impl SpatialQuery<'_, '_> {
                     .touching(to_aabb(piece), filter.mask, &mut *visit)
             };
             match shape {
-                Figure::Simple(simple) => look_in(simple.bounds()),
+                WorldShape::Upright(simple) => look_in(simple.bounds()),
                 _ => shape.cover(Vec2::ZERO, MAX_PIECES, 0.0, look_in),
             }
         };
-        let test = |entity, figure: &Figure<&[Vec2]>| test(&shape, entity, figure);
+        let test = |entity, figure: &WorldShape<&[Vec2]>| test(&shape, entity, figure);
         SpatialResults::new(self.test_each(pool, filter, search, test))
     }
 }
@@ -116,8 +116,8 @@ impl SpatialQuery<'_, '_> {
 /// Works the contact out from the side of the lower index, so that both sides break a tie between
 /// equally short ways out alike.
 fn mutual_contact(
-    (entity, figure): (Entity, &Figure<&[Vec2]>),
-    (other, other_figure): (Entity, &Figure<&[Vec2]>),
+    (entity, figure): (Entity, &WorldShape<&[Vec2]>),
+    (other, other_figure): (Entity, &WorldShape<&[Vec2]>),
 ) -> Option<Contact> {
     if entity.index_u32() <= other.index_u32() {
         geometry::contact(figure, other_figure)

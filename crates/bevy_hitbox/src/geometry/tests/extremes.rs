@@ -5,7 +5,7 @@ use bevy::transform::components::Transform;
 use fastrand::Rng;
 
 use super::oracle::direction;
-use crate::geometry::{Figure, Flaw, cast_ray, cast_shape, contact, sweep};
+use crate::geometry::{Flaw, WorldShape, cast_ray, cast_shape, contact, sweep};
 use crate::{Collider, ColliderShape, Pose, ShapeError};
 
 fn extreme(rng: &mut Rng) -> f32 {
@@ -51,7 +51,7 @@ fn valid_figures_give_finite_answers_at_every_magnitude() {
         let bodies = [(); 2].map(|()| extreme_body(rng));
         let [Some(a), Some(b)] = bodies
             .each_ref()
-            .map(|(collider, pose)| collider.figure(*pose))
+            .map(|(collider, pose)| collider.world_shape(*pose))
         else {
             continue;
         };
@@ -127,7 +127,7 @@ fn near_circles_on_one_spot_have_a_depth() {
 #[test]
 fn a_ray_from_far_away_finds_a_small_shape() {
     let needle = Collider::ellipse(1.0, 0.1);
-    let needle = needle.figure(Vec2::ZERO.into()).unwrap();
+    let needle = needle.world_shape(Vec2::ZERO.into()).unwrap();
     let hit_at = |y| cast_ray(Vec2::new(-1e6, y), DVec2::X, &needle).map(|hit| hit.point);
     assert!(
         hit_at(0.06)
@@ -140,7 +140,7 @@ fn a_ray_from_far_away_finds_a_small_shape() {
 #[test]
 fn each_flaw_is_named() {
     let flaw = |collider: Collider, place: Vec2| {
-        Figure::new(collider.shape(), collider.offset(), &Pose::from(place).0).err()
+        WorldShape::new(collider.shape(), collider.offset(), &Pose::from(place).0).err()
     };
     let flat = Collider::new(ColliderShape::ConvexPolygon {
         points: vec![Vec2::ZERO, Vec2::X],

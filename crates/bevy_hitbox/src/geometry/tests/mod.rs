@@ -9,13 +9,13 @@ mod whole_numbers;
 use bevy::math::Vec2;
 use fastrand::Rng;
 
-use super::Figure;
+use super::WorldShape;
 use crate::{Collider, ColliderShape};
 use oracle::{Body, KINDS, Region, point_within};
 
 impl Body {
-    fn figure(&self) -> Figure<&[Vec2]> {
-        self.collider.figure(self.transform().into()).unwrap()
+    fn world_shape(&self) -> WorldShape<&[Vec2]> {
+        self.collider.world_shape(self.transform().into()).unwrap()
     }
 
     fn moved(&self, by: Vec2) -> Self {

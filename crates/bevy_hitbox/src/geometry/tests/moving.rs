@@ -34,7 +34,7 @@ fn check_path(
             "{}",
             context()
         );
-        if pair.a.figure().is_convex() && pair.b.figure().is_convex() {
+        if pair.a.world_shape().is_convex() && pair.b.world_shape().is_convex() {
             let beyond = region
                 .corners()
                 .map(|corner| (corner - stop).dot(normal.as_dvec2()));
@@ -54,7 +54,7 @@ fn a_ray_stops_at_the_first_point_of_a_shape() {
             let origin = b.position + point_within(rng, 2.0) - way * between(rng, -2.0, 8.0);
             let end = origin + way * LENGTH;
             let travel = end.as_dvec2() - origin.as_dvec2();
-            let found = cast_ray(origin, travel.normalize(), &b.figure());
+            let found = cast_ray(origin, travel.normalize(), &b.world_shape());
             let stop = found.map(|hit| (hit.distance / travel.length() as f32, hit.normal));
             let tolerance = pair.tolerance + 2e-6;
             counts[usize::from(check_path(
@@ -81,7 +81,11 @@ fn a_cast_shape_stops_where_it_first_runs_into_another() {
         let way = direction(rng);
         let mover = a.moved(way * between(rng, -12.0, 2.0));
         let start = mover.position - a.position;
-        let found = cast_shape(&mover.figure(), way.as_dvec2().normalize(), &b.figure());
+        let found = cast_shape(
+            &mover.world_shape(),
+            way.as_dvec2().normalize(),
+            &b.world_shape(),
+        );
         let stop = found.map(|hit| (hit.distance / LENGTH, hit.normal));
         // A cast has a skin.
         let tolerance = 10.0 * pair.tolerance + 1e-5;
@@ -107,13 +111,13 @@ fn a_sweep_finds_the_first_overlap_of_two_moving_shapes() {
             [(); 2].map(|()| direction(rng) * [0.0, 1.0, 9.0, 30.0][rng.usize(..4)]);
         let mover = a.moved((a_motion - b_motion) * rng.f32());
         let end = mover.position - a.position;
-        let found = sweep(&mover.figure(), a_motion, &b.figure(), b_motion);
+        let found = sweep(&mover.world_shape(), a_motion, &b.world_shape(), b_motion);
         let stop = found.map(|impact| (impact.time, impact.normal));
         let tolerance = pair.tolerance + 2e-5;
         let path = [end - (a_motion - b_motion), end];
         counts[usize::from(check_path(&pair.moves, path, stop, tolerance, pair))] += 1;
 
-        let mirrored = sweep(&b.figure(), b_motion, &mover.figure(), a_motion);
+        let mirrored = sweep(&b.world_shape(), b_motion, &mover.world_shape(), a_motion);
         assert_eq!(found.is_some(), mirrored.is_some(), "{pair:?}");
         if let Some(impact) = found.filter(|impact| impact.time > 0.0) {
             let [on_a, on_b] =
@@ -133,7 +137,7 @@ fn a_swept_point_that_lands_on_a_border_hits_in_exactly_one_of_its_two_steps() {
     let (point, step) = (Collider::point(), Vec2::new(5.0, 0.0));
     let hits_at = |x, wall: &Collider| {
         let [point, wall] = [(&point, x), (wall, 0.0)]
-            .map(|(shape, x)| shape.figure(Vec2::new(x, 0.0).into()).unwrap());
+            .map(|(shape, x)| shape.world_shape(Vec2::new(x, 0.0).into()).unwrap());
         sweep(&point, step, &wall, Vec2::ZERO).map(|impact| impact.time)
     };
     let (thin, thick) = (
@@ -147,9 +151,9 @@ fn a_swept_point_that_lands_on_a_border_hits_in_exactly_one_of_its_two_steps() {
 #[test]
 fn a_swept_box_that_slides_along_a_floor_does_not_hit_it() {
     let (block, floor) = (Collider::rectangle(2.0, 2.0), Collider::rectangle(8.0, 2.0));
-    let floor = floor.figure(Vec2::ZERO.into()).unwrap();
+    let floor = floor.world_shape(Vec2::ZERO.into()).unwrap();
     let slides_at = |height| {
-        let block = block.figure(Vec2::new(20.0, height).into()).unwrap();
+        let block = block.world_shape(Vec2::new(20.0, height).into()).unwrap();
         sweep(&block, Vec2::new(40.0, 0.0), &floor, Vec2::ZERO).is_some()
     };
     assert_eq!([2.0, 2.0_f32.next_down()].map(slides_at), [false, true]);
@@ -157,7 +161,7 @@ fn a_swept_box_that_slides_along_a_floor_does_not_hit_it() {
 
 fn cover(body: &Body, motion: Vec2, max_pieces: usize) -> Vec<Rect> {
     let mut boxes = Vec::new();
-    body.figure()
+    body.world_shape()
         .cover(motion, max_pieces, 0.5, |rect| boxes.push(rect));
     boxes
 }
@@ -178,7 +182,7 @@ fn the_boxes_of_a_figure_cover_its_whole_path() {
             let [from, to] = [(); 2].map(|()| corners[rng.usize(..corners.len())]);
             let inside = from.lerp(to, rng.f64());
             let is_covered =
-                a.figure().is_convex() || pair.a_region.path_gap(inside, inside) <= 0.0;
+                a.world_shape().is_convex() || pair.a_region.path_gap(inside, inside) <= 0.0;
             let time = [0.0, 1.0, rng.f64()][rng.usize(..3)];
             let point = if is_covered { inside } else { from } - motion.as_dvec2() * time;
             let margin = DVec2::splat(pair.tolerance);

@@ -14,8 +14,12 @@ fn every_pair_of_shapes_overlaps_as_the_oracle_says() {
         for _ in 0..8 {
             let moved = a.moved(point_within(rng, 3.0));
             let gap = pair.moves.gap(moved.position - a.position);
-            let found = hits(&moved.figure(), &b.figure());
-            assert_eq!(found, hits(&b.figure(), &moved.figure()), "{pair:?}");
+            let found = hits(&moved.world_shape(), &b.world_shape());
+            assert_eq!(
+                found,
+                hits(&b.world_shape(), &moved.world_shape()),
+                "{pair:?}"
+            );
             assert!(
                 found == (gap < 0.0) || gap.abs() <= pair.tolerance,
                 "{gap} {moved:?} {pair:?}"
@@ -31,7 +35,7 @@ fn an_overlap_ends_within_the_stated_tolerance_of_the_true_border() {
     let mut borders = 0;
     for_each_pair(2, 24, |rng, pair @ Pair { a, b, .. }| {
         let way = direction(rng) * 40.0;
-        let hits_at = |share| hits(&a.moved(way * share).figure(), &b.figure());
+        let hits_at = |share| hits(&a.moved(way * share).world_shape(), &b.world_shape());
         if hits_at(0.0) {
             let [inside, outside] = bisect(hits_at)
                 .map(|share| pair.moves.gap(a.moved(way * share).position - a.position));
@@ -49,8 +53,12 @@ fn an_overlap_ends_within_the_stated_tolerance_of_the_true_border() {
 fn a_contact_is_the_shortest_way_out() {
     let mut contacts = 0;
     for_each_pair(3, 24, |_, pair @ Pair { a, b, .. }| {
-        let found = contact(&a.figure(), &b.figure());
-        assert_eq!(found.is_some(), hits(&a.figure(), &b.figure()), "{pair:?}");
+        let found = contact(&a.world_shape(), &b.world_shape());
+        assert_eq!(
+            found.is_some(),
+            hits(&a.world_shape(), &b.world_shape()),
+            "{pair:?}"
+        );
         let Some(found) = found else { return };
         let push = found.normal * found.depth;
         assert!(
@@ -61,7 +69,7 @@ fn a_contact_is_the_shortest_way_out() {
             pair.moves.gap(push).abs() <= pair.tolerance,
             "{found:?} {pair:?}"
         );
-        if a.figure().is_convex() && b.figure().is_convex() {
+        if a.world_shape().is_convex() && b.world_shape().is_convex() {
             let depth = -pair.moves.gap(Vec2::ZERO);
             assert!(
                 (f64::from(found.depth) - depth).abs() <= pair.tolerance,
@@ -87,13 +95,13 @@ fn a_point_is_as_far_from_a_shape_as_the_oracle_says() {
         for reach in [0.5, 2.0, 4.0, 8.0, 1000.0] {
             let point = a.position + point_within(rng, reach);
             let gap = pair.a_region.gap(point);
-            let error = (f64::from(a.figure().distance_to(point)) - gap.max(0.0)).abs();
+            let error = (f64::from(a.world_shape().distance_to(point)) - gap.max(0.0)).abs();
             assert!(
                 error <= pair.tolerance + 1e-7 * gap.abs(),
                 "{point} {error} {pair:?}"
             );
             assert!(
-                a.figure().contains(point) == (gap < 0.0) || gap.abs() <= pair.tolerance,
+                a.world_shape().contains(point) == (gap < 0.0) || gap.abs() <= pair.tolerance,
                 "{point} {pair:?}"
             );
         }
@@ -103,7 +111,7 @@ fn a_point_is_as_far_from_a_shape_as_the_oracle_says() {
 #[test]
 fn bounds_are_tight() {
     for_each_pair(5, 4, |_, pair @ Pair { a, .. }| {
-        let bounds = a.figure().bounds();
+        let bounds = a.world_shape().bounds();
         let min = pair.a_region.corners().reduce(|a, b| a.min(b)).unwrap();
         let max = pair.a_region.corners().reduce(|a, b| a.max(b)).unwrap();
         assert!(

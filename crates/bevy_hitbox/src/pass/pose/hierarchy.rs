@@ -6,7 +6,7 @@ use bevy::math::{Affine2, Affine3A, Quat};
 use bevy::transform::components::Transform;
 
 use crate::Pose;
-use crate::pass::unfiltered::Unfiltered;
+use crate::compat::unfiltered::Unfiltered;
 
 /// How far rounding may tilt the z axis of a rotation that keeps to the plane.
 const TILT_ROUNDING: f32 = 1e-6;

@@ -9,7 +9,7 @@ mod worker;
 use bevy::ecs::{entity::Entities, prelude::*, system::SystemParam};
 use hitbox_broadphase::{Buffer, Executor, Set};
 
-use crate::bodies::Shelf;
+use crate::proxies::Shelf;
 use crate::{Hits, LinearQuadtree, StaticCollider};
 use hierarchy::Hierarchy;
 use rows::{Columns, Rows};
@@ -39,9 +39,9 @@ pub(crate) struct Poser<'w, 's> {
 impl Poser<'_, '_> {
     /// Refills the moving set, and the static one if it has changed.
     pub(super) fn pose_all(&mut self, tree: &mut LinearQuadtree, executor: &dyn Executor) {
-        tree.bodies.directory.resize(self.entities.len());
+        tree.proxies.directory.resize(self.entities.len());
         // A tree that was put in place of ours holds no scenery yet.
-        let is_lost = tree.bodies.sets[Set::Static as usize].colliders != self.scenery.count();
+        let is_lost = tree.proxies.sets[Set::Static as usize].colliders != self.scenery.count();
         if self.watch.has_changed(&self.hierarchy) || is_lost {
             self.refill(Set::Static, tree, executor);
         }
@@ -54,8 +54,8 @@ impl Poser<'_, '_> {
     }
 
     fn refill(&mut self, set: Set, tree: &mut LinearQuadtree, executor: &dyn Executor) {
-        let (bodies, skipped) = (
-            &mut tree.bodies.sets[set as usize],
+        let (proxies, skipped) = (
+            &mut tree.proxies.sets[set as usize],
             &mut self.skipped[set as usize],
         );
         let count = match set {
@@ -63,16 +63,16 @@ impl Poser<'_, '_> {
             Set::Static => self.scenery.count(),
         };
         let executor = executor.only_if(count >= COLLIDERS_WORTH_THREADS);
-        bodies.colliders = count;
-        make_room(&mut bodies.bodies, count);
-        bodies
+        proxies.colliders = count;
+        make_room(&mut proxies.proxies, count);
+        proxies
             .shelves
             .resize_with(executor.threads(), Shelf::default);
         skipped.resize_with(executor.threads(), Vec::new);
         let context = Context {
             set,
             hierarchy: &self.hierarchy,
-            directory: &tree.bodies.directory,
+            directory: &tree.proxies.directory,
             trails: &self.hits.0.trails,
         };
 
@@ -81,19 +81,19 @@ impl Poser<'_, '_> {
             make_room(layers, count);
             let output = Output {
                 first: 0,
-                bodies: &mut bodies.bodies,
+                proxies: &mut proxies.proxies,
                 boxes,
                 layers,
             };
-            let workers = (bodies.shelves.iter_mut().zip(skipped).enumerate())
+            let workers = (proxies.shelves.iter_mut().zip(skipped).enumerate())
                 .map(|(number, (shelf, skipped))| Worker::new(&context, number, shelf, skipped));
             match set {
                 Set::Moving => pose_tables(rows::tables(&self.moving), output, workers, executor),
                 Set::Static => pose_tables(rows::tables(&self.scenery), output, workers, executor),
             }
-            pieces::split_long_shapes(set, bodies, boxes, layers);
+            pieces::split_long_shapes(set, proxies, boxes, layers);
             let len = boxes.len();
-            bodies.bodies.fit(len);
+            proxies.proxies.fit(len);
             boxes.fit(len);
             layers.fit(len);
         });

@@ -3,8 +3,8 @@
 
 use hitbox_broadphase::{Aabb, Layers, Set};
 
-use crate::bodies::BodySet;
 use crate::linear_quadtree::to_aabb;
+use crate::proxies::ProxySet;
 
 /// A piece is at least this many times as long as the typical collider.
 const PIECE_EXTENTS: f32 = 4.0;
@@ -19,15 +19,15 @@ const SPARE_BOXES: usize = 4096;
 /// The pieces do not depend on the order of the colliders.
 pub(super) fn split_long_shapes(
     set: Set,
-    bodies: &mut BodySet,
+    proxies: &mut ProxySet,
     boxes: &mut Vec<Aabb>,
     layers: &mut Vec<Layers>,
 ) {
-    let BodySet {
-        bodies,
+    let ProxySet {
+        proxies,
         shelves,
         colliders,
-    } = bodies;
+    } = proxies;
     if shelves.iter().all(|shelf| shelf.items.is_empty()) {
         return;
     }
@@ -61,7 +61,7 @@ pub(super) fn split_long_shapes(
             let last = boxes.pop().unwrap_or_default();
             if boxes.len() > end {
                 boxes[position] = last;
-                bodies.resize(boxes.len(), bodies[position]);
+                proxies.resize(boxes.len(), proxies[position]);
                 layers.resize(boxes.len(), layers[position]);
                 shelf.items[item].posed.is_split = true;
             }

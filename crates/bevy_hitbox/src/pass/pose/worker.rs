@@ -7,10 +7,10 @@ use hitbox_broadphase::{Aabb, BoxId, Buffer, Layers, Set, take_front};
 
 use super::hierarchy::{Hierarchy, Space};
 use super::rows::Rows;
-use crate::bodies::{Body, Directory, Form, Shelf};
-use crate::geometry::{Figure, Flaw, Simple};
-use crate::hits::Trail;
+use crate::geometry::{Flaw, Upright, WorldShape};
+use crate::history::SweepStart;
 use crate::linear_quadtree::to_aabb;
+use crate::proxies::{Directory, Form, Proxy, Shelf};
 use crate::{Collider, HitLayers, Pose, Swept};
 
 /// A collider that the pass leaves out.
@@ -35,13 +35,13 @@ pub(super) struct Context<'a> {
     pub hierarchy: &'a Hierarchy<'a, 'a>,
     pub directory: &'a Directory,
     /// As of the last pass.
-    pub trails: &'a EntityHashMap<Trail>,
+    pub trails: &'a EntityHashMap<SweepStart>,
 }
 
 /// The part of a set's vectors that is yet to be filled, from position `first` on.
 pub(super) struct Output<'a> {
     pub first: usize,
-    pub bodies: &'a mut [Body],
+    pub proxies: &'a mut [Proxy],
     pub boxes: &'a mut [Aabb],
     pub layers: &'a mut [Layers],
 }
@@ -51,7 +51,7 @@ impl Output<'_> {
         self.first += len;
         Self {
             first: self.first - len,
-            bodies: take_front(&mut self.bodies, len),
+            proxies: take_front(&mut self.proxies, len),
             boxes: take_front(&mut self.boxes, len),
             layers: take_front(&mut self.layers, len),
         }
@@ -92,12 +92,12 @@ impl<'a> Worker<'a> {
             .filter(|_| rows.parents.is_none() && rows.swept.is_none());
         let inputs = rows.entities().iter().zip(rows.colliders);
         let outputs = output
-            .bodies
+            .proxies
             .iter_mut()
             .zip(output.boxes)
             .zip(output.layers);
 
-        for (row, ((&entity, collider), ((body, bounds), indexed))) in
+        for (row, ((&entity, collider), ((proxy, bounds), indexed))) in
             inputs.zip(outputs).enumerate()
         {
             let position = output.first + row;
@@ -105,21 +105,22 @@ impl<'a> Worker<'a> {
                 .layers
                 .map_or_else(HitLayers::default, |layers| layers[row]);
             directory.enter(entity, BoxId::new(set, position));
-            body.entity = entity;
-            body.owner = rows.owners.map_or(entity, |owners| owners[row].of(entity));
-            body.layers = layers;
-            body.restart = collider.restart_stamp();
+            proxy.entity = entity;
+            proxy.owner = rows.owners.map_or(entity, |owners| owners[row].of(entity));
+            proxy.layers = layers;
+            proxy.restart = collider.restart_stamp();
             *indexed = layers.for_index();
 
             if let Some(simple) = roots.and_then(|roots| simple_root(collider, &roots[row])) {
-                (body.form, *bounds) = (Form::Simple(simple), to_aabb(simple.bounds()));
+                (proxy.form, *bounds) = (Form::Upright(simple), to_aabb(simple.bounds()));
                 continue;
             }
             match self.any_form(&rows, row, position) {
-                Ok((form, rect)) => (body.form, *bounds) = (form, to_aabb(rect)),
+                Ok((form, rect)) => (proxy.form, *bounds) = (form, to_aabb(rect)),
                 Err(fault) => {
                     self.skipped.push(Skipped { entity, fault });
-                    (body.form, *bounds, *indexed) = (Form::Invalid, Aabb::default(), Layers::NONE);
+                    (proxy.form, *bounds, *indexed) =
+                        (Form::Invalid, Aabb::default(), Layers::NONE);
                 }
             }
         }
@@ -134,7 +135,7 @@ impl<'a> Worker<'a> {
     ) -> Result<(Form, Rect), Fault> {
         let collider = &rows.colliders[row];
         let pose = self.world_pose(rows, row)?;
-        let figure = Figure::new(collider.shape(), collider.offset(), &pose)?;
+        let figure = WorldShape::new(collider.shape(), collider.offset(), &pose)?;
         let motion = rows.swept.map_or(Vec2::ZERO, |swept| {
             self.follow_trail(rows.entities()[row], collider, &swept[row], &pose)
         });
@@ -142,8 +143,8 @@ impl<'a> Worker<'a> {
         let mut bounds = figure.bounds();
         if motion != Vec2::ZERO {
             figure.cover(motion, 1, f32::INFINITY, |whole| bounds = whole);
-        } else if let Figure::Simple(simple) = figure {
-            return Ok((Form::Simple(simple), bounds));
+        } else if let WorldShape::Upright(simple) = figure {
+            return Ok((Form::Upright(simple), bounds));
         }
         let item = self.shelf.add(position, figure, motion);
         Ok((
@@ -174,13 +175,13 @@ impl<'a> Worker<'a> {
         swept: &Swept,
         pose: &Affine2,
     ) -> Vec2 {
-        let now = Trail {
+        let now = SweepStart {
             position: pose.transform_point2(collider.offset()),
             restart: collider.restart_stamp(),
             teleport: swept.teleport_stamp(),
         };
         self.shelf.trails.push((entity, now));
-        let is_unbroken = |last: &&Trail| {
+        let is_unbroken = |last: &&SweepStart| {
             !now.restart.supersedes(last.restart) && !now.teleport.supersedes(last.teleport)
         };
         let last = self.context.trails.get(&entity).filter(is_unbroken);
@@ -192,10 +193,10 @@ impl<'a> Worker<'a> {
 
 /// The shape of a collider with no parent, if it is valid and simple.
 #[inline(always)]
-fn simple_root(collider: &Collider, transform: &Transform) -> Option<Simple> {
+fn simple_root(collider: &Collider, transform: &Transform) -> Option<Upright> {
     let (shape, offset) = (collider.shape(), collider.offset());
     if transform.rotation == Quat::IDENTITY && transform.scale.truncate() == Vec2::ONE {
-        Simple::translated(shape, offset, transform.translation.truncate())
+        Upright::translated(shape, offset, transform.translation.truncate())
     } else {
         None
     }

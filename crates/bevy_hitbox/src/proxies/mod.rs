@@ -8,16 +8,16 @@ use bevy::math::Vec2;
 use hitbox_broadphase::{BoxId, Buffer};
 
 use crate::HitLayers;
-use crate::geometry::{Figure, Simple};
-use crate::hits::Trail;
+use crate::geometry::{Upright, WorldShape};
+use crate::history::SweepStart;
 use crate::stamp::Stamp;
 
-/// About this many bodies stay in a core's own cache.
+/// About this many proxies stay in a core's own cache.
 const BODIES_IN_CACHE: usize = 20_000;
 
 /// A collider as a pass sees it. It is all that the exact test of a simple shape reads.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Body {
+pub(crate) struct Proxy {
     pub entity: Entity,
     pub owner: Entity,
     pub layers: HitLayers,
@@ -25,7 +25,7 @@ pub(crate) struct Body {
     pub form: Form,
 }
 
-impl Default for Body {
+impl Default for Proxy {
     fn default() -> Self {
         Self {
             entity: Entity::PLACEHOLDER,
@@ -40,7 +40,7 @@ impl Default for Body {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Form {
     /// An unrotated rectangle, a circle or a point that does not sweep.
-    Simple(Simple),
+    Upright(Upright),
     /// Anything else. It is kept apart, so that simple scenes do not pay for its size.
     Shelved { shelf: u32, item: u32 },
     /// It is left out of the index.
@@ -50,23 +50,23 @@ pub(crate) enum Form {
 /// A shape in world space, and how far it swept to get there.
 #[derive(Clone, Copy)]
 pub(crate) struct Posed<P> {
-    pub figure: Figure<P>,
+    pub figure: WorldShape<P>,
     pub motion: Vec2,
     /// Whether it has several boxes, so that a search may find it several times.
     pub is_split: bool,
 }
 
-/// What one thread has found that does not fit in a [`Body`].
+/// What one thread has found that does not fit in a [`Proxy`].
 #[derive(Default)]
 pub(crate) struct Shelf {
     pub items: Vec<Item>,
     points: Vec<Vec2>,
-    pub trails: Vec<(Entity, Trail)>,
+    pub trails: Vec<(Entity, SweepStart)>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Item {
-    /// Where its body is in the set.
+    /// Where its proxy is in the set.
     pub position: u32,
     /// Its points are given by where they start and end on the shelf.
     pub posed: Posed<[usize; 2]>,
@@ -80,7 +80,7 @@ impl Shelf {
     }
 
     /// Returns the new item's number.
-    pub fn add(&mut self, position: usize, figure: Figure<&[Vec2]>, motion: Vec2) -> u32 {
+    pub fn add(&mut self, position: usize, figure: WorldShape<&[Vec2]>, motion: Vec2) -> u32 {
         let figure = figure.map_points(|points| {
             self.points.extend_from_slice(points);
             [self.points.len() - points.len(), self.points.len()]
@@ -113,16 +113,16 @@ impl Shelf {
     }
 }
 
-/// The bodies of the moving or the static colliders, position by position with their boxes.
+/// The proxies of the moving or the static colliders, position by position with their boxes.
 #[derive(Default)]
-pub(crate) struct BodySet {
+pub(crate) struct ProxySet {
     /// One for each collider, and then a copy for each further box of a split one.
-    pub bodies: Vec<Body>,
+    pub proxies: Vec<Proxy>,
     pub colliders: usize,
     pub shelves: Vec<Shelf>,
 }
 
-/// Finds an entity's body. An entry may be stale: nothing ever clears one.
+/// Finds an entity's proxy. An entry may be stale: nothing ever clears one.
 #[derive(Default)]
 pub(crate) struct Directory(Vec<AtomicU32>);
 
@@ -149,21 +149,21 @@ impl Directory {
     }
 }
 
-/// The bodies of the last pass.
+/// The proxies of the last pass.
 #[derive(Default)]
-pub(crate) struct Bodies {
+pub(crate) struct Proxies {
     /// By [`Set`].
-    pub sets: [BodySet; 2],
+    pub sets: [ProxySet; 2],
     pub directory: Directory,
 }
 
-impl Bodies {
+impl Proxies {
     #[inline]
-    pub fn get(&self, id: BoxId) -> &Body {
-        &self.sets[id.set() as usize].bodies[id.position()]
+    pub fn get(&self, id: BoxId) -> &Proxy {
+        &self.sets[id.set() as usize].proxies[id.position()]
     }
 
-    /// Brings bodies into the cache. A loop this short has many on their way at once, where one
+    /// Brings proxies into the cache. A loop this short has many on their way at once, where one
     /// that used them would wait for each.
     #[inline]
     pub fn prefetch(&self, ids: &[BoxId]) {
@@ -171,27 +171,27 @@ impl Bodies {
             return;
         }
         let both_ends =
-            |body: &Body| body.layers.member_of ^ u32::from(matches!(body.form, Form::Invalid));
+            |proxy: &Proxy| proxy.layers.member_of ^ u32::from(matches!(proxy.form, Form::Invalid));
         black_box(
             ids.iter()
                 .fold(0, |bits, &id| bits ^ both_ends(self.get(id))),
         );
     }
 
-    /// The first box of `entity`, if the pass saw its collider. The body may be invalid.
+    /// The first box of `entity`, if the pass saw its collider. The proxy may be invalid.
     #[inline]
     pub fn find(&self, entity: Entity) -> Option<BoxId> {
         let id = self.directory.get(entity.index_u32())?;
-        let body = self.sets[id.set() as usize].bodies.get(id.position())?;
-        (body.entity == entity).then_some(id)
+        let proxy = self.sets[id.set() as usize].proxies.get(id.position())?;
+        (proxy.entity == entity).then_some(id)
     }
 
     /// The shape that a box stands for, unless it is invalid.
     #[inline]
     pub fn posed(&self, id: BoxId) -> Option<Posed<&[Vec2]>> {
         match self.get(id).form {
-            Form::Simple(simple) => Some(Posed {
-                figure: Figure::Simple(simple),
+            Form::Upright(simple) => Some(Posed {
+                figure: WorldShape::Upright(simple),
                 motion: Vec2::ZERO,
                 is_split: false,
             }),

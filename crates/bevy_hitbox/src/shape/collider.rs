@@ -8,9 +8,9 @@ use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 use bevy::transform::components::Transform;
 
 use crate::compat;
-use crate::geometry::{self, Contact, Figure};
+use crate::geometry::{self, Contact, WorldShape};
 use crate::pose::Pose;
-use crate::shape::{ColliderShape, ShapeError, check_convex};
+use crate::shape::{ColliderShape, ShapeError, convexity::check_convex};
 use crate::stamp::Stamp;
 
 /// The area in which an entity hits and is hit.
@@ -187,8 +187,8 @@ impl Collider {
         other_pose: impl Into<Pose>,
     ) -> bool {
         (self
-            .figure(pose.into())
-            .zip(other.figure(other_pose.into())))
+            .world_shape(pose.into())
+            .zip(other.world_shape(other_pose.into())))
         .is_some_and(|(figure, other)| geometry::hits(&figure, &other))
     }
 
@@ -209,14 +209,14 @@ impl Collider {
         other_pose: impl Into<Pose>,
     ) -> Option<Contact> {
         geometry::contact(
-            &self.figure(pose.into())?,
-            &other.figure(other_pose.into())?,
+            &self.world_shape(pose.into())?,
+            &other.world_shape(other_pose.into())?,
         )
     }
 
     /// The shape in world space, if it is valid there.
-    pub(crate) fn figure(&self, pose: Pose) -> Option<Figure<&[Vec2]>> {
-        Figure::new(&self.shape, self.offset, &pose.0).ok()
+    pub(crate) fn world_shape(&self, pose: Pose) -> Option<WorldShape<&[Vec2]>> {
+        WorldShape::new(&self.shape, self.offset, &pose.0).ok()
     }
 
     /// The stamp of the last call of [`restart`](Self::restart).

@@ -6,23 +6,23 @@
 mod changes;
 mod compare;
 mod enroll;
-mod fate;
 mod findings;
 mod sort;
+mod status;
 
 use bevy::ecs::entity::Entity;
 use hitbox_broadphase::{Buffer, Executor, take_front};
 
-use crate::bodies::Bodies;
-use crate::hits::{Link, Member};
+use crate::history::{Member, RankPair};
+use crate::proxies::Proxies;
 pub(super) use changes::Changes;
 use changes::{ShardChanges, Step};
 use compare::{Comparison, Lineage, Walker};
 use enroll::{Enrollment, NO_SUCCESSOR};
-use fate::Fate;
-pub(super) use fate::Roll;
 use findings::count_in_shard;
 pub(super) use findings::{Findings, Overlap};
+pub(super) use status::Presence;
+use status::Status;
 
 /// How many entity indices a shard covers.
 const SHARD_WIDTH: usize = 1024;
@@ -40,14 +40,14 @@ pub(crate) struct Merger {
     /// By entity index: its number as a member of the new table.
     numbers: Vec<u32>,
     /// By member of the previous table.
-    fates: Vec<Fate>,
+    fates: Vec<Status>,
     successors: Vec<u32>,
 }
 
 impl Merger {
     /// Starts a pass, and returns where each thread is to put its hits.
-    pub(super) fn begin(&mut self, bodies: &Bodies, executor: &dyn Executor) -> &mut [Findings] {
-        let shards = bodies.directory.index_bound() / SHARD_WIDTH + 1;
+    pub(super) fn begin(&mut self, proxies: &Proxies, executor: &dyn Executor) -> &mut [Findings] {
+        let shards = proxies.directory.index_bound() / SHARD_WIDTH + 1;
         self.shards = shards;
         self.numbers.resize(shards * SHARD_WIDTH, NO_SUCCESSOR);
         self.walkers
@@ -64,17 +64,17 @@ impl Merger {
     pub(super) fn merge(
         &mut self,
         step: &mut Step,
-        bodies: &Bodies,
-        roll: &Roll,
+        proxies: &Proxies,
+        presence: &Presence,
         executor: &dyn Executor,
     ) -> usize {
         let found = (0..self.shards)
             .map(|shard| count_in_shard(&self.findings, shard))
             .sum();
         let executor = executor.only_if(found + step.previous.links.len() >= LINKS_WORTH_THREADS);
-        self.enroll_members(step, bodies, roll, executor);
-        step.current.links.refit(found, Link::LEAST);
-        self.link_members(step, bodies, executor);
+        self.enroll_members(step, proxies, presence, executor);
+        step.current.links.refit(found, RankPair::LEAST);
+        self.link_members(step, proxies, executor);
         step.join_shards()
     }
 
@@ -82,8 +82,8 @@ impl Merger {
     fn enroll_members(
         &mut self,
         step: &mut Step,
-        bodies: &Bodies,
-        roll: &Roll,
+        proxies: &Proxies,
+        presence: &Presence,
         executor: &dyn Executor,
     ) {
         let [all, others @ ..] = &mut self.findings[..] else {
@@ -98,7 +98,7 @@ impl Merger {
         let total = count_bits(&all.involved);
         step.current.members.refit(total, Member::default());
         self.fates
-            .refit(step.previous.members.len(), Fate::Unchanged);
+            .refit(step.previous.members.len(), Status::Unchanged);
         self.successors
             .refit(step.previous.members.len(), NO_SUCCESSOR);
 
@@ -120,18 +120,18 @@ impl Merger {
             fates: take_front(&mut fates, previous.len()),
             successors: take_front(&mut successors, previous.len()),
         });
-        executor.for_each(tasks, |task| task.run(bodies, roll));
+        executor.for_each(tasks, |task| task.run(proxies, presence));
     }
 
     /// Writes the new table's hits, and compares them with the previous one's.
-    fn link_members(&mut self, step: &mut Step, bodies: &Bodies, executor: &dyn Executor) {
+    fn link_members(&mut self, step: &mut Step, proxies: &Proxies, executor: &dyn Executor) {
         let (previous, findings) = (step.previous, &self.findings[..]);
         step.shards.resize_with(self.shards, ShardChanges::default);
         let lineage = Lineage {
             previous,
             fates: &self.fates,
             successors: &self.successors,
-            bodies,
+            proxies,
         };
         let mut links = &mut step.current.links[..];
         let old_links = split_by_shard(&previous.links, self.shards, |&link| {

@@ -4,10 +4,10 @@ use core::f64::consts::PI;
 
 use bevy::math::{DMat2, DVec2, Vec2};
 
-use super::Figure;
-use super::convex::{Convex, Core, Pen, unit};
+use super::WorldShape;
+use super::convex::{Convex, Core, Margin, unit};
 
-impl Figure<&[Vec2]> {
+impl WorldShape<&[Vec2]> {
     /// Emits one loop for each convex part, in `points`. Curves stray by about a tenth of `detail`,
     /// and a part with no size is a diamond that wide.
     pub(crate) fn outline(
@@ -51,21 +51,21 @@ fn trace(part: &Convex, detail: f64, mut emit: impl FnMut(DVec2)) {
         Core::Segment(half) => half,
         Core::Point => DVec2::ZERO,
     };
-    let pen = match part.pen {
-        Pen::Round(0.0) => return [half, -half].into_iter().for_each(emit),
-        Pen::Round(radius) => DMat2::IDENTITY * radius,
-        Pen::Elliptic(axes) => axes,
+    let margin = match part.margin {
+        Margin::Round(0.0) => return [half, -half].into_iter().for_each(emit),
+        Margin::Round(radius) => DMat2::IDENTITY * radius,
+        Margin::Elliptic(axes) => axes,
     };
 
-    // In the pen's own space, each end is half a unit circle that starts at a straight side.
-    let side = unit(pen.transpose() * half.perp()).unwrap_or(DVec2::X);
-    let outward = side.perp() * (pen * side.perp()).dot(half).signum();
+    // In the margin's own space, each end is half a unit circle that starts at a straight side.
+    let side = unit(margin.transpose() * half.perp()).unwrap_or(DVec2::X);
+    let outward = side.perp() * (margin * side.perp()).dot(half).signum();
     let steps =
-        2 * ((2.0 * (part.pen.half_size().max_element() / detail).sqrt()) as u8).clamp(3, 16);
+        2 * ((2.0 * (part.margin.half_size().max_element() / detail).sqrt()) as u8).clamp(3, 16);
     for end in [1.0, -1.0] {
         for step in 0..=steps {
             let (sin, cos) = (PI * f64::from(step) / f64::from(steps)).sin_cos();
-            emit((half + pen * (side * cos + outward * sin)) * end);
+            emit((half + margin * (side * cos + outward * sin)) * end);
         }
     }
 }

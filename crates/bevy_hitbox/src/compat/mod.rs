@@ -1,5 +1,8 @@
 //! The items whose path differs between the supported versions of Bevy.
 
+pub(crate) mod message_memory;
+pub(crate) mod unfiltered;
+
 #[cfg(feature = "bevy_0_19")]
 use bevy::math::primitives;
 #[cfg(not(feature = "bevy_0_19"))]

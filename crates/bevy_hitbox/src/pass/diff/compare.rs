@@ -4,37 +4,37 @@ use hitbox_broadphase::Buffer;
 
 use super::changes::ShardChanges;
 use super::enroll::NO_SUCCESSOR;
-use super::fate::{Fate, end_reason};
 use super::findings::Findings;
 use super::sort;
-use crate::bodies::Bodies;
-use crate::hits::{Link, Table, Timed};
+use super::status::{Status, end_reason};
+use crate::history::{RankPair, Table, Timed};
+use crate::proxies::Proxies;
 
 /// What has become of each member of the previous table.
 pub(super) struct Lineage<'a> {
     pub previous: &'a Table,
-    pub fates: &'a [Fate],
+    pub fates: &'a [Status],
     pub successors: &'a [u32],
-    pub bodies: &'a Bodies,
+    pub proxies: &'a Proxies,
 }
 
 impl Lineage<'_> {
     /// An old hit in the new table's numbers. One that cannot go on sorts before all new hits, so
     /// the walk ends it at once.
     #[inline]
-    fn carry_over(&self, link: Link) -> Link {
+    fn carry_over(&self, link: RankPair) -> RankPair {
         let link = link.renumbered(self.successors);
         let is_lost = link.entity().max(link.other()) == NO_SUCCESSOR;
-        core::hint::select_unpredictable(is_lost, Link::LEAST, link)
+        core::hint::select_unpredictable(is_lost, RankPair::LEAST, link)
     }
 }
 
 /// One shard's hits, old and new.
 pub(super) struct Comparison<'a> {
     pub shard: usize,
-    pub old_links: &'a [Link],
+    pub old_links: &'a [RankPair],
     /// The shard's part of the new table, with room for all that was found.
-    pub links: &'a mut [Link],
+    pub links: &'a mut [RankPair],
     pub changes: &'a mut ShardChanges,
 }
 
@@ -76,7 +76,7 @@ impl Comparison<'_> {
             let fates = [link.entity(), link.other()].map(|member| lineage.fates[member as usize]);
             (
                 link,
-                end_reason(lineage.previous.ends(link), fates, lineage.bodies),
+                end_reason(lineage.previous.ends(link), fates, lineage.proxies),
             )
         }));
 
@@ -101,16 +101,21 @@ impl Comparison<'_> {
 #[repr(align(128))]
 pub(super) struct Walker {
     /// The new links while they are sorted, and then the old ones in the new numbers.
-    scratch: Vec<Link>,
-    ended: Vec<Link>,
-    started: Vec<Link>,
+    scratch: Vec<RankPair>,
+    ended: Vec<RankPair>,
+    started: Vec<RankPair>,
     /// The most links that a shard has had in this pass.
     needed: usize,
 }
 
 impl Walker {
     /// Returns the links that are only old, and those that are only new.
-    fn walk(&mut self, lineage: &Lineage, old: &[Link], new: &[Link]) -> (&[Link], &[Link]) {
+    fn walk(
+        &mut self,
+        lineage: &Lineage,
+        old: &[RankPair],
+        new: &[RankPair],
+    ) -> (&[RankPair], &[RankPair]) {
         let carried = &mut self.scratch[..old.len()];
         let (ended, started) = (&mut self.ended[..old.len()], &mut self.started[..new.len()]);
         for (carried, &link) in carried.iter_mut().zip(old) {
@@ -151,7 +156,7 @@ impl Walker {
 
     fn resize(&mut self) {
         for buffer in [&mut self.scratch, &mut self.ended, &mut self.started] {
-            buffer.refit(self.needed, Link::LEAST);
+            buffer.refit(self.needed, RankPair::LEAST);
         }
     }
 }

@@ -4,8 +4,8 @@ use hitbox_broadphase::Buffer;
 
 use super::SHARD_WIDTH;
 use crate::Impact;
-use crate::bodies::Body;
-use crate::hits::{Link, Timed};
+use crate::history::{RankPair, Timed};
+use crate::proxies::Proxy;
 
 /// Room for sixteen times this many links is not worth giving back.
 const TRIFLE_LINKS: usize = 4096;
@@ -19,7 +19,7 @@ pub(crate) struct Overlap {
 
 impl Overlap {
     #[inline]
-    pub fn between(a: &Body, b: &Body) -> Self {
+    pub fn between(a: &Proxy, b: &Proxy) -> Self {
         Self {
             entity_indices: [a.entity.index_u32(), b.entity.index_u32()],
             are_told: [a.layers.is_told_of(b.layers), b.layers.is_told_of(a.layers)],
@@ -37,7 +37,7 @@ impl Overlap {
 /// Hits in no order. Their links hold entity indices.
 #[derive(Default)]
 pub(super) struct Heap {
-    pub links: Vec<Link>,
+    pub links: Vec<RankPair>,
     pub impacts: Vec<Timed>,
 }
 
@@ -82,7 +82,7 @@ impl Findings {
                 if is_told {
                     heaps[index as usize / SHARD_WIDTH]
                         .links
-                        .push(Link::new(index, other));
+                        .push(RankPair::new(index, other));
                     hits += 1;
                 }
             }
@@ -94,7 +94,7 @@ impl Findings {
     pub fn add_impact(&mut self, overlap: Overlap, impact: Impact) {
         let normals = [impact.normal, -impact.normal];
         for ((index, other, is_told), normal) in overlap.sides().into_iter().zip(normals) {
-            let (link, impact) = (Link::new(index, other), Impact { normal, ..impact });
+            let (link, impact) = (RankPair::new(index, other), Impact { normal, ..impact });
             let impacts = &mut self.heaps[index as usize / SHARD_WIDTH].impacts;
             impacts.extend(is_told.then_some(Timed { link, impact }));
         }

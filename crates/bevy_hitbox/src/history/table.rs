@@ -6,7 +6,7 @@ use bevy::ecs::entity::{Entity, EntityHashMap};
 use bevy::math::Vec2;
 use hitbox_broadphase::Set;
 
-use crate::bodies::Body;
+use crate::proxies::Proxy;
 use crate::stamp::Stamp;
 use crate::{Hit, HitLayers, Impact};
 
@@ -28,14 +28,14 @@ pub(crate) struct Member {
 
 impl Member {
     #[inline]
-    pub fn new(body: &Body, set: Set) -> Self {
-        let Body {
+    pub fn new(proxy: &Proxy, set: Set) -> Self {
+        let Proxy {
             entity,
             owner,
             layers,
             restart,
             ..
-        } = *body;
+        } = *proxy;
         Self {
             entity,
             owner,
@@ -55,7 +55,7 @@ impl Member {
 
 impl Default for Member {
     fn default() -> Self {
-        Self::new(&Body::default(), Set::Moving)
+        Self::new(&Proxy::default(), Set::Moving)
     }
 }
 
@@ -64,9 +64,9 @@ impl Default for Member {
 /// In a [`Table`] they number its members. Until a hit gets there, they are entity indices, which
 /// sort the same way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Link(u64);
+pub(crate) struct RankPair(u64);
 
-impl Link {
+impl RankPair {
     /// Sorts before every hit, since nothing hits itself.
     pub const LEAST: Self = Self(0);
 
@@ -103,13 +103,13 @@ impl Link {
 /// A hit that was found by a sweep.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timed {
-    pub link: Link,
+    pub link: RankPair,
     pub impact: Impact,
 }
 
 impl Timed {
     /// The impact of `link`, among impacts that are sorted by link.
-    pub fn find(impacts: &[Self], link: Link) -> Option<Impact> {
+    pub fn find(impacts: &[Self], link: RankPair) -> Option<Impact> {
         let position = impacts
             .binary_search_by_key(&link, |timed| timed.link)
             .ok()?;
@@ -133,7 +133,7 @@ impl Timed {
 
 /// Where a swept collider was at a pass, and which requests that pass had seen.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Trail {
+pub(crate) struct SweepStart {
     pub position: Vec2,
     pub restart: Stamp,
     pub teleport: Stamp,
@@ -145,12 +145,12 @@ pub(crate) struct Table {
     /// In [`entity_order`].
     pub members: Vec<Member>,
     /// Sorted.
-    pub links: Vec<Link>,
+    pub links: Vec<RankPair>,
     /// Sorted by link.
     pub impacts: Vec<Timed>,
     /// The impacts again, with each entity's earliest first.
     pub timeline: Vec<Timed>,
-    pub trails: EntityHashMap<Trail>,
+    pub trails: EntityHashMap<SweepStart>,
 }
 
 impl Table {
@@ -164,7 +164,7 @@ impl Table {
 
     /// The member who is told, and the one that it is told of.
     #[inline]
-    pub fn ends(&self, link: Link) -> [&Member; 2] {
+    pub fn ends(&self, link: RankPair) -> [&Member; 2] {
         [
             &self.members[link.entity() as usize],
             &self.members[link.other() as usize],
@@ -173,13 +173,13 @@ impl Table {
 
     /// Whether the reverse of a hit is a hit too.
     #[inline]
-    pub fn is_mutual(&self, link: Link) -> bool {
+    pub fn is_mutual(&self, link: RankPair) -> bool {
         let [member, other] = self.ends(link);
         other.layers.is_told_of(member.layers)
     }
 
     #[inline]
-    pub fn hit(&self, link: Link, impact: Option<Impact>) -> Hit {
+    pub fn hit(&self, link: RankPair, impact: Option<Impact>) -> Hit {
         let [member, other] = self.ends(link);
         Hit {
             entity: member.entity,
@@ -191,7 +191,7 @@ impl Table {
         }
     }
 
-    pub fn hits(&self) -> impl ExactSizeIterator<Item = (Link, Hit)> {
+    pub fn hits(&self) -> impl ExactSizeIterator<Item = (RankPair, Hit)> {
         let mut impacts = self.impacts.iter().peekable();
         self.links.iter().map(move |&link| {
             let timed = impacts.next_if(|timed| timed.link == link);
@@ -235,7 +235,7 @@ impl Table {
             .iter()
             .filter_map(|member| table.member_number(member.entity))
             .collect();
-        let renumber = |link: Link| {
+        let renumber = |link: RankPair| {
             Some(link.renumbered(&numbers)).filter(|link| link.entity() != link.other())
         };
         table
@@ -260,7 +260,7 @@ impl Table {
 }
 
 /// The `items` in which `member` is told, given that those of earlier members come first.
-fn run_of<T>(items: &[T], member: u32, link: impl Fn(&T) -> Link) -> &[T] {
+fn run_of<T>(items: &[T], member: u32, link: impl Fn(&T) -> RankPair) -> &[T] {
     let rest = &items[items.partition_point(|item| link(item).entity() < member)..];
     &rest[..rest
         .iter()

@@ -1,9 +1,9 @@
 //! Makes the members of the new table, and follows those of the previous one into it.
 
 use super::SHARD_WIDTH;
-use super::fate::{Fate, Roll};
-use crate::bodies::Bodies;
-use crate::hits::Member;
+use super::status::{Presence, Status};
+use crate::history::Member;
+use crate::proxies::Proxies;
 
 /// The new number of a previous member that is gone, or hits nothing now.
 pub(super) const NO_SUCCESSOR: u32 = u32::MAX;
@@ -19,12 +19,12 @@ pub(super) struct Enrollment<'a> {
     pub numbers: &'a mut [u32],
     pub previous: &'a [Member],
     /// By previous member.
-    pub fates: &'a mut [Fate],
+    pub fates: &'a mut [Status],
     pub successors: &'a mut [u32],
 }
 
 impl Enrollment<'_> {
-    pub fn run(self, bodies: &Bodies, roll: &Roll) {
+    pub fn run(self, proxies: &Proxies, presence: &Presence) {
         if self.members.is_empty() && self.previous.is_empty() {
             return;
         }
@@ -35,11 +35,11 @@ impl Enrollment<'_> {
             while bits != 0 {
                 let offset = word as u32 * 64 + bits.trailing_zeros();
                 bits &= bits - 1;
-                let id = bodies
+                let id = proxies
                     .directory
                     .get(self.first_index + offset)
                     .unwrap_or_default();
-                self.members[count] = Member::new(bodies.get(id), id.set());
+                self.members[count] = Member::new(proxies.get(id), id.set());
                 self.numbers[offset as usize] = self.first_number + count as u32;
                 count += 1;
             }
@@ -47,9 +47,9 @@ impl Enrollment<'_> {
 
         for ((member, fate), successor) in self.previous.iter().zip(self.fates).zip(self.successors)
         {
-            *fate = roll.fate(member, bodies);
+            *fate = presence.fate(member, proxies);
             *successor = match fate {
-                Fate::Gone(_) => NO_SUCCESSOR,
+                Status::Gone(_) => NO_SUCCESSOR,
                 _ => self.numbers[member.entity.index_u32() as usize % SHARD_WIDTH],
             };
         }

@@ -3,19 +3,19 @@
 use bevy::math::{Affine2, DVec2, Rect, Vec2};
 
 use super::MAX_MAGNITUDE;
-use super::figure::Frame;
+use super::world_shape::Frame;
 use crate::shape::ColliderShape;
 
 /// An unrotated rectangle, a circle or a point, in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Simple {
+pub(crate) struct Upright {
     pub(crate) center: Vec2,
     /// A circle has its radius on both axes.
     pub(crate) half_size: Vec2,
     pub(crate) round: bool,
 }
 
-impl Simple {
+impl Upright {
     /// The posed shape, if it is valid and simple.
     #[inline]
     pub(crate) fn new(shape: &ColliderShape, offset: Vec2, pose: &Affine2) -> Option<Self> {

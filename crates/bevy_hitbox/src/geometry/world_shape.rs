@@ -2,17 +2,17 @@
 
 use bevy::math::{Affine2, DMat2, DVec2, Vec2};
 
-use super::convex::{Convex, Core, Pen};
-use super::{MAX_MAGNITUDE, Simple};
-use crate::shape::{ColliderShape, ShapeError, check_convex};
+use super::convex::{Convex, Core, Margin};
+use super::{MAX_MAGNITUDE, Upright};
+use crate::shape::{ColliderShape, ShapeError, convexity::check_convex};
 
 /// Any valid shape in world space.
 ///
 /// `P` holds the local points of a polygon or polyline: `&[Vec2]` for the tests, and whatever
 /// suits for storage.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Figure<P> {
-    Simple(Simple),
+pub(crate) enum WorldShape<P> {
+    Upright(Upright),
     /// The square from -1 to 1 in a frame.
     Parallelogram(Frame),
     /// A capsule with round ends, or a segment.
@@ -114,11 +114,11 @@ impl Frame {
     }
 
     /// What a local circle becomes.
-    pub(super) fn pen(&self, radius: f32) -> Pen {
+    pub(super) fn margin(&self, radius: f32) -> Margin {
         match self.even_scale() {
-            _ if radius == 0.0 => Pen::Round(0.0),
-            Some(scale) => Pen::Round(f64::from(radius) * f64::from(scale)),
-            None => Pen::Elliptic(self.axes() * f64::from(radius)),
+            _ if radius == 0.0 => Margin::Round(0.0),
+            Some(scale) => Margin::Round(f64::from(radius) * f64::from(scale)),
+            None => Margin::Elliptic(self.axes() * f64::from(radius)),
         }
     }
 
@@ -131,24 +131,24 @@ impl Frame {
     }
 }
 
-impl<P> Figure<P> {
+impl<P> WorldShape<P> {
     /// The same figure with its points held in another way.
     #[inline]
-    pub(crate) fn map_points<Q>(self, convert: impl FnOnce(P) -> Q) -> Figure<Q> {
+    pub(crate) fn map_points<Q>(self, convert: impl FnOnce(P) -> Q) -> WorldShape<Q> {
         match self {
-            Self::Simple(simple) => Figure::Simple(simple),
-            Self::Parallelogram(frame) => Figure::Parallelogram(frame),
-            Self::Capsule { ends, radius } => Figure::Capsule { ends, radius },
+            Self::Upright(simple) => WorldShape::Upright(simple),
+            Self::Parallelogram(frame) => WorldShape::Parallelogram(frame),
+            Self::Capsule { ends, radius } => WorldShape::Capsule { ends, radius },
             Self::Oval {
                 frame,
                 radius,
                 half_length,
-            } => Figure::Oval {
+            } => WorldShape::Oval {
                 frame,
                 radius,
                 half_length,
             },
-            Self::Polygon { frame, points } => Figure::Polygon {
+            Self::Polygon { frame, points } => WorldShape::Polygon {
                 frame,
                 points: convert(points),
             },
@@ -156,7 +156,7 @@ impl<P> Figure<P> {
                 frame,
                 radius,
                 points,
-            } => Figure::Polyline {
+            } => WorldShape::Polyline {
                 frame,
                 radius,
                 points: convert(points),
@@ -168,7 +168,7 @@ impl<P> Figure<P> {
     #[inline]
     pub(crate) fn center(&self) -> Vec2 {
         match self {
-            Self::Simple(simple) => simple.center,
+            Self::Upright(simple) => simple.center,
             Self::Capsule { ends: [a, b], .. } => a.midpoint(*b),
             Self::Parallelogram(frame)
             | Self::Oval { frame, .. }
@@ -178,15 +178,15 @@ impl<P> Figure<P> {
     }
 }
 
-impl<'a> Figure<&'a [Vec2]> {
+impl<'a> WorldShape<&'a [Vec2]> {
     /// Puts a shape into the world.
     pub(crate) fn new(
         shape: &'a ColliderShape,
         offset: Vec2,
         pose: &Affine2,
     ) -> Result<Self, Flaw> {
-        if let Some(simple) = Simple::new(shape, offset, pose) {
-            return Ok(Self::Simple(simple));
+        if let Some(simple) = Upright::new(shape, offset, pose) {
+            return Ok(Self::Upright(simple));
         }
         if !pose.is_finite() {
             return Err(Flaw::NonFinitePose);
@@ -215,7 +215,7 @@ impl<'a> Figure<&'a [Vec2]> {
             half_length: 0.0,
         };
         Ok(match *shape {
-            ColliderShape::Point => Self::Simple(Simple::point(frame.origin)),
+            ColliderShape::Point => Self::Upright(Upright::point(frame.origin)),
             ColliderShape::Circle { radius } => ellipse(size(radius)?, radius),
             ColliderShape::Ellipse {
                 half_width,
@@ -227,9 +227,9 @@ impl<'a> Figure<&'a [Vec2]> {
             ColliderShape::Capsule { radius, length } => {
                 let (radius, half_length) = (size(radius)?, size(length)? / 2.0);
                 let end = Vec2::new(0.0, half_length);
-                match frame.pen(radius) {
-                    Pen::Round(radius) => capsule(-end, end, radius as f32),
-                    Pen::Elliptic(_) => Self::Oval {
+                match frame.margin(radius) {
+                    Margin::Round(radius) => capsule(-end, end, radius as f32),
+                    Margin::Elliptic(_) => Self::Oval {
                         frame,
                         radius,
                         half_length,
@@ -268,7 +268,11 @@ impl<'a> Figure<&'a [Vec2]> {
         };
         let other_links = chain.into_iter().flat_map(move |(frame, points)| {
             let link = move |ends: &[Vec2]| {
-                Convex::link(frame.to_world(ends[0]), frame.to_world(ends[1]), first.pen)
+                Convex::link(
+                    frame.to_world(ends[0]),
+                    frame.to_world(ends[1]),
+                    first.margin,
+                )
             };
             points.windows(2).map(link)
         });
@@ -278,16 +282,16 @@ impl<'a> Figure<&'a [Vec2]> {
     /// A polyline's first link, or else the whole figure.
     #[inline]
     pub(super) fn first_part(&self) -> Convex<'a> {
-        const SHARP: Pen = Pen::Round(0.0);
-        let (center, core, pen) = match *self {
-            Self::Simple(Simple {
+        const SHARP: Margin = Margin::Round(0.0);
+        let (center, core, margin) = match *self {
+            Self::Upright(Upright {
                 center,
                 half_size,
                 round,
             }) => {
                 let half_size = half_size.as_dvec2();
                 if round || half_size == DVec2::ZERO {
-                    (center, Core::Point, Pen::Round(half_size.x))
+                    (center, Core::Point, Margin::Round(half_size.x))
                 } else {
                     (
                         center,
@@ -303,7 +307,7 @@ impl<'a> Figure<&'a [Vec2]> {
                 half_length,
             } => {
                 let half = frame.y_axis.as_dvec2() * f64::from(half_length);
-                (frame.origin, Core::Segment(half), frame.pen(radius))
+                (frame.origin, Core::Segment(half), frame.margin(radius))
             }
             Self::Polygon { frame, points } => {
                 (frame.origin, Core::Polygon(frame.axes(), points), SHARP)
@@ -312,7 +316,7 @@ impl<'a> Figure<&'a [Vec2]> {
                 ends: [a, b],
                 radius,
             } => {
-                return Convex::link(a.as_dvec2(), b.as_dvec2(), Pen::Round(radius.into()));
+                return Convex::link(a.as_dvec2(), b.as_dvec2(), Margin::Round(radius.into()));
             }
             Self::Polyline {
                 frame,
@@ -324,14 +328,14 @@ impl<'a> Figure<&'a [Vec2]> {
                 return Convex::link(
                     frame.to_world(start),
                     frame.to_world(end),
-                    frame.pen(radius),
+                    frame.margin(radius),
                 );
             }
         };
         Convex {
             center: center.as_dvec2(),
             core,
-            pen,
+            margin,
         }
     }
 

@@ -2,13 +2,13 @@
 
 use bevy::ecs::{prelude::*, system::SystemParam};
 
-use crate::bodies::{Bodies, Form};
-use crate::hits::Member;
-use crate::pass::unfiltered::Unfiltered;
+use crate::compat::unfiltered::Unfiltered;
+use crate::history::Member;
+use crate::proxies::{Form, Proxies};
 use crate::{Collider, EndReason};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum Status {
     Unchanged,
     /// Its layers, its owner or its set differ, which may or may not rule a hit out.
     Relabeled,
@@ -18,25 +18,25 @@ pub(super) enum Fate {
 
 /// Tells why an entity is missing from the pass. It reads no component, so it blocks no system.
 #[derive(SystemParam)]
-pub(crate) struct Roll<'w, 's> {
+pub(crate) struct Presence<'w, 's> {
     entities: Unfiltered<'w, 's, Has<Collider>>,
 }
 
-impl Roll<'_, '_> {
+impl Presence<'_, '_> {
     #[inline]
-    pub(super) fn fate(&self, member: &Member, bodies: &Bodies) -> Fate {
-        let Some(id) = bodies.find(member.entity) else {
-            return Fate::Gone(self.why_missing(member.entity));
+    pub(super) fn fate(&self, member: &Member, proxies: &Proxies) -> Status {
+        let Some(id) = proxies.find(member.entity) else {
+            return Status::Gone(self.why_missing(member.entity));
         };
-        let body = bodies.get(id);
-        if matches!(body.form, Form::Invalid) {
-            Fate::Gone(EndReason::Invalid)
-        } else if Member::new(body, id.set()) == *member {
-            Fate::Unchanged
-        } else if body.restart.supersedes(member.restart) {
-            Fate::Gone(EndReason::Restarted)
+        let proxy = proxies.get(id);
+        if matches!(proxy.form, Form::Invalid) {
+            Status::Gone(EndReason::Invalid)
+        } else if Member::new(proxy, id.set()) == *member {
+            Status::Unchanged
+        } else if proxy.restart.supersedes(member.restart) {
+            Status::Gone(EndReason::Restarted)
         } else {
-            Fate::Relabeled
+            Status::Relabeled
         }
     }
 
@@ -50,9 +50,9 @@ impl Roll<'_, '_> {
 }
 
 /// Why a hit must end if either of its colliders is gone.
-pub(super) fn first_loss(fates: [Fate; 2]) -> Option<EndReason> {
+pub(super) fn first_loss(fates: [Status; 2]) -> Option<EndReason> {
     let reason = |fate| {
-        if let Fate::Gone(reason) = fate {
+        if let Status::Gone(reason) = fate {
             Some(reason)
         } else {
             None
@@ -63,15 +63,19 @@ pub(super) fn first_loss(fates: [Fate; 2]) -> Option<EndReason> {
 
 /// Why the hit between two `members` of the last pass has ended.
 #[inline]
-pub(super) fn end_reason(members: [&Member; 2], fates: [Fate; 2], bodies: &Bodies) -> EndReason {
-    if fates == [Fate::Unchanged; 2] {
+pub(super) fn end_reason(
+    members: [&Member; 2],
+    fates: [Status; 2],
+    proxies: &Proxies,
+) -> EndReason {
+    if fates == [Status::Unchanged; 2] {
         return EndReason::Separated;
     }
     first_loss(fates).unwrap_or_else(|| {
         let now = |member: &Member| {
-            bodies
+            proxies
                 .find(member.entity)
-                .map(|id| Member::new(bodies.get(id), id.set()))
+                .map(|id| Member::new(proxies.get(id), id.set()))
         };
         match members.map(now) {
             [Some(member), Some(other)] if member.can_hit(&other) => EndReason::Separated,

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use hitbox_broadphase::Buffer;
 
-use super::fate::{Roll, first_loss};
-use crate::bodies::Bodies;
-use crate::hits::{Link, Table, Timed};
+use super::status::{Presence, first_loss};
+use crate::history::{RankPair, Table, Timed};
+use crate::proxies::Proxies;
 use crate::{EndReason, HitEnded, HitStarted, Hits};
 
 /// What has started and ended for one shard of the entities, each in order.
@@ -20,9 +20,9 @@ pub(super) struct ShardChanges {
     pub impacts: Vec<Timed>,
     pub timeline: Vec<Timed>,
     /// Links of the previous table.
-    pub ended: Vec<(Link, EndReason)>,
+    pub ended: Vec<(RankPair, EndReason)>,
     /// Links of the current table that have no impact.
-    pub started: Vec<Link>,
+    pub started: Vec<RankPair>,
     pub timed_starts: Vec<Timed>,
 }
 
@@ -45,14 +45,19 @@ pub(crate) struct Step<'a> {
 
 impl Changes {
     /// Lets `take_step` make the next hits, and records the difference.
-    pub fn replace_hits(&mut self, hits: &mut Hits, bodies: &Bodies, take_step: impl FnOnce(Step)) {
+    pub fn replace_hits(
+        &mut self,
+        hits: &mut Hits,
+        proxies: &Proxies,
+        take_step: impl FnOnce(Step),
+    ) {
         // The table before the last is free to reuse, unless a game keeps a clone of it.
         self.current = core::mem::replace(&mut self.previous, Arc::clone(&hits.0));
         if Arc::get_mut(&mut self.current).is_none() {
             self.current = Arc::default();
         }
         let current = Arc::make_mut(&mut self.current);
-        let shelves = bodies.sets.iter().flat_map(|set| &set.shelves);
+        let shelves = proxies.sets.iter().flat_map(|set| &set.shelves);
         current.trails.clear();
         current
             .trails
@@ -92,7 +97,7 @@ impl Changes {
     /// The ends in order, in batches that know their length.
     pub fn ends(&self) -> impl Iterator<Item = impl Iterator<Item = HitEnded>> {
         let event =
-            |&(link, reason): &(Link, EndReason)| self.previous.hit(link, None).ended(reason);
+            |&(link, reason): &(RankPair, EndReason)| self.previous.hit(link, None).ended(reason);
         self.shards
             .iter()
             .map(move |shard| shard.ended.iter().map(event))
@@ -107,7 +112,7 @@ impl Changes {
 
     /// The other starts in order, in batches that know their length.
     pub fn untimed_starts(&self) -> impl Iterator<Item = impl Iterator<Item = HitStarted>> {
-        let event = |&link: &Link| self.current.hit(link, None).started();
+        let event = |&link: &RankPair| self.current.hit(link, None).started();
         self.shards
             .iter()
             .map(move |shard| shard.started.iter().map(event))
@@ -139,7 +144,7 @@ impl Step<'_> {
     }
 
     /// The step of a pass that has given up: it ends only the hits of colliders that are gone.
-    pub fn keep_survivors(self, bodies: &Bodies, roll: &Roll) {
+    pub fn keep_survivors(self, proxies: &Proxies, presence: &Presence) {
         let Self {
             previous,
             current,
@@ -152,7 +157,7 @@ impl Step<'_> {
         let fates: Vec<_> = previous
             .members
             .iter()
-            .map(|member| roll.fate(member, bodies))
+            .map(|member| presence.fate(member, proxies))
             .collect();
         let mut changes = ShardChanges::default();
         for &link in &previous.links {

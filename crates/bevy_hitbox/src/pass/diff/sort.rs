@@ -4,7 +4,7 @@ use hitbox_broadphase::Buffer;
 
 use super::SHARD_WIDTH;
 use super::findings::Findings;
-use crate::hits::{Link, Timed};
+use crate::history::{RankPair, Timed};
 
 /// Fewer links than this are sorted before the counts would be set up.
 const WORTH_COUNTING: usize = 128;
@@ -14,7 +14,11 @@ const LONG_RUN: u32 = 20;
 
 /// Sorts the links that all threads found for one `shard` into `space`, which is as long as they
 /// are many. Returns each of them once: a shape with several boxes may be found several times.
-pub(super) fn links<'a>(findings: &[Findings], shard: usize, space: &'a mut [Link]) -> &'a [Link] {
+pub(super) fn links<'a>(
+    findings: &[Findings],
+    shard: usize,
+    space: &'a mut [RankPair],
+) -> &'a [RankPair] {
     let heaps = findings
         .iter()
         .map(|findings| &findings.heaps[shard].links[..]);
@@ -27,7 +31,7 @@ pub(super) fn links<'a>(findings: &[Findings], shard: usize, space: &'a mut [Lin
             .for_each(|(slot, &link)| *slot = link);
         space.sort_unstable();
     }
-    let (mut len, mut last) = (0, Link::LEAST);
+    let (mut len, mut last) = (0, RankPair::LEAST);
     for position in 0..space.len() {
         let link = space[position];
         space[len] = link;
@@ -49,8 +53,8 @@ pub(super) fn impacts(findings: &[Findings], shard: usize, sorted: &mut Vec<Time
 }
 
 /// Brings each entity's links together by counting, and then orders those few.
-fn counting_sort<'a>(heaps: impl Iterator<Item = &'a [Link]> + Clone, sorted: &mut [Link]) {
-    let bucket = |link: Link| link.entity() as usize % SHARD_WIDTH;
+fn counting_sort<'a>(heaps: impl Iterator<Item = &'a [RankPair]> + Clone, sorted: &mut [RankPair]) {
+    let bucket = |link: RankPair| link.entity() as usize % SHARD_WIDTH;
     let mut next = [0_u32; SHARD_WIDTH];
     for heap in heaps.clone() {
         heap.iter().for_each(|&link| next[bucket(link)] += 1);
@@ -82,7 +86,7 @@ fn counting_sort<'a>(heaps: impl Iterator<Item = &'a [Link]> + Clone, sorted: &m
 
 /// An insertion sort that moves a link up to three places without a branch, which is as far as
 /// most have to go.
-fn finish_nearly_sorted(links: &mut [Link]) {
+fn finish_nearly_sorted(links: &mut [RankPair]) {
     let Some(first) = links.first_chunk_mut::<3>() else {
         return links.sort_unstable();
     };
@@ -119,9 +123,9 @@ mod tests {
             (500, 40),
             (5000, SHARD_WIDTH as u32),
         ] {
-            let link = |_| Link::new(SHARD_WIDTH as u32 + rng.u32(..entities), rng.u32(..1000));
+            let link = |_| RankPair::new(SHARD_WIDTH as u32 + rng.u32(..entities), rng.u32(..1000));
             let mut links: Vec<_> = (0..len).map(link).collect();
-            let mut sorted = vec![Link::LEAST; len];
+            let mut sorted = vec![RankPair::LEAST; len];
             counting_sort(links.chunks(100), &mut sorted);
             links.sort();
             assert_eq!(sorted, links);

@@ -1,103 +1,8 @@
-//! The shapes that a collider can have, and what makes a polygon fit for one.
+//! What makes a list of points a convex polygon.
 
 use bevy::math::{DVec2, Vec2};
-use bevy::reflect::{Reflect, std_traits::ReflectDefault};
-#[cfg(feature = "serialize")]
-use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 
-/// The shape of a [`Collider`](crate::Collider), in its entity's own space.
-///
-/// This is plain data, checked at every pass. Sizes may be zero. A collider with a negative or
-/// non-finite size, or with a polygon that is not convex, is skipped with a warning.
-#[derive(Clone, Debug, PartialEq, Reflect)]
-#[reflect(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serialize",
-    derive(serde::Serialize, serde::Deserialize),
-    reflect(Serialize, Deserialize)
-)]
-#[non_exhaustive]
-pub enum ColliderShape {
-    /// A point. It hits what it is strictly inside.
-    Point,
-    /// A disc.
-    Circle {
-        /// The distance from the center to the border.
-        radius: f32,
-    },
-    /// A filled rectangle.
-    Rectangle {
-        /// The whole extent along x.
-        width: f32,
-        /// The whole extent along y.
-        height: f32,
-    },
-    /// An upright bar with round ends.
-    Capsule {
-        /// Half the bar's width.
-        radius: f32,
-        /// The distance along y between the centers of the two ends.
-        length: f32,
-    },
-    /// A filled ellipse.
-    Ellipse {
-        /// Half the extent along x.
-        half_width: f32,
-        /// Half the extent along y.
-        half_height: f32,
-    },
-    /// A straight line with no thickness.
-    Segment {
-        /// One end.
-        a: Vec2,
-        /// The other end.
-        b: Vec2,
-    },
-    /// A filled convex polygon.
-    ConvexPolygon {
-        /// The corners, in either winding.
-        #[cfg_attr(feature = "serialize", serde(deserialize_with = "deserialize_polygon"))]
-        points: Vec<Vec2>,
-    },
-    /// An open chain of capsules, which counts as one shape.
-    Polyline {
-        /// Half the chain's thickness.
-        radius: f32,
-        /// The ends and the joints, in order. There must be at least one.
-        points: Vec<Vec2>,
-    },
-}
-
-impl Default for ColliderShape {
-    /// A circle of radius 0.5, as Bevy's default `Circle` is.
-    fn default() -> Self {
-        Self::Circle { radius: 0.5 }
-    }
-}
-
-/// Why some points are not a convex polygon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ShapeError {
-    /// A point is NaN or infinite.
-    #[error("point {index} of the polygon is not finite")]
-    NonFinite {
-        /// The point's place in the list.
-        index: usize,
-    },
-    /// There are fewer than three distinct points, or they all lie on one line.
-    #[error("the polygon has no area: it needs three points that are not on one line")]
-    NoArea,
-    /// The outline has a dent.
-    #[error("the polygon is concave at point {index}: split it into convex colliders")]
-    Concave {
-        /// The place in the list of a corner that turns the wrong way.
-        index: usize,
-    },
-    /// The outline crosses or retraces itself, as a star or a bow tie does.
-    #[error("the polygon's outline crosses itself: list its corners in order around it")]
-    SelfCrossing,
-}
+use super::ShapeError;
 
 /// Checks that `points` go once around a convex area, give or take the rounding of `f32`.
 pub(crate) fn check_convex(points: &[Vec2]) -> Result<(), ShapeError> {
@@ -159,13 +64,6 @@ fn edges(points: &[Vec2], rounding: f64) -> impl Iterator<Item = (usize, DVec2)>
         let edge = points[end].as_dvec2() - points[start].as_dvec2();
         (edge.abs().max_element() > rounding).then(|| (core::mem::replace(&mut start, end), edge))
     })
-}
-
-#[cfg(feature = "serialize")]
-fn deserialize_polygon<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Vec<Vec2>, D::Error> {
-    let points: Vec<Vec2> = serde::Deserialize::deserialize(input)?;
-    check_convex(&points).map_err(serde::de::Error::custom)?;
-    Ok(points)
 }
 
 #[cfg(test)]
@@ -251,7 +149,7 @@ mod tests {
     #[cfg(feature = "serialize")]
     #[test]
     fn a_loaded_polygon_is_checked() {
-        let load = ron::from_str::<ColliderShape>;
+        let load = ron::from_str::<crate::shape::ColliderShape>;
         assert!(load("ConvexPolygon(points: [(0, 0), (1, 0), (0, 1)])").is_ok());
         let error = load("ConvexPolygon(points: [(0, 0), (1, 0), (2, 0)])").unwrap_err();
         assert!(error.to_string().contains("no area"), "{error}");

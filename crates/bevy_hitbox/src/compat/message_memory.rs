@@ -14,7 +14,7 @@ const SHRINK_RATIO: usize = 16;
 pub(crate) struct MessageMemory(usize);
 
 impl MessageMemory {
-    pub(super) fn give_back<M: Message + Clone>(&mut self, messages: &mut Messages<M>)
+    pub(crate) fn give_back<M: Message + Clone>(&mut self, messages: &mut Messages<M>)
     where
         Messages<M>: Struct,
     {

@@ -9,7 +9,7 @@ use bevy::ecs::entity::{Entity, EntityMapper, MapEntities};
 use bevy::ecs::resource::Resource;
 
 use crate::Hit;
-pub(crate) use table::{Link, Member, Table, Timed, Trail, entity_order};
+pub(crate) use table::{Member, RankPair, SweepStart, Table, Timed, entity_order};
 
 /// Everything that hits as of the last pass. It is updated in
 /// [`CollisionSystems::Detect`](crate::CollisionSystems::Detect).
@@ -42,7 +42,7 @@ impl Hits {
 
     /// Every pair once. Of two colliders that detect each other, `entity` has the lower index.
     pub fn pairs(&self) -> impl Iterator<Item = Hit> {
-        let is_first = |link: Link| link < link.reversed() || !self.0.is_mutual(link);
+        let is_first = |link: RankPair| link < link.reversed() || !self.0.is_mutual(link);
         self.0
             .hits()
             .filter_map(move |(link, hit)| is_first(link).then_some(hit))
@@ -61,7 +61,7 @@ impl Hits {
     #[must_use]
     pub fn get(&self, entity: Entity, other: Entity) -> Option<Hit> {
         let table = &*self.0;
-        let link = Link::new(table.member_number(entity)?, table.member_number(other)?);
+        let link = RankPair::new(table.member_number(entity)?, table.member_number(other)?);
         table.links.binary_search(&link).ok()?;
         Some(table.hit(link, Timed::find(&table.impacts, link)))
     }

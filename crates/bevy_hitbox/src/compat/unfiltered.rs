@@ -6,7 +6,7 @@ use bevy::ecs::{entity_disabling::DefaultQueryFilters, prelude::*, system::Syste
 /// `Allow` must name each disabling component, and a game may register its own. So the default
 /// filters are set aside while the query is made. The fields are initialized in order.
 #[derive(SystemParam)]
-pub(super) struct Unfiltered<'w, 's, D: ReadOnlyQueryData + 'static> {
+pub(crate) struct Unfiltered<'w, 's, D: ReadOnlyQueryData + 'static> {
     _set_aside: Local<'s, FilterSwap>,
     query: Query<'w, 's, D>,
     _put_back: Local<'s, FilterSwap>,
@@ -20,7 +20,7 @@ impl<'s, D: ReadOnlyQueryData> Unfiltered<'_, 's, D> {
 }
 
 /// Making one swaps the world's default filters with the [`SpareFilters`].
-pub(super) struct FilterSwap;
+pub(crate) struct FilterSwap;
 
 #[derive(Resource)]
 struct SpareFilters(DefaultQueryFilters);

@@ -7,10 +7,10 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use bevy::math::Vec2;
 use hitbox_broadphase::{BoxId, PairSink};
 
-use super::merge::{Findings, Overlap};
+use super::diff::{Findings, Overlap};
 use crate::CollisionSettings;
-use crate::bodies::{Bodies, Form};
 use crate::geometry::{overlaps, sweep};
+use crate::proxies::{Form, Proxies};
 
 /// How many pairs are tested before their hits are filed.
 const BATCH: usize = 128;
@@ -45,7 +45,7 @@ impl Budget {
 
 /// One thread's end of the stream of candidate pairs.
 pub(super) struct Tester<'a> {
-    pub bodies: &'a Bodies,
+    pub proxies: &'a Proxies,
     pub budget: &'a Budget,
     pub findings: &'a mut Findings,
 }
@@ -69,12 +69,12 @@ impl PairSink for Tester<'_> {
 impl Tester<'_> {
     /// Returns how many hits it found that no other pair can repeat.
     fn test_batch(&mut self, pairs: &[[BoxId; 2]]) -> usize {
-        self.bodies.prefetch(pairs.as_flattened());
+        self.proxies.prefetch(pairs.as_flattened());
         let (mut once, mut repeatable) = (Sieve::new(), Sieve::new());
         for &pair in pairs {
-            let [a, b] = pair.map(|id| self.bodies.get(id));
+            let [a, b] = pair.map(|id| self.proxies.get(id));
             let can_hit = a.owner != b.owner;
-            if let (Form::Simple(a_shape), Form::Simple(b_shape)) = (&a.form, &b.form) {
+            if let (Form::Upright(a_shape), Form::Upright(b_shape)) = (&a.form, &b.form) {
                 once.keep_if(Overlap::between(a, b), can_hit & a_shape.overlaps(b_shape));
             } else if can_hit && let Some((overlap, is_hit, is_split)) = self.test_any(pair) {
                 once.keep_if(overlap, is_hit & !is_split);
@@ -90,10 +90,10 @@ impl Tester<'_> {
     #[inline(never)]
     fn test_any(&mut self, [a, b]: [BoxId; 2]) -> Option<(Overlap, bool, bool)> {
         // The broad phases give a pair in either order, and rounding may tell the two apart.
-        let index = |id| self.bodies.get(id).entity.index_u32();
+        let index = |id| self.proxies.get(id).entity.index_u32();
         let [a, b] = select_unpredictable(index(a) < index(b), [a, b], [b, a]);
-        let overlap = Overlap::between(self.bodies.get(a), self.bodies.get(b));
-        let (a, b) = (self.bodies.posed(a)?, self.bodies.posed(b)?);
+        let overlap = Overlap::between(self.proxies.get(a), self.proxies.get(b));
+        let (a, b) = (self.proxies.posed(a)?, self.proxies.posed(b)?);
         let is_hit = if a.motion == Vec2::ZERO && b.motion == Vec2::ZERO {
             overlaps(&a.figure, &b.figure)
         } else {
