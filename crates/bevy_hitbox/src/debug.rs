@@ -9,8 +9,11 @@ use bevy::math::{Rect, Vec2};
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use hitbox_broadphase::{BoxId, Set};
 
+use crate::events::Hit;
+use crate::history::Hits;
+use crate::linear_quadtree::LinearQuadtree;
+use crate::plugin::CollisionSystems;
 use crate::proxies::Proxies;
-use crate::{CollisionSystems, Hit, Hits, LinearQuadtree};
 
 const MOVING: Color = Color::srgb(0.3, 0.9, 1.0);
 const STATIC: Color = Color::srgb(0.6, 0.6, 0.7);
@@ -142,13 +145,9 @@ impl Painter<'_, '_, '_> {
                 MOVING
             },
         );
-        if let Some(posed) = self
-            .proxies
-            .posed(id)
-            .filter(|posed| posed.motion != Vec2::ZERO)
-        {
-            let center = posed.figure.center();
-            self.line(center - posed.motion, center, PATH);
+        let motion = self.proxies.motion(id);
+        if let Some(shape) = self.proxies.shape(id).filter(|_| motion != Vec2::ZERO) {
+            self.line(shape.center() - motion, shape.center(), PATH);
         }
     }
 
@@ -156,7 +155,7 @@ impl Painter<'_, '_, '_> {
         let centers = [hit.entity, hit.other].map(|entity| {
             let id = self.proxies.find(entity)?;
             self.shape(id, HIT);
-            Some(self.proxies.posed(id)?.figure.center())
+            Some(self.proxies.shape(id)?.center())
         });
         if let Some(impact) = hit.impact {
             self.line(
@@ -170,10 +169,10 @@ impl Painter<'_, '_, '_> {
     }
 
     fn shape(&mut self, id: BoxId, color: Color) {
-        let Some(posed) = self.proxies.posed(id) else {
+        let Some(shape) = self.proxies.shape(id) else {
             return;
         };
-        posed.figure.outline(self.mark, self.points, |corners| {
+        shape.tessellate(self.mark, self.points, |corners| {
             // One polyline can have any number of links.
             if self.lines < self.max_lines {
                 self.gizmos.lineloop_2d(corners.iter().copied(), color);

@@ -6,7 +6,8 @@ use bevy::app::{App, Last, Plugin};
 use bevy::diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic};
 use bevy::ecs::prelude::*;
 
-use crate::CollisionStats;
+use crate::plugin::CollisionSystems;
+use crate::stats::CollisionStats;
 
 /// Records [`CollisionStats`] as Bevy diagnostics, for `LogDiagnosticsPlugin` and overlays.
 ///
@@ -28,6 +29,9 @@ impl CollisionDiagnosticsPlugin {
     pub const MERGE_TIME: DiagnosticPath = DiagnosticPath::const_new("hitbox/merge_time");
     /// See [`CollisionStats::notify_time`].
     pub const NOTIFY_TIME: DiagnosticPath = DiagnosticPath::const_new("hitbox/notify_time");
+    /// See [`CollisionStats::query_build_time`].
+    pub const QUERY_BUILD_TIME: DiagnosticPath =
+        DiagnosticPath::const_new("hitbox/query_build_time");
     /// See [`CollisionStats::colliders`].
     pub const COLLIDERS: DiagnosticPath = DiagnosticPath::const_new("hitbox/colliders");
     /// See [`CollisionStats::skipped`].
@@ -43,7 +47,7 @@ impl Plugin for CollisionDiagnosticsPlugin {
         for (path, suffix, _) in measurements(&CollisionStats::default()) {
             app.register_diagnostic(Diagnostic::new(path).with_suffix(suffix));
         }
-        app.add_systems(Last, record.after(crate::CollisionSystems::Notify));
+        app.add_systems(Last, record.after(CollisionSystems::Notify));
     }
 }
 
@@ -59,7 +63,7 @@ fn record(stats: Option<Res<CollisionStats>>, mut diagnostics: Diagnostics) {
 }
 
 /// Each diagnostic's path, unit and value.
-fn measurements(stats: &CollisionStats) -> [(DiagnosticPath, &'static str, f64); 10] {
+fn measurements(stats: &CollisionStats) -> [(DiagnosticPath, &'static str, f64); 11] {
     type Paths = CollisionDiagnosticsPlugin;
     let time = |path, time: Duration| (path, "ms", time.as_secs_f64() * 1e3);
     let count = |path, count: usize| (path, "", count as f64);
@@ -70,6 +74,7 @@ fn measurements(stats: &CollisionStats) -> [(DiagnosticPath, &'static str, f64);
         time(Paths::PAIR_TIME, stats.pair_time),
         time(Paths::MERGE_TIME, stats.merge_time),
         time(Paths::NOTIFY_TIME, stats.notify_time),
+        time(Paths::QUERY_BUILD_TIME, stats.query_build_time),
         count(Paths::COLLIDERS, stats.colliders),
         count(Paths::SKIPPED, stats.skipped),
         count(Paths::CANDIDATE_PAIRS, stats.candidate_pairs),

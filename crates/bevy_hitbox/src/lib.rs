@@ -32,7 +32,7 @@ pub use components::{HitOwner, StaticCollider, Swept};
 pub use debug::{CollisionDebug, CollisionDebugPlugin};
 pub use diagnostics::CollisionDiagnosticsPlugin;
 pub use events::{EndReason, Hit, HitEnded, HitStarted};
-pub use geometry::{Contact, Impact};
+pub use geometry::{contact::Contact, sweep::Impact};
 pub use history::Hits;
 pub use layers::HitLayers;
 pub use linear_quadtree::{LinearQuadtree, QuadtreeCell};

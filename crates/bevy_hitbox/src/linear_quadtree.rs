@@ -2,10 +2,12 @@
 
 use core::fmt;
 
-use bevy::ecs::resource::Resource;
+use bevy::ecs::{entity::Entity, resource::Resource};
 use bevy::math::Rect;
-use hitbox_broadphase::{Aabb, Index};
+use hitbox_broadphase::{Aabb, BoxId, Index, Partition};
 
+use crate::history::table::Member;
+use crate::layers::HitLayers;
 use crate::proxies::Proxies;
 
 /// The colliders as of the last pass, in a linear quadtree. It is rebuilt in
@@ -13,22 +15,24 @@ use crate::proxies::Proxies;
 ///
 /// [`SpatialQuery`](crate::SpatialQuery) searches it. The methods here show its structure.
 /// Scenery, and each group of layers that pairs with different others, has a tree of its own, so
-/// cells may lie on top of each other. A tree that the pass did not need is built on first use.
+/// cells may lie on top of each other. A tree that the pass did not need is built when it is asked for.
 #[derive(Resource, Default)]
 pub struct LinearQuadtree {
     pub(crate) index: Index,
     pub(crate) proxies: Proxies,
+    /// Whether a pass has posed the scenery into it.
+    pub(crate) has_scenery: bool,
 }
 
 /// A cell of the [`LinearQuadtree`] that holds colliders and is not split.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct QuadtreeCell {
-    /// The square that holds its colliders' centers. A border cell may also hold a few strays.
+    /// The square that holds its colliders' centers. A border cell may also hold a few outliers.
     pub bounds: Rect,
     /// How many splits lie between it and the root.
     pub level: u8,
-    /// How many colliders it holds. A long, slanted collider counts once for each of its pieces.
+    /// How many colliders it holds.
     pub colliders: usize,
 }
 
@@ -45,7 +49,7 @@ impl LinearQuadtree {
         self.index.cells().map(|cell| cell.level).max().unwrap_or(0)
     }
 
-    /// The occupied cells, each tree's in Morton order. Cells of huge colliders and of strays come
+    /// The occupied cells, each tree's in Morton order. Cells of huge colliders and of outliers come
     /// after the others.
     pub fn cells(&self) -> impl Iterator<Item = QuadtreeCell> {
         self.index.cells().map(|cell| QuadtreeCell {
@@ -53,6 +57,35 @@ impl LinearQuadtree {
             level: cell.level,
             colliders: cell.boxes,
         })
+    }
+
+    /// A collider that is skipped has none.
+    #[inline(always)]
+    pub(crate) fn layers(&self, id: BoxId) -> HitLayers {
+        let layers = self.index.contents(id.partition()).layers[id.slot()];
+        HitLayers::new(layers.member_of, layers.detects)
+    }
+
+    #[inline(always)]
+    pub(crate) fn member(&self, id: BoxId) -> Member {
+        Member {
+            entity: self.proxies.entity(id),
+            owner: self.proxies.owner(id),
+            layers: self.layers(id),
+            restart: self.proxies.restart(id),
+            is_static: id.partition() != Partition::Moving,
+        }
+    }
+
+    /// Takes one piece of scenery out, and leaves its slot empty.
+    pub(crate) fn remove_settled(&mut self, id: BoxId) {
+        self.index.remove(id);
+        let set = &mut self.proxies.sets[Partition::Settled as usize];
+        let entity = core::mem::replace(&mut set.entities[id.slot()], Entity::PLACEHOLDER);
+        if set.shapes[id.slot()].take().is_none() {
+            set.skipped.retain(|skipped| skipped.entity != entity);
+        }
+        set.vacancies += 1;
     }
 }
 

@@ -6,10 +6,15 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::transform::TransformSystems;
 
-use crate::{
-    Collider, CollisionSettings, CollisionStats, HitEnded, HitLayers, HitOwner, HitStarted, Hits,
-    LinearQuadtree, StaticCollider, Swept, pass,
-};
+use crate::components::{HitOwner, StaticCollider, Swept};
+use crate::events::{HitEnded, HitStarted};
+use crate::history::Hits;
+use crate::layers::HitLayers;
+use crate::linear_quadtree::LinearQuadtree;
+use crate::pass::{broad_phase, changes, detect, notify};
+use crate::settings::CollisionSettings;
+use crate::shape::collider::Collider;
+use crate::stats::CollisionStats;
 
 /// Finds the hits between [`Collider`]s, in one *pass* each time that its schedule runs.
 ///
@@ -65,8 +70,8 @@ impl Plugin for CollisionPlugin {
             .init_resource::<CollisionStats>()
             .init_resource::<LinearQuadtree>()
             .init_resource::<Hits>()
-            .init_resource::<pass::Search>()
-            .init_resource::<pass::Outbox>()
+            .init_resource::<broad_phase::Search>()
+            .init_resource::<changes::Outbox>()
             .add_message::<HitStarted>()
             .add_message::<HitEnded>()
             // Whatever an observer spawns or moves is then drawn in the right place at once.
@@ -81,11 +86,9 @@ impl Plugin for CollisionPlugin {
             .add_systems(
                 self.schedule,
                 (
-                    pass::rebuild.in_set(Rebuild),
-                    pass::detect.in_set(Detect),
-                    (pass::write_messages, pass::trigger_observers)
-                        .chain()
-                        .in_set(Notify),
+                    broad_phase::rebuild.in_set(Rebuild),
+                    detect::detect.in_set(Detect),
+                    notify::notify.in_set(Notify),
                 ),
             );
     }

@@ -1,6 +1,6 @@
 //! Where a collider stands in the plane.
 
-use bevy::math::{Affine2, Affine3A, Isometry2d, Mat2, Quat, Vec2};
+use bevy::math::{Affine2, Affine3A, Isometry2d, Mat2, Quat, Vec2, Vec4, Vec4Swizzles};
 use bevy::transform::components::{GlobalTransform, Transform};
 
 /// How far rounding may carry the matrix of a quarter or half turn from its true value.
@@ -16,6 +16,12 @@ const TURN_ROUNDING: f32 = 1e-6;
 pub struct Pose(pub(crate) Affine2);
 
 impl Pose {
+    #[inline(always)]
+    fn new(axes: Vec4, translation: Vec2) -> Self {
+        let matrix = Mat2::from_cols_array(&axes.to_array());
+        Self(Affine2::from_mat2_translation(matrix, translation))
+    }
+
     /// What a 3D transform does to the xy plane, seen along z.
     #[inline]
     pub(crate) fn from_affine(affine: &Affine3A) -> Self {
@@ -31,26 +37,20 @@ impl Pose {
 }
 
 /// The xy block of a rotation's matrix. Bevy's own conversion may assert on a bad quaternion.
-#[inline]
-fn rotation_in_plane(rotation: Quat) -> Mat2 {
-    let [x, y, z, w] = rotation.to_array();
-    Mat2::from_cols(
-        Vec2::new(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + w * z)),
-        Vec2::new(2.0 * (x * y - w * z), 1.0 - 2.0 * (x * x + z * z)),
-    )
+#[inline(always)]
+fn rotation_in_plane(rotation: Quat) -> Vec4 {
+    let q = Vec4::from(rotation);
+    let sums = q.yxxx() * q.yyyx() + q.zwwz() * q.zzzz() * Vec4::new(1.0, 1.0, -1.0, 1.0);
+    sums * Vec4::new(-2.0, 2.0, 2.0, -2.0) + Vec4::new(1.0, 0.0, 0.0, 1.0)
 }
 
-/// Takes the rounding out of a rotation by a whole number of quarter turns.
-#[inline]
-fn snap_rotation(rotation: Mat2) -> Mat2 {
-    let entries = rotation.to_cols_array();
-    let whole = entries.map(|entry| f32::from(i8::from(entry > 0.5) - i8::from(entry < -0.5)));
-    let whole = Mat2::from_cols_array(&whole);
-    if rotation.abs_diff_eq(whole, TURN_ROUNDING) {
-        whole
-    } else {
-        rotation
-    }
+/// Takes the rounding out of the matrix of a whole number of quarter turns.
+#[inline(always)]
+fn snap_rotation(entries: Vec4) -> Vec4 {
+    // Adding this leaves no bits for a fraction. Not all processors have an instruction to round.
+    const SHIFT: f32 = (3 << 22) as f32;
+    let whole = (entries + SHIFT) - SHIFT;
+    core::hint::select_unpredictable(entries.abs_diff_eq(whole, TURN_ROUNDING), whole, entries)
 }
 
 /// The same for an axis that has its scale multiplied in. `None` if the axis is slanted.
@@ -87,24 +87,23 @@ impl From<Vec2> for Pose {
 impl From<Isometry2d> for Pose {
     #[inline]
     fn from(isometry: Isometry2d) -> Self {
-        let x_axis = Vec2::new(isometry.rotation.cos, isometry.rotation.sin);
-        let rotation = snap_rotation(Mat2::from_cols(x_axis, x_axis.perp()));
-        Self(Affine2::from_mat2_translation(
-            rotation,
+        let (cos, sin) = (isometry.rotation.cos, isometry.rotation.sin);
+        Self::new(
+            snap_rotation(Vec4::new(cos, sin, -sin, cos)),
             isometry.translation,
-        ))
+        )
     }
 }
 
 impl From<&Transform> for Pose {
-    #[inline]
+    #[inline(always)]
     fn from(transform: &Transform) -> Self {
         let rotation = snap_rotation(rotation_in_plane(transform.rotation));
-        Self(Affine2::from_cols(
-            rotation.x_axis * transform.scale.x,
-            rotation.y_axis * transform.scale.y,
+        let (x, y) = (transform.scale.x, transform.scale.y);
+        Self::new(
+            rotation * Vec4::new(x, x, y, y),
             transform.translation.truncate(),
-        ))
+        )
     }
 }
 

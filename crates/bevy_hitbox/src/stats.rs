@@ -5,7 +5,7 @@ use core::time::Duration;
 use bevy::ecs::{reflect::ReflectResource, resource::Resource};
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 
-use crate::InstructionSet;
+use crate::settings::InstructionSet;
 
 /// The timings and counts of the last pass. They are complete after
 /// [`CollisionSystems::Notify`](crate::CollisionSystems::Notify).
@@ -16,8 +16,8 @@ use crate::InstructionSet;
 pub struct CollisionStats {
     /// Turning components into shapes and boxes in world space.
     pub pose_time: Duration,
-    /// Building the quadtree or the grid that finds the pairs. A tree that only spatial queries
-    /// need is built by the first of them, and is not counted.
+    /// Building the quadtree or the grid that finds the pairs. Trees that only spatial queries
+    /// need count as [`query_build_time`](Self::query_build_time).
     pub rebuild_time: Duration,
     /// Finding the pairs of overlapping boxes, and testing their shapes.
     pub pair_time: Duration,
@@ -25,11 +25,17 @@ pub struct CollisionStats {
     pub merge_time: Duration,
     /// Writing messages and running observers.
     pub notify_time: Duration,
+    /// What spatial queries and the methods of [`LinearQuadtree`](crate::LinearQuadtree) spent
+    /// building trees between the pass before and this one. It is spent in the systems that asked,
+    /// so it is no part of [`total_time`](Self::total_time).
+    #[reflect(default)]
+    pub query_build_time: Duration,
     /// How many colliders took part.
     pub colliders: usize,
     /// How many more were left out as invalid. The log names them.
     pub skipped: usize,
-    /// How many pairs of boxes overlapped and had layers that match. After an overflow, how many
+    /// How many pairs of boxes overlapped and had layers that match. A long, slanted shape
+    /// counts once for each piece of it that the other's box overlaps. After an overflow, how many
     /// had been seen.
     pub candidate_pairs: usize,
     /// The length of [`Hits`](crate::Hits), which counts each direction.

@@ -37,7 +37,9 @@ impl InstructionSet {
         }
     }
 
-    pub(crate) fn level(self) -> Level {
+    /// For the kernels of `bevy_hitbox`, and no part of this crate's interface.
+    #[doc(hidden)]
+    pub fn level(self) -> Level {
         self.supported_level().unwrap_or_else(Level::new)
     }
 

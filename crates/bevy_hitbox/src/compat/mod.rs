@@ -1,5 +1,6 @@
-//! The items whose path differs between the supported versions of Bevy.
+//! The two versions of Bevy, and every reliance on Bevy's internals.
 
+pub(crate) mod change_ticks;
 pub(crate) mod message_memory;
 pub(crate) mod unfiltered;
 

@@ -1,11 +1,12 @@
-//! What a figure or a ray meets as it moves in a straight line.
+//! What a shape or a ray meets as it moves in a straight line.
 
 use bevy::math::{DVec2, Vec2};
 
-use super::WorldShape;
-use super::contact::{meeting_point, part_pairs};
+use super::contact::meeting_point;
 use super::convex::Convex;
 use super::difference::{Border, Difference, Line};
+use super::parts::{Path, part_pairs};
+use super::world_shape::WorldShape;
 
 /// A cast shape may have sunk into a surface by this share of its size, and still only touch it.
 const SKIN: f64 = 1e-5;
@@ -13,7 +14,7 @@ const SKIN: f64 = 1e-5;
 /// Seams are smooth for a shape that moves up to this many times faster along a wall than into it.
 const SHALLOWEST_APPROACH: f64 = 32.0;
 
-/// Where a ray or a cast shape meets a figure.
+/// Where a ray or a cast shape meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SurfaceHit {
     pub(crate) distance: f32,
@@ -38,17 +39,22 @@ impl Meeting<'_> {
     }
 }
 
-/// Where a ray along a unit `direction` first meets a figure, its border included.
+/// Where a ray along a unit `direction` first meets a shape, its border included.
 ///
-/// A ray that starts in the figure meets it at once, with a normal that points back.
+/// A ray that starts in the shape meets it at once, with a normal that points back. What lies
+/// beyond `reach` may be left out.
 pub(crate) fn cast_ray(
     origin: Vec2,
     direction: DVec2,
-    figure: &WorldShape<&[Vec2]>,
+    reach: f32,
+    shape: &WorldShape,
 ) -> Option<SurfaceHit> {
     let start = Convex::point(origin.as_dvec2());
-    let pairs = figure
-        .parts()
+    let pairs = shape
+        .parts_met_by(
+            || (start.center, DVec2::ZERO),
+            Path::along(direction, reach),
+        )
         .map(|part| (sidestep(start, &part, direction), part));
     let Meeting { border, .. } = first_meeting(pairs, direction, |difference, line| {
         let entry = line.entry();
@@ -70,14 +76,16 @@ pub(crate) fn cast_ray(
     })
 }
 
-/// Where `mover` first runs into `obstacle` along a unit `direction`.
+/// Where `mover` first runs into `obstacle` along a unit `direction`. What lies beyond `reach` may
+/// be left out.
 ///
 /// A surface that it only touches stops it only if it moves into that surface. A mover that was
 /// put against a wall is off by the rounding of `f32`, so that much overlap counts as touching.
 pub(crate) fn cast_shape(
-    mover: &WorldShape<&[Vec2]>,
+    mover: &WorldShape,
     direction: DVec2,
-    obstacle: &WorldShape<&[Vec2]>,
+    reach: f32,
+    obstacle: &WorldShape,
 ) -> Option<SurfaceHit> {
     let sunk = SKIN * mover.first_part().rough_size();
     let skin = |difference: &Difference, line: &Line| {
@@ -103,7 +111,8 @@ pub(crate) fn cast_shape(
         }
         Some(stop_at(line.head_on_at_a_corner(border, skin), difference))
     };
-    let meeting = first_meeting(part_pairs(mover, obstacle), direction, stop)?;
+    let pairs = part_pairs(mover, obstacle, Path::along(direction, reach));
+    let meeting = first_meeting(pairs, direction, stop)?;
     let difference = Difference::new(meeting.mover, meeting.obstacle);
     let line = difference.line(direction)?;
     let skin = skin(&difference, &line);

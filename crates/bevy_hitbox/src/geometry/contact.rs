@@ -1,12 +1,14 @@
-//! How deep two figures overlap, and how far a point is from one.
+//! How deep two shapes overlap.
 
 use bevy::math::{DVec2, Vec2};
 use bevy::reflect::Reflect;
 
-use super::convex::{Convex, Core, Margin, unit};
+use super::convex::{Convex, unit};
 use super::difference::{Border, Difference};
-use super::overlap::parts_overlap;
-use super::{Upright, WorldShape, hits};
+use super::overlap::{hits, parts_overlap};
+use super::parts::{Path, part_pairs};
+use super::upright::Upright;
+use super::world_shape::WorldShape;
 
 /// How two shapes overlap. Moving the first by `normal * depth` brings it clear of the second.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
@@ -33,21 +35,21 @@ impl Contact {
 
 /// How to push `a` out of `b`, if they overlap.
 #[inline]
-pub(crate) fn contact(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> Option<Contact> {
+pub(crate) fn contact(a: &WorldShape, b: &WorldShape) -> Option<Contact> {
     if !hits(a, b) {
         return None;
     }
-    match (a, b) {
-        (WorldShape::Upright(a), WorldShape::Upright(b)) => Some(simple_contact(a, b)),
+    match (a.as_upright(), b.as_upright()) {
+        (Some(a), Some(b)) => Some(upright_contact(&a, &b)),
         _ => any_contact(a, b),
     }
 }
 
 /// The two are rounded boxes, and so is their difference. A crowd asks this of every hit.
 #[inline]
-fn simple_contact(a: &Upright, b: &Upright) -> Contact {
-    let ((a_core, a_radius), (b_core, b_radius)) = (a.split(), b.split());
-    let offset = a.center.as_dvec2() - b.center.as_dvec2();
+fn upright_contact(a: &Upright, b: &Upright) -> Contact {
+    let ((a_core, a_radius), (b_core, b_radius)) = ((a.core, a.radius), (b.core, b.radius));
+    let offset = a.center - b.center;
     let side = DVec2::select(offset.cmplt(DVec2::ZERO), DVec2::NEG_ONE, DVec2::ONE);
     let gap = offset.abs() - (a_core + b_core);
     let (way, cores_apart) = match unit(gap.max(DVec2::ZERO)) {
@@ -63,15 +65,15 @@ fn simple_contact(a: &Upright, b: &Upright) -> Contact {
     Contact {
         depth: depth as f32,
         normal: normal.as_vec2(),
-        point: (b.center.as_dvec2() + point).as_vec2(),
+        point: (b.center + point).as_vec2(),
     }
 }
 
-fn any_contact(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> Option<Contact> {
+fn any_contact(a: &WorldShape, b: &WorldShape) -> Option<Contact> {
     let is_convex = a.is_convex() && b.is_convex();
     let measure = |(a, b)| (a, b, Difference::new(a, b).nearest_border(f64::INFINITY));
     let deepest = |only_overlapping: bool| {
-        part_pairs(a, b)
+        part_pairs(a, b, Path::default())
             .filter(|(a, b)| !only_overlapping || parts_overlap(a, b))
             .map(measure)
             .max_by(|a, b| a.2.distance.total_cmp(&b.2.distance))
@@ -93,7 +95,7 @@ fn any_contact(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> Option<Conta
 
 /// Leaving one link may lead into the next, so this follows four directions to their end and takes
 /// the shortest.
-fn way_out_of_chain(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>, hint: DVec2) -> Border {
+fn way_out_of_chain(a: &WorldShape, b: &WorldShape, hint: DVec2) -> Border {
     let mut best = Border {
         distance: f64::INFINITY,
         normal: hint,
@@ -102,8 +104,9 @@ fn way_out_of_chain(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>, hint: DVec
         let (mut distance, mut has_moved) = (0.0, true);
         while has_moved && distance < best.distance {
             has_moved = false;
-            for (a, b) in part_pairs(a, b) {
-                let difference = Difference::new(a, b);
+            let shift = normal * distance;
+            for (a, b) in part_pairs(a, b, Path::staying_at(shift)) {
+                let difference = Difference::new(a.moved(-shift), b);
                 let Some(line) = difference.line(normal).filter(|line| line.depth() > 0.0) else {
                     continue;
                 };
@@ -128,14 +131,6 @@ fn way_out_of_chain(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>, hint: DVec
     }
 }
 
-/// Each part of `a` with each part of `b`.
-pub(super) fn part_pairs<'a>(
-    a: &WorldShape<&'a [Vec2]>,
-    b: &WorldShape<&'a [Vec2]>,
-) -> impl Iterator<Item = (Convex<'a>, Convex<'a>)> {
-    a.parts().flat_map(move |a| b.parts().map(move |b| (a, b)))
-}
-
 /// The point of `obstacle`'s surface with this `normal` that faces `mover`. Where two flat sides
 /// meet, it is the middle of what they share.
 pub(super) fn meeting_point(mover: &Convex, obstacle: &Convex, normal: DVec2) -> DVec2 {
@@ -151,64 +146,25 @@ pub(super) fn meeting_point(mover: &Convex, obstacle: &Convex, normal: DVec2) ->
     obstacle.center + normal * obstacle.support(normal).dot(normal) + tangent * along
 }
 
-impl WorldShape<&[Vec2]> {
-    /// The distance from a finite `point` to the figure: zero on its border and inside it.
-    #[inline]
-    pub(crate) fn distance_to(&self, point: Vec2) -> f32 {
-        if let Self::Upright(simple) = self {
-            return simple.distance_to(point) as f32;
-        }
-        let gaps = self.parts().map(|part| {
-            if let (Core::Segment(half), Margin::Round(radius)) = (part.core, part.margin) {
-                let point = point.as_dvec2() - part.center;
-                return (distance_to_segment(point, half) - radius).max(0.0);
-            }
-            let difference = Difference::new(Convex::point(point.as_dvec2()), part);
-            let gap = -difference.nearest_border(0.0).distance;
-            if gap <= difference.tolerance {
-                0.0
-            } else {
-                gap
-            }
-        });
-        gaps.fold(f64::INFINITY, f64::min) as f32
-    }
-
-    /// Whether a finite `point` lies inside the figure or on its border. The border is as thick as
-    /// rounding can make a gap between tiles that were meant to abut.
-    pub(crate) fn contains(&self, point: Vec2) -> bool {
-        f64::from(self.distance_to(point)) <= self.first_part().rounding()
-    }
-}
-
-/// The distance from `point` to the segment from `-half` to `half`.
-fn distance_to_segment(point: DVec2, half: DVec2) -> f64 {
-    let along = point.dot(half);
-    if along.abs() < half.length_squared() {
-        half.perp_dot(point).abs() / half.length()
-    } else {
-        point.distance(half * along.signum())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::shape::collider::Collider;
 
     #[test]
-    fn the_closed_form_for_simple_shapes_agrees_with_the_general_search() {
+    fn the_closed_form_for_upright_shapes_agrees_with_the_general_search() {
         let (rng, mut compared) = (&mut fastrand::Rng::with_seed(1), 0);
         for _ in 0..5000 {
-            let [a, b] = [0, 1].map(|_| {
+            let bodies = [0, 1].map(|_| {
                 let [center, size] = [0, 1].map(|_| Vec2::new(rng.f32(), rng.f32()) * 9.0);
-                let round = rng.bool();
-                let half_size = if round { Vec2::splat(size.x) } else { size };
-                WorldShape::Upright(Upright {
-                    center,
-                    half_size,
-                    round,
-                })
+                let shapes = [
+                    Collider::circle(size.x),
+                    Collider::rectangle(2.0 * size.x, 2.0 * size.y),
+                ];
+                (rng.choice(shapes).unwrap(), center)
             });
+            let [a, b] =
+                (bodies.each_ref()).map(|(shape, at)| shape.world_shape((*at).into()).unwrap());
             let Some(found) = contact(&a, &b) else {
                 continue;
             };

@@ -1,8 +1,10 @@
-//! The one form that every convex shape takes: a core, drawn with a margin.
+//! The one form that every convex shape takes: a core with a margin around it.
 
-use bevy::math::{DMat2, DVec2, Rect, Vec2};
+use bevy::math::{DMat2, DVec2};
 
-/// All that a margin covers while its center stays in a core.
+use crate::shape::outline::Outline;
+
+/// The Minkowski sum of a core and a margin. Every affine map preserves this form.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Convex<'a> {
     pub(super) center: DVec2,
@@ -18,8 +20,8 @@ pub(super) enum Core<'a> {
     Segment(DVec2),
     /// The image of the square from -1 to 1.
     Parallelogram(DMat2),
-    /// The image of these corners.
-    Polygon(DMat2, &'a [Vec2]),
+    /// The image of an outline's convex hull.
+    Polygon(DMat2, &'a Outline<'a>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +33,8 @@ pub(super) enum Margin {
 }
 
 impl Margin {
+    pub(super) const NONE: Self = Self::Round(0.0);
+
     /// Half the size of its bounding box.
     pub(super) fn half_size(&self) -> DVec2 {
         match self {
@@ -54,17 +58,20 @@ impl Convex<'_> {
         Self {
             center,
             core: Core::Point,
-            margin: Margin::Round(0.0),
+            margin: Margin::NONE,
         }
     }
 
-    pub(super) fn rectangle(rect: Rect) -> Self {
-        let (min, max) = (rect.min.as_dvec2(), rect.max.as_dvec2());
-        let core = Core::Parallelogram(DMat2::from_diagonal((max - min) / 2.0));
-        Self {
-            core,
-            ..Self::point(min.midpoint(max))
-        }
+    /// The center and the half size of its box.
+    pub(super) fn bounds(&self) -> (DVec2, DVec2) {
+        let corner = |sign: f64| {
+            DVec2::new(
+                self.support(DVec2::X * sign).x,
+                self.support(DVec2::Y * sign).y,
+            )
+        };
+        let (min, max) = (corner(-1.0), corner(1.0));
+        (self.center + min.midpoint(max), (max - min) / 2.0)
     }
 
     #[inline]
@@ -87,12 +94,7 @@ impl Convex<'_> {
             Core::Point => DVec2::ZERO,
             Core::Segment(half) => toward(half),
             Core::Parallelogram(axes) => toward(axes.x_axis) + toward(axes.y_axis),
-            Core::Polygon(axes, corners) => {
-                let local = axes.transpose() * direction;
-                let corners = corners.iter().map(|corner| corner.as_dvec2());
-                let farthest = corners.max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
-                axes * farthest.unwrap_or_default()
-            }
+            Core::Polygon(axes, outline) => axes * outline.farthest(axes.transpose() * direction),
         };
         corner
             + match self.margin {
@@ -108,7 +110,7 @@ impl Convex<'_> {
         match self.margin {
             Margin::Round(radius) => (
                 Self {
-                    margin: Margin::Round(0.0),
+                    margin: Margin::NONE,
                     ..self
                 },
                 radius,
@@ -140,9 +142,15 @@ impl Convex<'_> {
             Core::Point => 0.0,
             Core::Segment(half) => size(half),
             Core::Parallelogram(axes) => size(axes.x_axis) + size(axes.y_axis),
-            Core::Polygon(axes, corners) => (corners.iter())
+            Core::Polygon(axes, outline) if outline.has_hull() => {
+                let diagonals = [DVec2::ONE, DVec2::ONE.perp()];
+                (diagonals.into_iter().flat_map(|way| [way, -way]))
+                    .map(|way| size(axes * outline.farthest(axes.transpose() * way)))
+                    .fold(0.0, f64::max)
+            }
+            Core::Polygon(axes, outline) => (outline.points.iter())
                 .map(|corner| size(axes * corner.as_dvec2()))
-                .fold(0.0, f64::max),
+                .fold(0.0, |most, size| if size > most { size } else { most }),
         };
         core + match self.margin {
             Margin::Round(radius) => radius,

@@ -6,7 +6,7 @@ use super::convex::{Convex, Core, Margin, unit};
 
 /// Lengths below this share of a pair's extent count as zero. It is far above the rounding of
 /// `f64`, and far below what `f32` can tell apart.
-const RESOLUTION: f64 = 1e-12;
+pub(super) const RESOLUTION: f64 = 1e-12;
 
 /// Each step quarters the error on a curve, so this many are never needed.
 const MAX_STEPS: u32 = 48;
@@ -20,7 +20,8 @@ const DEPTH_PRECISION: f64 = 1e-9;
 pub(super) struct Difference<'a> {
     mover: Convex<'a>,
     obstacle: Convex<'a>,
-    center: DVec2,
+    /// From the mover's center to the obstacle's.
+    pub(super) center: DVec2,
     /// The length that counts as zero.
     pub(super) tolerance: f64,
 }
@@ -62,7 +63,7 @@ impl<'a> Difference<'a> {
     }
 
     #[inline]
-    fn support(&self, direction: DVec2) -> DVec2 {
+    pub(super) fn support(&self, direction: DVec2) -> DVec2 {
         self.center + (self.obstacle.support(direction) - self.mover.support(-direction))
     }
 
@@ -79,7 +80,7 @@ impl<'a> Difference<'a> {
         Some(radius(&self.mover)? + radius(&self.obstacle)?)
     }
 
-    /// Whether the two parts overlap.
+    /// Whether the two parts overlap, however nearly they only touch.
     pub(super) fn surrounds_origin(&self) -> bool {
         self.line(DVec2::X).is_some_and(|line| {
             let is_settled = |least, most| least > self.tolerance || most <= self.tolerance;
@@ -152,7 +153,8 @@ impl<'a> Difference<'a> {
         Support { direction, point }
     }
 
-    /// Branch and bound over the directions counterclockwise of `from` and clockwise of `to`.
+    /// Expands one edge of a polygon inside the set, as EPA, the expanding polytope algorithm, does,
+    /// but depth first: branch and bound over the directions from `from` counterclockwise to `to`.
     ///
     /// The set reaches at least as far as the chord between the two points does. The chord reaches
     /// least along its normal, or from one of its ends toward the origin.
@@ -235,8 +237,8 @@ impl Line<'_> {
         }
     }
 
-    /// Pushes a chord that spans the line outward, until it lies on the border or `is_settled`
-    /// accepts the least and the most that the distance can be.
+    /// Minkowski portal refinement: pushes a chord that spans the line outward, until it lies on the
+    /// border or `is_settled` accepts the least and the most that the distance can be.
     fn find_exit(&self, is_settled: impl Fn(f64, f64) -> bool) -> Border {
         let Self {
             difference,

@@ -1,63 +1,38 @@
-//! Whether two figures overlap: whether one must move some distance to come clear.
+//! Whether two shapes overlap: whether one must move some distance to come clear.
 
-use bevy::math::{DVec2, Vec2};
+use bevy::math::DVec2;
 
 use super::convex::{Convex, Core, Margin};
 use super::difference::Difference;
-use super::{Upright, WorldShape};
+use super::gjk;
+use super::parts::{Path, part_pairs};
+use super::world_shape::WorldShape;
 
 /// Whether a pass finds the two overlapping, which takes their boxes to overlap in `f32` too.
-pub(crate) fn hits(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> bool {
+pub(crate) fn hits(a: &WorldShape, b: &WorldShape) -> bool {
     let (a_box, b_box) = (a.bounds(), b.bounds());
     (a_box.min.cmplt(b_box.max) & b_box.min.cmplt(a_box.max)).all() && overlaps(a, b)
 }
 
 /// Whether the two overlap. Touching is no overlap.
 #[inline]
-pub(crate) fn overlaps(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> bool {
-    match (a, b) {
-        (WorldShape::Upright(a), WorldShape::Upright(b)) => a.overlaps(b),
-        (WorldShape::Capsule { ends, radius }, WorldShape::Upright(simple))
-        | (WorldShape::Upright(simple), WorldShape::Capsule { ends, radius }) => {
-            capsule_overlaps(ends.map(|end| end.as_dvec2()), f64::from(*radius), simple)
-        }
-        _ if a.is_convex() && b.is_convex() => parts_overlap(&a.first_part(), &b.first_part()),
-        _ => any_parts_overlap(a, b, DVec2::ZERO) || cross_at_a_joint(a, b),
-    }
-}
-
-#[inline]
-fn capsule_overlaps([start, end]: [DVec2; 2], radius: f64, other: &Upright) -> bool {
-    let (point, half) = (
-        other.center.as_dvec2() - start.midpoint(end),
-        (end - start) / 2.0,
-    );
-    let (core, rounding) = other.split();
-    let radius = radius + rounding;
-    // Most of what a laser meets lies beside it, where one test with no branch decides. These
-    // lengths are all multiplied by `half`'s.
-    if half.dot(point).abs() + half.abs().dot(core) < half.length_squared() {
-        let gap = half.perp_dot(point).abs() - half.perp().abs().dot(core);
-        (gap < 0.0) | (gap * gap < radius * radius * half.length_squared())
-    } else if other.round {
-        is_within(point, [half], radius)
+pub(crate) fn overlaps(a: &WorldShape, b: &WorldShape) -> bool {
+    if let (Some(a), Some(b)) = (a.as_upright(), b.as_upright()) {
+        a.overlaps(&b)
+    } else if a.is_convex() && b.is_convex() {
+        parts_overlap(&a.first_part(), &b.first_part())
     } else {
-        is_within(point, [half, core * DVec2::X, core * DVec2::Y], radius)
+        any_parts_overlap(a, b, DVec2::ZERO) || cross_at_a_joint(a, b)
     }
 }
 
-fn any_parts_overlap(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>, a_shift: DVec2) -> bool {
-    // Between two long chains, most links are far from the whole of the other.
-    let hull = (!a.is_convex() && !b.is_convex()).then(|| Convex::rectangle(b.bounds()));
-    let others = b.parts();
-    (a.parts().map(|part| part.moved(a_shift)))
-        .filter(|part| hull.is_none_or(|hull| parts_overlap(part, &hull)))
-        .any(|part| others.clone().any(|other| parts_overlap(&part, &other)))
+fn any_parts_overlap(a: &WorldShape, b: &WorldShape, a_shift: DVec2) -> bool {
+    part_pairs(a, b, Path::staying_at(a_shift)).any(|(a, b)| parts_overlap(&a, &b))
 }
 
 /// A line may pass through a thin chain just at a joint, where it only touches each link. It has
 /// crossed the chain if no small nudge brings it clear.
-fn cross_at_a_joint(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> bool {
+fn cross_at_a_joint(a: &WorldShape, b: &WorldShape) -> bool {
     const NUDGE: f64 = 1e-9;
     // Slopes that level geometry is unlikely to have.
     const WAYS: [DVec2; 4] = [
@@ -78,7 +53,10 @@ fn cross_at_a_joint(a: &WorldShape<&[Vec2]>, b: &WorldShape<&[Vec2]>) -> bool {
 #[inline]
 pub(super) fn parts_overlap(a: &Convex, b: &Convex) -> bool {
     use Core::{Parallelogram, Point, Segment};
-    let general = || Difference::new(*a, *b).surrounds_origin();
+    let general = || {
+        let difference = Difference::new(*a, *b);
+        gjk::clearly_overlaps(&difference).unwrap_or_else(|| difference.surrounds_origin())
+    };
     let (Margin::Round(a_radius), Margin::Round(b_radius)) = (a.margin, b.margin) else {
         return general();
     };

@@ -1,13 +1,15 @@
-//! Whether, when and where two figures met on their way since the last pass.
+//! Whether, when and where two shapes met on their way since the last pass.
 
 use bevy::math::{DVec2, Vec2};
 use bevy::reflect::Reflect;
 
 use super::cast::{Meeting, first_meeting, sidestep, stop_at};
-use super::contact::part_pairs;
 use super::convex::unit;
-use super::difference::Difference;
-use super::{WorldShape, overlaps};
+use super::difference::{Difference, RESOLUTION};
+use super::overlap::overlaps;
+use super::parts::{Path, part_pairs};
+use super::upright::Upright;
+use super::world_shape::WorldShape;
 
 /// When and where a [`Swept`](crate::Swept) collider met another.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
@@ -33,27 +35,83 @@ impl Impact {
             normal,
         }
     }
+
+    /// The same impact as the other collider sees it.
+    #[inline(always)]
+    pub(crate) fn flipped(self) -> Self {
+        Self {
+            normal: -self.normal,
+            ..self
+        }
+    }
 }
 
-/// The first impact of two figures that moved by these vectors to where they are now.
+/// The first impact of two shapes that moved by these vectors to where they are now.
 ///
 /// There is one if they overlap at any time on the way. A mover with no width counts a border as a
 /// ray does, or it would slip through the seam between two tiles.
+#[inline]
 pub(crate) fn sweep(
-    a: &WorldShape<&[Vec2]>,
+    a: &WorldShape,
     a_motion: Vec2,
-    b: &WorldShape<&[Vec2]>,
+    b: &WorldShape,
     b_motion: Vec2,
 ) -> Option<Impact> {
     let (a_motion, b_motion) = (a_motion.as_dvec2(), b_motion.as_dvec2());
+    let as_circle = |shape: &WorldShape| shape.as_upright().filter(|it| it.radius > 0.0);
+    match (as_circle(a), as_circle(b)) {
+        (Some(a), Some(b)) => sweep_circles(&a, a_motion, &b, b_motion),
+        _ => sweep_any(a, a_motion, b, b_motion),
+    }
+}
+
+/// The closed form of [`sweep_any`] for two circles.
+#[inline]
+fn sweep_circles(a: &Upright, a_motion: DVec2, b: &Upright, b_motion: DVec2) -> Option<Impact> {
+    let (motion, radius) = (a_motion - b_motion, a.radius + b.radius);
+    let at_start = (a.center - b.center) - motion;
+    // Their distance is `radius` when `speed * t² - 2 * approach * t + clearance` is zero.
+    let (speed, approach) = (motion.length_squared(), -motion.dot(at_start));
+    let clearance = at_start.length_squared() - radius * radius;
+    let side = motion.perp_dot(at_start);
+    let discriminant = speed * radius * radius - side * side;
+    let tolerance = 4.0 * RESOLUTION * radius * radius;
+
+    let time = if clearance < -tolerance || (speed == 0.0 && clearance < 0.0) {
+        0.0
+    } else if approach > 0.0 && discriminant > tolerance * speed {
+        (clearance / (approach + discriminant.sqrt())).max(0.0)
+    } else {
+        1.0
+    };
+    let arrives = time < 1.0 - RESOLUTION;
+    (arrives || a.overlaps(b)).then(|| {
+        let time = time.min(1.0);
+        let normal = unit(at_start + motion * time).unwrap_or(DVec2::X);
+        Impact {
+            time: time as f32,
+            point: (b.center + b_motion * (time - 1.0) + normal * b.radius).as_vec2(),
+            normal: normal.as_vec2(),
+        }
+    })
+}
+
+#[inline(never)]
+fn sweep_any(a: &WorldShape, a_motion: DVec2, b: &WorldShape, b_motion: DVec2) -> Option<Impact> {
     let length = (a_motion - b_motion).length();
     let direction = unit(a_motion - b_motion);
-    let at_start = || part_pairs(a, b).map(|(a, b)| (a.moved(-a_motion), b.moved(-b_motion)));
+    let path = Path {
+        start: b_motion - a_motion,
+        direction: direction.unwrap_or_default(),
+        length,
+    };
+    // As `b` sees it, which stays where it is now.
+    let at_start = || part_pairs(a, b, path);
 
     let on_the_way = direction.and_then(|direction| {
         let is_ray = [(a, a_motion), (b, b_motion)]
             .into_iter()
-            .any(|(figure, motion)| motion != DVec2::ZERO && has_no_width(figure, direction));
+            .any(|(shape, motion)| motion != DVec2::ZERO && has_no_width(shape, direction));
         let pairs = at_start().map(|(a, b)| {
             if is_ray {
                 (sidestep(a, &b, direction), b)
@@ -92,19 +150,48 @@ pub(crate) fn sweep(
     let time = direction.map_or(0.0, |_| (meeting.border.distance / length).min(1.0));
     Some(Impact {
         time: time as f32,
-        point: (meeting.point(direction.unwrap_or_default()) + b_motion * time).as_vec2(),
+        point: (meeting.point(direction.unwrap_or_default()) + b_motion * (time - 1.0)).as_vec2(),
         normal: meeting.border.normal.as_vec2(),
     })
 }
 
-/// Whether a figure is a point, or a line along a unit `direction`.
-fn has_no_width(figure: &WorldShape<&[Vec2]>, direction: DVec2) -> bool {
-    let first = figure.first_part();
-    let reach = |way: DVec2| {
-        let reaches =
-            (figure.parts()).map(|part| (part.center - first.center + part.support(way)).dot(way));
-        reaches.fold(f64::NEG_INFINITY, f64::max)
-    };
-    reach(direction.perp()) + reach(-direction.perp())
-        <= first.rough_size() * f64::from(f32::EPSILON)
+/// Whether a shape is a point, or a line along a unit `direction`.
+fn has_no_width(shape: &WorldShape, direction: DVec2) -> bool {
+    let (hull, across) = (shape.hull(), direction.perp());
+    (hull.support(across) - hull.support(-across)).dot(across)
+        <= shape.first_part().rough_size() * f64::from(f32::EPSILON)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shape::collider::Collider;
+
+    #[test]
+    fn the_closed_form_for_circles_agrees_with_the_general_sweep() {
+        let (mut rng, mut counts) = (fastrand::Rng::with_seed(1), [0; 3]);
+        for _ in 0..20_000 {
+            // Whole numbers, so that many only touch, at the start, on the way or at the end.
+            let [a, b] = [0, 1].map(|_| Collider::circle(rng.u8(1..4).into()));
+            let [place, a_motion, b_motion] = [6, 6, 1]
+                .map(|most| Vec2::new(rng.i8(-most..=most).into(), rng.i8(-most..=most).into()));
+            let a = a.world_shape(place.into()).unwrap();
+            let b = b.world_shape(Vec2::ZERO.into()).unwrap();
+            let found = sweep(&a, a_motion, &b, b_motion);
+            let expected = sweep_any(&a, a_motion.as_dvec2(), &b, b_motion.as_dvec2());
+            let is_same = found
+                .zip(expected)
+                .map_or(found == expected, |(found, expected)| {
+                    (found.time - expected.time).abs() < 1e-6
+                        && found.normal.abs_diff_eq(expected.normal, 1e-6)
+                        && found.point.abs_diff_eq(expected.point, 1e-5)
+                });
+            assert!(
+                is_same,
+                "{a:?} {a_motion} {b:?} {b_motion}: {found:?} {expected:?}"
+            );
+            counts[found.map_or(0, |impact| 1 + usize::from(impact.time > 0.0))] += 1;
+        }
+        assert!(counts.iter().all(|&count| count > 2000), "{counts:?}");
+    }
 }

@@ -1,16 +1,16 @@
-//! The border of a figure as closed loops of points, for drawing.
+//! The border of a shape as closed loops of points, for drawing.
 
 use core::f64::consts::PI;
 
 use bevy::math::{DMat2, DVec2, Vec2};
 
-use super::WorldShape;
 use super::convex::{Convex, Core, Margin, unit};
+use super::world_shape::WorldShape;
 
-impl WorldShape<&[Vec2]> {
+impl WorldShape<'_> {
     /// Emits one loop for each convex part, in `points`. Curves stray by about a tenth of `detail`,
     /// and a part with no size is a diamond that wide.
-    pub(crate) fn outline(
+    pub(crate) fn tessellate(
         &self,
         detail: f32,
         points: &mut Vec<Vec2>,
@@ -47,7 +47,7 @@ fn trace(part: &Convex, detail: f64, mut emit: impl FnMut(DVec2)) {
             );
         }
         Core::Parallelogram(axes) => return polygon(axes, &SQUARE),
-        Core::Polygon(axes, corners) => return polygon(axes, corners),
+        Core::Polygon(axes, outline) => return polygon(axes, outline.points),
         Core::Segment(half) => half,
         Core::Point => DVec2::ZERO,
     };

@@ -1,360 +1,184 @@
 //! A collider's shape in world space, and the checks that it must pass to get there.
 
-use bevy::math::{Affine2, DMat2, DVec2, Vec2};
+use bevy::math::{Affine2, Rect, Vec2, Vec4};
 
-use super::convex::{Convex, Core, Margin};
-use super::{MAX_MAGNITUDE, Upright};
-use crate::shape::{ColliderShape, ShapeError, convexity::check_convex};
+use super::frame::Frame;
+use crate::shape::ColliderShape;
+use crate::shape::flaw::{Flaw, MAX_MAGNITUDE, check_size};
+use crate::shape::outline::Outline;
 
-/// Any valid shape in world space.
-///
-/// `P` holds the local points of a polygon or polyline: `&[Vec2]` for the tests, and whatever
-/// suits for storage.
+/// A valid shape in world space. `O` stands for an outline, which stays in its own space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum WorldShape<P> {
-    Upright(Upright),
-    /// The square from -1 to 1 in a frame.
-    Parallelogram(Frame),
-    /// A capsule with round ends, or a segment.
-    Capsule {
-        ends: [Vec2; 2],
-        radius: f32,
-    },
-    /// An upright capsule in a frame that distorts it. With no length, it is an ellipse.
+pub(crate) enum PosedShape<O> {
+    RoundedBox(RoundedBox),
+    /// It keeps its ends as they are, so that those of a chain meet.
+    Segment([Vec2; 2]),
+    /// An ellipse, or a distorted capsule. It fits the square from -1 to 1 in its frame, and its
+    /// round ends take up the share `roundness` of its height.
     Oval {
         frame: Frame,
-        radius: f32,
-        half_length: f32,
+        roundness: f32,
     },
-    Polygon {
+    Outline {
         frame: Frame,
-        points: P,
-    },
-    Polyline {
-        frame: Frame,
-        radius: f32,
-        points: P,
+        outline: O,
     },
 }
 
-/// Why a collider cannot be tested.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Flaw {
-    #[error("its transform is not finite")]
-    NonFinitePose,
-    #[error("its offset is not finite")]
-    NonFiniteOffset,
-    #[error("a size or a point of its shape is not finite")]
-    NonFiniteSize,
-    #[error("a size of its shape is negative")]
-    NegativeSize,
-    #[error("it reaches farther than {MAX_MAGNITUDE:e} from the origin")]
-    TooFar,
-    #[error(transparent)]
-    Polygon(#[from] ShapeError),
-    #[error("its polyline has no points")]
-    EmptyPolyline,
+/// A shape with its outline at hand, as the tests need it.
+pub(crate) type WorldShape<'a> = PosedShape<Outline<'a>>;
+
+/// All within `radius` of the square from -1 to 1 in a frame. With axes or a radius of zero, it is
+/// a point, a circle, a capsule or a rectangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RoundedBox {
+    pub(super) core: Frame,
+    pub(super) radius: f32,
 }
 
-/// A shape's own space. Unlike [`Affine2`], it has no padding.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Frame {
-    pub(super) origin: Vec2,
-    pub(super) x_axis: Vec2,
-    pub(super) y_axis: Vec2,
-}
-
-impl Frame {
-    /// How far rounding may carry a product of rotations from keeping lengths, relatively.
-    const ROUNDING: f64 = 5e-7;
-
-    #[inline]
-    pub(super) fn new(offset: Vec2, pose: &Affine2) -> Self {
-        let (x_axis, y_axis) = (pose.matrix2.x_axis, pose.matrix2.y_axis);
-        let origin = x_axis * offset.x + y_axis * offset.y + pose.translation;
-        Self {
-            origin,
-            x_axis,
-            y_axis,
-        }
-    }
-
-    /// Whether its axes lie along the world's, in either order.
-    #[inline]
-    pub(super) fn is_upright(&self) -> bool {
-        let Self { x_axis, y_axis, .. } = self;
-        (x_axis.y == 0.0 && y_axis.x == 0.0) || (x_axis.x == 0.0 && y_axis.y == 0.0)
-    }
-
-    /// The factor by which it scales lengths, if circles stay circles.
-    #[inline]
-    pub(super) fn even_scale(&self) -> Option<f32> {
-        let DMat2 { x_axis, y_axis } = self.axes();
-        let squared = x_axis.length_squared();
-        let distortion = (squared - y_axis.length_squared()).abs() + 2.0 * x_axis.dot(y_axis).abs();
-        (distortion <= 2.0 * Self::ROUNDING * squared).then(|| {
-            // Turning a circle must not change its radius.
-            let only_turns = (squared - 1.0).abs() <= 2.0 * Self::ROUNDING;
-            if only_turns {
-                1.0
-            } else {
-                squared.sqrt() as f32
-            }
-        })
-    }
-
-    #[inline]
-    pub(super) fn axes(&self) -> DMat2 {
-        DMat2::from_cols(self.x_axis.as_dvec2(), self.y_axis.as_dvec2())
-    }
-
-    #[inline]
-    pub(super) fn to_world(self, point: Vec2) -> DVec2 {
-        self.origin.as_dvec2() + self.axes() * point.as_dvec2()
-    }
-
-    /// What a local circle becomes.
-    pub(super) fn margin(&self, radius: f32) -> Margin {
-        match self.even_scale() {
-            _ if radius == 0.0 => Margin::Round(0.0),
-            Some(scale) => Margin::Round(f64::from(radius) * f64::from(scale)),
-            None => Margin::Elliptic(self.axes() * f64::from(radius)),
-        }
-    }
-
-    fn scaled(self, x: f32, y: f32) -> Self {
-        Self {
-            x_axis: self.x_axis * x,
-            y_axis: self.y_axis * y,
-            ..self
-        }
-    }
-}
-
-impl<P> WorldShape<P> {
-    /// The same figure with its points held in another way.
-    #[inline]
-    pub(crate) fn map_points<Q>(self, convert: impl FnOnce(P) -> Q) -> WorldShape<Q> {
+impl<O> PosedShape<O> {
+    /// The same shape, with its outline held in another way.
+    #[inline(always)]
+    pub(crate) fn map_outline<P>(self, convert: impl FnOnce(O) -> P) -> PosedShape<P> {
         match self {
-            Self::Upright(simple) => WorldShape::Upright(simple),
-            Self::Parallelogram(frame) => WorldShape::Parallelogram(frame),
-            Self::Capsule { ends, radius } => WorldShape::Capsule { ends, radius },
-            Self::Oval {
+            Self::RoundedBox(rounded_box) => PosedShape::RoundedBox(rounded_box),
+            Self::Segment(ends) => PosedShape::Segment(ends),
+            Self::Oval { frame, roundness } => PosedShape::Oval { frame, roundness },
+            Self::Outline { frame, outline } => PosedShape::Outline {
                 frame,
-                radius,
-                half_length,
-            } => WorldShape::Oval {
-                frame,
-                radius,
-                half_length,
-            },
-            Self::Polygon { frame, points } => WorldShape::Polygon {
-                frame,
-                points: convert(points),
-            },
-            Self::Polyline {
-                frame,
-                radius,
-                points,
-            } => WorldShape::Polyline {
-                frame,
-                radius,
-                points: convert(points),
+                outline: convert(outline),
             },
         }
     }
 
     /// The world position of the shape's origin, or a segment's midpoint.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn center(&self) -> Vec2 {
         match self {
-            Self::Upright(simple) => simple.center,
-            Self::Capsule { ends: [a, b], .. } => a.midpoint(*b),
-            Self::Parallelogram(frame)
+            Self::Segment([a, b]) => a.midpoint(*b),
+            Self::RoundedBox(RoundedBox { core: frame, .. })
             | Self::Oval { frame, .. }
-            | Self::Polygon { frame, .. }
-            | Self::Polyline { frame, .. } => frame.origin,
+            | Self::Outline { frame, .. } => frame.origin,
         }
     }
 }
 
-impl<'a> WorldShape<&'a [Vec2]> {
-    /// Puts a shape into the world.
-    pub(crate) fn new(
-        shape: &'a ColliderShape,
+impl<'a> WorldShape<'a> {
+    /// Puts a shape into the world, and gives its [bounds](Self::bounds). `prepare` validates an
+    /// outline, or swaps it for one that is prepared.
+    #[inline(always)]
+    pub(crate) fn new<'s, E: From<Flaw>>(
+        shape: &'s ColliderShape,
         offset: Vec2,
         pose: &Affine2,
-    ) -> Result<Self, Flaw> {
-        if let Some(simple) = Upright::new(shape, offset, pose) {
-            return Ok(Self::Upright(simple));
-        }
-        if !pose.is_finite() {
-            return Err(Flaw::NonFinitePose);
-        }
-        if !offset.is_finite() {
-            return Err(Flaw::NonFiniteOffset);
-        }
-        let figure = Self::in_frame(shape, Frame::new(offset, pose))?;
-        let bounds = figure.bounds();
-        let in_range = |point: Vec2| point.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all();
-        if in_range(figure.center()) && in_range(bounds.min) && in_range(bounds.max) {
-            Ok(figure)
-        } else {
-            Err(Flaw::TooFar)
-        }
-    }
-
-    fn in_frame(shape: &'a ColliderShape, frame: Frame) -> Result<Self, Flaw> {
-        let capsule = |a, b, radius| Self::Capsule {
-            ends: [a, b].map(|end| frame.to_world(end).as_vec2()),
-            radius,
-        };
-        let ellipse = |half_width, half_height| Self::Oval {
-            frame: frame.scaled(half_width, half_height),
-            radius: 1.0,
-            half_length: 0.0,
-        };
-        Ok(match *shape {
-            ColliderShape::Point => Self::Upright(Upright::point(frame.origin)),
-            ColliderShape::Circle { radius } => ellipse(size(radius)?, radius),
-            ColliderShape::Ellipse {
+        prepare: impl FnOnce(Outline<'s>) -> Result<Outline<'a>, E>,
+    ) -> Result<(Self, Rect), E> {
+        use ColliderShape::*;
+        let frame = Frame::new(offset, pose);
+        // Each arm is checked by itself, so that no later code asks again which it was.
+        let checked = match *shape {
+            // One arm for three shapes lets the compiler pick an address where it would branch.
+            Circle {
+                radius: ref x @ ref y,
+            }
+            | Rectangle {
+                width: ref x,
+                height: ref y,
+            }
+            | Capsule {
+                radius: ref x,
+                length: ref y,
+            } => {
+                const SHARES: [[f32; 3]; 3] = [[0.0, 0.0, 1.0], [0.5, 0.5, 0.0], [0.0, 0.5, 1.0]];
+                let kind = usize::from(matches!(shape, Rectangle { .. }))
+                    + 2 * usize::from(matches!(shape, Capsule { .. }));
+                let [of_width, of_height, of_radius] = SHARES[kind];
+                let (half_size, radius) = (Vec2::new(x * of_width, y * of_height), x * of_radius);
+                Self::rounded_box(frame, half_size, radius).filter(|_| (*x >= 0.0) & (*y >= 0.0))
+            }
+            Point => Self::rounded_box(frame, Vec2::ZERO, 0.0),
+            Ellipse {
                 half_width,
                 half_height,
-            } => ellipse(size(half_width)?, size(half_height)?),
-            ColliderShape::Rectangle { width, height } => {
-                Self::Parallelogram(frame.scaled(size(width)? / 2.0, size(height)? / 2.0))
-            }
-            ColliderShape::Capsule { radius, length } => {
-                let (radius, half_length) = (size(radius)?, size(length)? / 2.0);
-                let end = Vec2::new(0.0, half_length);
-                match frame.margin(radius) {
-                    Margin::Round(radius) => capsule(-end, end, radius as f32),
-                    Margin::Elliptic(_) => Self::Oval {
-                        frame,
-                        radius,
-                        half_length,
-                    },
-                }
-            }
-            ColliderShape::Segment { a, b } => {
-                check_finite(&[a, b])?;
-                capsule(a, b, 0.0)
-            }
-            ColliderShape::ConvexPolygon { ref points } => {
-                check_convex(points)?;
-                Self::Polygon { frame, points }
-            }
-            ColliderShape::Polyline { ref points, .. } if points.is_empty() => {
-                return Err(Flaw::EmptyPolyline);
-            }
-            ColliderShape::Polyline { radius, ref points } => {
-                check_finite(points)?;
-                Self::Polyline {
+            } => {
+                let frame = frame.scaled(Vec2::new(half_width, half_height));
+                let ellipse = Self::Oval {
                     frame,
-                    radius: size(radius)?,
-                    points,
-                }
+                    roundness: 1.0,
+                };
+                ellipse
+                    .bounded()
+                    .filter(|_| (half_width >= 0.0) & (half_height >= 0.0))
             }
-        })
-    }
-
-    /// The convex parts whose union is the figure: a polyline's links, or else the whole.
-    #[inline]
-    pub(super) fn parts(&self) -> impl Iterator<Item = Convex<'a>> + Clone {
-        let first = self.first_part();
-        let chain = match *self {
-            Self::Polyline { frame, points, .. } => points.get(1..).map(|rest| (frame, rest)),
-            _ => None,
-        };
-        let other_links = chain.into_iter().flat_map(move |(frame, points)| {
-            let link = move |ends: &[Vec2]| {
-                Convex::link(
-                    frame.to_world(ends[0]),
-                    frame.to_world(ends[1]),
-                    first.margin,
-                )
-            };
-            points.windows(2).map(link)
-        });
-        core::iter::once(first).chain(other_links)
-    }
-
-    /// A polyline's first link, or else the whole figure.
-    #[inline]
-    pub(super) fn first_part(&self) -> Convex<'a> {
-        const SHARP: Margin = Margin::Round(0.0);
-        let (center, core, margin) = match *self {
-            Self::Upright(Upright {
-                center,
-                half_size,
-                round,
-            }) => {
-                let half_size = half_size.as_dvec2();
-                if round || half_size == DVec2::ZERO {
-                    (center, Core::Point, Margin::Round(half_size.x))
-                } else {
-                    (
-                        center,
-                        Core::Parallelogram(DMat2::from_diagonal(half_size)),
-                        SHARP,
-                    )
-                }
+            Segment { a, b } => {
+                let ends = [a, b].map(|end| frame.to_world(end).as_vec2());
+                Self::Segment(ends).bounded()
             }
-            Self::Parallelogram(frame) => (frame.origin, Core::Parallelogram(frame.axes()), SHARP),
-            Self::Oval {
-                frame,
-                radius,
-                half_length,
-            } => {
-                let half = frame.y_axis.as_dvec2() * f64::from(half_length);
-                (frame.origin, Core::Segment(half), frame.margin(radius))
-            }
-            Self::Polygon { frame, points } => {
-                (frame.origin, Core::Polygon(frame.axes(), points), SHARP)
-            }
-            Self::Capsule {
-                ends: [a, b],
-                radius,
-            } => {
-                return Convex::link(a.as_dvec2(), b.as_dvec2(), Margin::Round(radius.into()));
-            }
-            Self::Polyline {
-                frame,
-                radius,
-                points,
-            } => {
-                let start = points.first().copied().unwrap_or_default();
-                let end = points.get(1).copied().unwrap_or(start);
-                return Convex::link(
-                    frame.to_world(start),
-                    frame.to_world(end),
-                    frame.margin(radius),
-                );
+            ConvexPolygon { .. } | Polyline { .. } => {
+                let outline = prepare(shape.outline().expect("both have one"))?;
+                let has_origin_in_range = is_in_range(frame.origin);
+                Self::Outline { frame, outline }
+                    .bounded()
+                    .filter(|_| has_origin_in_range)
             }
         };
-        Convex {
-            center: center.as_dvec2(),
-            core,
-            margin,
+        checked.ok_or_else(|| find_flaw(shape, offset, *pose).into())
+    }
+
+    #[inline(always)]
+    fn rounded_box(frame: Frame, half_size: Vec2, radius: f32) -> Option<(Self, Rect)> {
+        let scale = frame.even_scale();
+        if scale.is_none() && radius != 0.0 {
+            let half_height = half_size.y + radius;
+            let frame = frame.scaled(Vec2::new(radius, half_height));
+            let roundness = radius / half_height;
+            return Self::Oval { frame, roundness }.bounded();
         }
+        let (core, radius) = (frame.scaled(half_size), radius * scale.unwrap_or(0.0));
+        Self::RoundedBox(RoundedBox { core, radius }).bounded()
     }
 
-    pub(super) fn is_convex(&self) -> bool {
-        !matches!(self, Self::Polyline { points, .. } if points.len() > 2)
-    }
-}
-
-fn size(value: f32) -> Result<f32, Flaw> {
-    if !value.is_finite() {
-        Err(Flaw::NonFiniteSize)
-    } else if value < 0.0 {
-        Err(Flaw::NegativeSize)
-    } else {
-        Ok(value)
+    /// With its bounds, if they are in range. NaN is not.
+    #[inline(always)]
+    fn bounded(self) -> Option<(Self, Rect)> {
+        let bounds = self.bounds();
+        let reaches = Vec4::from((bounds.min, bounds.max)).abs();
+        (reaches.cmple(Vec4::splat(MAX_MAGNITUDE)).all()).then_some((self, bounds))
     }
 }
 
-fn check_finite(points: &[Vec2]) -> Result<(), Flaw> {
-    let finite = points.iter().all(|point| point.is_finite());
-    finite.then_some(()).ok_or(Flaw::NonFiniteSize)
+/// Whether a point is one where a collider could be. NaN is not.
+#[inline]
+pub(crate) fn is_in_range(point: Vec2) -> bool {
+    point.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all()
+}
+
+/// Why a shape failed its checks, given that any outline is valid.
+#[cold]
+fn find_flaw(shape: &ColliderShape, offset: Vec2, pose: Affine2) -> Flaw {
+    use ColliderShape::*;
+    if !pose.is_finite() {
+        return Flaw::NonFinitePose;
+    }
+    if !offset.is_finite() {
+        return Flaw::NonFiniteOffset;
+    }
+    let sizes = match *shape {
+        Circle { radius: x @ y }
+        | Rectangle {
+            width: x,
+            height: y,
+        }
+        | Capsule {
+            radius: x,
+            length: y,
+        }
+        | Ellipse {
+            half_width: x,
+            half_height: y,
+        } => check_size(x).and(check_size(y)),
+        Segment { a, b } if !(a.is_finite() && b.is_finite()) => Err(Flaw::NonFiniteSize),
+        Point | Segment { .. } | ConvexPolygon { .. } | Polyline { .. } => Ok(()),
+    };
+    sizes.err().unwrap_or(Flaw::TooFar)
 }

@@ -1,6 +1,7 @@
-//! The hits of the last pass.
+//! All that one pass leaves for the next.
 
-mod table;
+pub(crate) mod sweep_start;
+pub(crate) mod table;
 
 use core::fmt;
 use std::sync::Arc;
@@ -8,8 +9,9 @@ use std::sync::Arc;
 use bevy::ecs::entity::{Entity, EntityMapper, MapEntities};
 use bevy::ecs::resource::Resource;
 
-use crate::Hit;
-pub(crate) use table::{Member, RankPair, SweepStart, Table, Timed, entity_order};
+use crate::events::Hit;
+use sweep_start::SweepStarts;
+use table::{RankPair, SweptHit, Table};
 
 /// Everything that hits as of the last pass. It is updated in
 /// [`CollisionSystems::Detect`](crate::CollisionSystems::Detect).
@@ -20,50 +22,53 @@ pub(crate) use table::{Member, RankPair, SweepStart, Table, Timed, entity_order}
 /// This is all that the plugin remembers from one pass to the next, so putting back a clone
 /// [rolls the events back](crate::manual::rollback). A clone shares its memory and takes no time.
 #[derive(Resource, Clone, Default)]
-pub struct Hits(pub(crate) Arc<Table>);
+pub struct Hits {
+    pub(crate) table: Arc<Table>,
+    pub(crate) sweep_starts: SweepStarts,
+}
 
 impl Hits {
     /// How many hits there are, counting each direction.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.0.links.len()
+        self.table.pairs.len()
     }
 
     /// Whether nothing hits.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.0.links.is_empty()
+        self.table.pairs.is_empty()
     }
 
     /// Every hit in each direction, ordered by the index of `entity` and then of `other`.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Hit> {
-        self.0.hits().map(|(_, hit)| hit)
+        self.table.hits().map(|(_, hit)| hit)
     }
 
     /// Every pair once. Of two colliders that detect each other, `entity` has the lower index.
     pub fn pairs(&self) -> impl Iterator<Item = Hit> {
-        let is_first = |link: RankPair| link < link.reversed() || !self.0.is_mutual(link);
-        self.0
+        let is_first = |pair: RankPair| pair < pair.reversed() || !self.table.is_mutual(pair);
+        self.table
             .hits()
-            .filter_map(move |(link, hit)| is_first(link).then_some(hit))
+            .filter_map(move |(pair, hit)| is_first(pair).then_some(hit))
     }
 
     /// The hits that `entity` is told of: those with an [`impact`](Hit::impact) earliest first,
     /// and then the rest by the index of `other`.
     pub fn of(&self, entity: Entity) -> impl Iterator<Item = Hit> {
-        self.0
-            .member_number(entity)
+        self.table
+            .rank_of(entity)
             .into_iter()
-            .flat_map(|member| self.0.hits_of(member))
+            .flat_map(|rank| self.table.hits_of(rank))
     }
 
     /// The hit in which `entity` is told of `other`, if there is one.
     #[must_use]
     pub fn get(&self, entity: Entity, other: Entity) -> Option<Hit> {
-        let table = &*self.0;
-        let link = RankPair::new(table.member_number(entity)?, table.member_number(other)?);
-        table.links.binary_search(&link).ok()?;
-        Some(table.hit(link, Timed::find(&table.impacts, link)))
+        let table = &*self.table;
+        let pair = RankPair::new(table.rank_of(entity)?, table.rank_of(other)?);
+        table.pairs.binary_search(&pair).ok()?;
+        Some(table.hit(pair, SweptHit::find(&table.swept, pair)))
     }
 
     /// Whether `entity` is told of `other`.
@@ -75,7 +80,11 @@ impl Hits {
 
 impl MapEntities for Hits {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        self.0 = Arc::new(self.0.mapped(|entity| mapper.get_mapped(entity)));
+        self.table = Arc::new(self.table.mapped(|entity| mapper.get_mapped(entity)));
+        let mut starts = self.sweep_starts.to_vec();
+        starts.retain(|start| start.entity != Entity::PLACEHOLDER);
+        (starts.iter_mut()).for_each(|start| start.entity = mapper.get_mapped(start.entity));
+        self.sweep_starts = Arc::new(starts);
     }
 }
 
@@ -83,4 +92,12 @@ impl fmt::Debug for Hits {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_list().entries(self.iter()).finish()
     }
+}
+
+/// Memory to fill anew: that of `shared`, unless a game keeps a clone of it.
+pub(crate) fn overwrite<T: Clone + Default>(shared: &mut Arc<T>) -> &mut T {
+    if Arc::get_mut(shared).is_none() {
+        *shared = Arc::default();
+    }
+    Arc::make_mut(shared)
 }

@@ -1,19 +1,68 @@
 //! How hits are stored: each collider that is in a hit once, and eight bytes for each hit.
 
-use core::cmp::Ordering;
+use core::ops::Range;
 
-use bevy::ecs::entity::{Entity, EntityHashMap};
-use bevy::math::Vec2;
-use hitbox_broadphase::Set;
+use bevy::ecs::entity::Entity;
 
-use crate::proxies::Proxy;
+use crate::events::Hit;
+use crate::geometry::sweep::Impact;
+use crate::layers::HitLayers;
 use crate::stamp::Stamp;
-use crate::{Hit, HitLayers, Impact};
 
 /// The order of entities in hits and events. Bevy's own puts the generation first.
 #[inline]
 pub(crate) fn entity_order(entity: Entity) -> u64 {
     u64::from(entity.index_u32()) << 32 | u64::from(entity.generation().to_bits())
+}
+
+/// A collider's place in the order of events, among those that are in one pass's hits. Ranks are
+/// dense, so what is sorted or looked up by them costs nothing for other entities.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rank(pub u32);
+
+impl Rank {
+    /// Of a collider that is in no hit.
+    pub const NONE: Self = Self(u32::MAX);
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// One direction of a hit: who is told, and of whom. It sorts as events do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RankPair(u64);
+
+impl RankPair {
+    /// Sorts before every hit, since nothing hits itself.
+    pub const LEAST: Self = Self(0);
+
+    #[inline(always)]
+    pub fn new(entity: Rank, other: Rank) -> Self {
+        Self(u64::from(entity.0) << 32 | u64::from(other.0))
+    }
+
+    #[inline(always)]
+    pub fn entity(self) -> Rank {
+        Rank((self.0 >> 32) as u32)
+    }
+
+    #[inline(always)]
+    pub fn other(self) -> Rank {
+        Rank(self.0 as u32)
+    }
+
+    #[inline(always)]
+    pub fn reversed(self) -> Self {
+        Self(self.0.rotate_left(32))
+    }
+
+    /// Looks both up in `ranks`.
+    #[inline(always)]
+    pub fn reranked(self, ranks: &[Rank]) -> Self {
+        Self::new(ranks[self.entity().index()], ranks[self.other().index()])
+    }
 }
 
 /// A collider that is in a hit, with all that an event says of it once it is gone.
@@ -23,164 +72,120 @@ pub(crate) struct Member {
     pub owner: Entity,
     pub layers: HitLayers,
     pub restart: Stamp,
-    pub set: Set,
+    pub is_static: bool,
 }
 
 impl Member {
-    #[inline]
-    pub fn new(proxy: &Proxy, set: Set) -> Self {
-        let Proxy {
-            entity,
-            owner,
-            layers,
-            restart,
-            ..
-        } = *proxy;
-        Self {
-            entity,
-            owner,
-            layers,
-            restart,
-            set,
-        }
-    }
-
     /// Whether it is told of `other` if they overlap.
     pub fn can_hit(&self, other: &Self) -> bool {
         self.layers.is_told_of(other.layers)
             && self.owner != other.owner
-            && (self.set == Set::Moving || other.set == Set::Moving)
+            && !(self.is_static && other.is_static)
     }
 }
 
 impl Default for Member {
     fn default() -> Self {
-        Self::new(&Proxy::default(), Set::Moving)
-    }
-}
-
-/// One direction of a hit, as two numbers: who is told, and of whom.
-///
-/// In a [`Table`] they number its members. Until a hit gets there, they are entity indices, which
-/// sort the same way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct RankPair(u64);
-
-impl RankPair {
-    /// Sorts before every hit, since nothing hits itself.
-    pub const LEAST: Self = Self(0);
-
-    #[inline]
-    pub fn new(entity: u32, other: u32) -> Self {
-        Self(u64::from(entity) << 32 | u64::from(other))
-    }
-
-    #[inline]
-    pub fn entity(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    #[inline]
-    pub fn other(self) -> u32 {
-        self.0 as u32
-    }
-
-    #[inline]
-    pub fn reversed(self) -> Self {
-        Self(self.0.rotate_left(32))
-    }
-
-    /// Looks up both ends in `numbers`.
-    #[inline]
-    pub fn renumbered(self, numbers: &[u32]) -> Self {
-        Self::new(
-            numbers[self.entity() as usize],
-            numbers[self.other() as usize],
-        )
+        Self {
+            entity: Entity::PLACEHOLDER,
+            owner: Entity::PLACEHOLDER,
+            layers: HitLayers::default(),
+            restart: Stamp::default(),
+            is_static: false,
+        }
     }
 }
 
 /// A hit that was found by a sweep.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Timed {
-    pub link: RankPair,
+pub(crate) struct SweptHit {
+    pub pair: RankPair,
     pub impact: Impact,
 }
 
-impl Timed {
-    /// The impact of `link`, among impacts that are sorted by link.
-    pub fn find(impacts: &[Self], link: RankPair) -> Option<Impact> {
-        let position = impacts
-            .binary_search_by_key(&link, |timed| timed.link)
-            .ok()?;
-        Some(impacts[position].impact)
-    }
-
-    pub fn earliest_first(a: &Self, b: &Self) -> Ordering {
-        a.impact
-            .time
-            .total_cmp(&b.impact.time)
-            .then(a.link.cmp(&b.link))
-    }
-
-    /// Turns impacts that are sorted by link into a [timeline](Table::timeline).
-    pub fn sort_into_timeline(impacts: &mut [Self]) {
-        for own in impacts.chunk_by_mut(|a, b| a.link.entity() == b.link.entity()) {
-            own.sort_unstable_by(Self::earliest_first);
+impl SweptHit {
+    /// The same hit as the other collider sees it.
+    #[inline(always)]
+    pub fn reversed(self) -> Self {
+        Self {
+            pair: self.pair.reversed(),
+            impact: self.impact.flipped(),
         }
+    }
+
+    /// The impact of `pair`, among hits that are sorted by pair.
+    pub fn find(hits: &[Self], pair: RankPair) -> Option<Impact> {
+        let position = hits.binary_search_by_key(&pair, |hit| hit.pair).ok()?;
+        Some(hits[position].impact)
+    }
+
+    /// Fills in the [timeline](Table::timeline) of hits that are sorted by pair.
+    pub fn order_by_time(hits: &[Self], mut timeline: &mut [u32]) {
+        for own in hits.chunk_by(|a, b| a.pair.entity() == b.pair.entity()) {
+            let order;
+            (order, timeline) = timeline.split_at_mut(own.len());
+            (0..)
+                .zip(&mut *order)
+                .for_each(|(offset, place)| *place = offset);
+            order.sort_unstable_by_key(|&offset| own[offset as usize].time_key(offset));
+        }
+    }
+
+    /// Sorts by time, and then by `position`. Floats that are not negative sort as their bits do.
+    #[inline(always)]
+    pub fn time_key(&self, position: u32) -> u64 {
+        u64::from(self.impact.time.abs().to_bits()) << 32 | u64::from(position)
     }
 }
 
-/// Where a swept collider was at a pass, and which requests that pass had seen.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SweepStart {
-    pub position: Vec2,
-    pub restart: Stamp,
-    pub teleport: Stamp,
+impl Default for SweptHit {
+    fn default() -> Self {
+        Self {
+            pair: RankPair::LEAST,
+            impact: Impact::new(0.0, Default::default(), Default::default()),
+        }
+    }
 }
 
 /// What one pass found.
 #[derive(Clone, Default)]
 pub(crate) struct Table {
-    /// In [`entity_order`].
+    /// By rank, which is [`entity_order`].
     pub members: Vec<Member>,
     /// Sorted.
-    pub links: Vec<RankPair>,
-    /// Sorted by link.
-    pub impacts: Vec<Timed>,
-    /// The impacts again, with each entity's earliest first.
-    pub timeline: Vec<Timed>,
-    pub trails: EntityHashMap<SweepStart>,
+    pub pairs: Vec<RankPair>,
+    /// Those of the pairs that have an impact, in the same order.
+    pub swept: Vec<SweptHit>,
+    /// Beside each member's run of `swept`: the offsets within that run, earliest first.
+    pub timeline: Vec<u32>,
 }
 
 impl Table {
-    pub fn member_number(&self, entity: Entity) -> Option<u32> {
+    pub fn rank_of(&self, entity: Entity) -> Option<Rank> {
         let order = entity_order(entity);
-        let found = self
-            .members
-            .binary_search_by_key(&order, |member| entity_order(member.entity));
-        found.ok().map(|number| number as u32)
+        let found = (self.members).binary_search_by_key(&order, |it| entity_order(it.entity));
+        found.ok().map(|rank| Rank(rank as u32))
     }
 
     /// The member who is told, and the one that it is told of.
-    #[inline]
-    pub fn ends(&self, link: RankPair) -> [&Member; 2] {
+    #[inline(always)]
+    pub fn members_of(&self, pair: RankPair) -> [&Member; 2] {
         [
-            &self.members[link.entity() as usize],
-            &self.members[link.other() as usize],
+            &self.members[pair.entity().index()],
+            &self.members[pair.other().index()],
         ]
     }
 
     /// Whether the reverse of a hit is a hit too.
     #[inline]
-    pub fn is_mutual(&self, link: RankPair) -> bool {
-        let [member, other] = self.ends(link);
+    pub fn is_mutual(&self, pair: RankPair) -> bool {
+        let [member, other] = self.members_of(pair);
         other.layers.is_told_of(member.layers)
     }
 
-    #[inline]
-    pub fn hit(&self, link: RankPair, impact: Option<Impact>) -> Hit {
-        let [member, other] = self.ends(link);
+    #[inline(always)]
+    pub fn hit(&self, pair: RankPair, impact: Option<Impact>) -> Hit {
+        let [member, other] = self.members_of(pair);
         Hit {
             entity: member.entity,
             other: other.entity,
@@ -192,78 +197,69 @@ impl Table {
     }
 
     pub fn hits(&self) -> impl ExactSizeIterator<Item = (RankPair, Hit)> {
-        let mut impacts = self.impacts.iter().peekable();
-        self.links.iter().map(move |&link| {
-            let timed = impacts.next_if(|timed| timed.link == link);
-            (link, self.hit(link, timed.map(|timed| timed.impact)))
+        let mut swept = self.swept.iter().peekable();
+        self.pairs.iter().map(move |&pair| {
+            let impact = swept.next_if(|hit| hit.pair == pair).map(|hit| hit.impact);
+            (pair, self.hit(pair, impact))
         })
     }
 
     /// The hits of one member, earliest first.
-    pub fn hits_of(&self, member: u32) -> impl Iterator<Item = Hit> {
-        let timed = run_of(&self.timeline, member, |timed| timed.link);
-        let impacts = run_of(&self.impacts, member, |timed| timed.link);
-        let links = run_of(&self.links, member, |&link| link).iter();
-        let untimed = links.filter(|&&link| Timed::find(impacts, link).is_none());
-        (timed
-            .iter()
-            .map(|timed| self.hit(timed.link, Some(timed.impact))))
-        .chain(untimed.map(|&link| self.hit(link, None)))
+    pub fn hits_of(&self, rank: Rank) -> impl Iterator<Item = Hit> {
+        let run = run_of(&self.swept, rank, |hit| hit.pair);
+        let (swept, timeline) = (&self.swept[run.clone()], &self.timeline[run]);
+        let timed = timeline.iter().map(move |&offset| swept[offset as usize]);
+        let pairs = self.pairs[run_of(&self.pairs, rank, |&pair| pair)].iter();
+        let untimed = pairs.filter(|&&pair| SweptHit::find(swept, pair).is_none());
+        (timed.map(|hit| self.hit(hit.pair, Some(hit.impact))))
+            .chain(untimed.map(|&pair| self.hit(pair, None)))
     }
 
     /// The same hits between other entities. Entities that are mapped to one become one.
     pub fn mapped(&self, mut map: impl FnMut(Entity) -> Entity) -> Self {
-        let mut table = Self::default();
-        table.trails.extend(
-            self.trails
-                .iter()
-                .map(|(&entity, &trail)| (map(entity), trail)),
-        );
         let map_member = |member: &Member| Member {
             entity: map(member.entity),
             owner: map(member.owner),
             ..*member
         };
         let members: Vec<_> = self.members.iter().map(map_member).collect();
+        let mut table = Self::default();
         table.members.clone_from(&members);
-        table
-            .members
-            .sort_by_key(|member| entity_order(member.entity));
+        (table.members).sort_by_key(|member| entity_order(member.entity));
         table.members.dedup_by_key(|member| member.entity);
 
-        let numbers: Vec<_> = members
+        let ranks: Vec<_> = members
             .iter()
-            .filter_map(|member| table.member_number(member.entity))
+            .filter_map(|it| table.rank_of(it.entity))
             .collect();
-        let renumber = |link: RankPair| {
-            Some(link.renumbered(&numbers)).filter(|link| link.entity() != link.other())
-        };
+        let rerank =
+            |pair: RankPair| Some(pair.reranked(&ranks)).filter(|it| it.entity() != it.other());
         table
-            .links
-            .extend(self.links.iter().filter_map(|&link| renumber(link)));
-        table.links.sort_unstable();
-        table.links.dedup();
+            .pairs
+            .extend(self.pairs.iter().filter_map(|&pair| rerank(pair)));
+        table.pairs.sort_unstable();
+        table.pairs.dedup();
 
-        let impacts = self.impacts.iter();
-        table.impacts.extend(impacts.filter_map(|timed| {
-            Some(Timed {
-                link: renumber(timed.link)?,
-                ..*timed
+        let rerank_hit = |hit: &SweptHit| {
+            Some(SweptHit {
+                pair: rerank(hit.pair)?,
+                ..*hit
             })
-        }));
-        table.impacts.sort_by_key(|timed| timed.link);
-        table.impacts.dedup_by_key(|timed| timed.link);
-        table.timeline.clone_from(&table.impacts);
-        Timed::sort_into_timeline(&mut table.timeline);
+        };
+        table.swept.extend(self.swept.iter().filter_map(rerank_hit));
+        table.swept.sort_by_key(|hit| hit.pair);
+        table.swept.dedup_by_key(|hit| hit.pair);
+        table.timeline.resize(table.swept.len(), 0);
+        SweptHit::order_by_time(&table.swept, &mut table.timeline);
         table
     }
 }
 
-/// The `items` in which `member` is told, given that those of earlier members come first.
-fn run_of<T>(items: &[T], member: u32, link: impl Fn(&T) -> RankPair) -> &[T] {
-    let rest = &items[items.partition_point(|item| link(item).entity() < member)..];
-    &rest[..rest
+/// Where the `items` are in which `rank` is told, given that they are sorted by their `pair`.
+fn run_of<T>(items: &[T], rank: Rank, pair: impl Fn(&T) -> RankPair) -> Range<usize> {
+    let start = items.partition_point(|item| pair(item).entity() < rank);
+    let own = items[start..]
         .iter()
-        .take_while(|item| link(item).entity() == member)
-        .count()]
+        .take_while(|item| pair(item).entity() == rank);
+    start..start + own.count()
 }

@@ -1,13 +1,31 @@
-//! The system of [`CollisionSystems::Detect`](crate::CollisionSystems::Detect).
+//! The system of [`CollisionSystems::Detect`](crate::CollisionSystems::Detect): the search for
+//! pairs, the narrow phase and the diff.
+
+use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 use bevy::platform::time::Instant;
 
-use super::diff::{Merger, Presence};
-use super::narrow_phase::{Budget, Tester};
+use super::broad_phase::Search;
+use super::changes::{Changes, Outbox};
+use super::diff::{Diff, Step, status::Presence};
+use super::narrow_phase::{Budget, NarrowPhase};
+use super::overlaps::Overlaps;
+use super::threads;
 use super::warnings::{self, Throttle};
-use super::{Outbox, Search, threads};
-use crate::{CollisionSettings, CollisionStats, Hits, LinearQuadtree};
+use crate::history::{Hits, overwrite};
+use crate::linear_quadtree::LinearQuadtree;
+use crate::settings::CollisionSettings;
+use crate::stats::CollisionStats;
+
+/// What the system keeps from pass to pass, which is only memory to reuse and a clock.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// By thread.
+    found: Vec<Overlaps>,
+    diff: Diff,
+    throttle: Throttle,
+}
 
 pub(crate) fn detect(
     (settings, tree): (Res<CollisionSettings>, Res<LinearQuadtree>),
@@ -15,42 +33,69 @@ pub(crate) fn detect(
     mut search: ResMut<Search>,
     (mut hits, mut outbox): (ResMut<Hits>, ResMut<Outbox>),
     mut stats: ResMut<CollisionStats>,
-    mut merger: Local<Merger>,
-    mut throttle: Local<Throttle>,
+    mut scratch: Local<Scratch>,
 ) {
     let start = Instant::now();
-    let executor = threads::executor(&settings);
-    let (proxies, budget) = (&tree.proxies, &Budget::new(&settings));
-    let findings = merger.begin(proxies, executor).iter_mut();
-    search.0.run(
-        &tree.index,
-        executor,
-        findings.map(|findings| Tester {
-            proxies,
-            budget,
-            findings,
-        }),
-    );
+    let (executor, budget) = (threads::executor(&settings), &Budget::new(&settings));
+    let (
+        tree,
+        Scratch {
+            found,
+            diff,
+            throttle,
+        },
+    ) = (&*tree, &mut *scratch);
+    let simd = settings.instruction_set.for_index().level();
+    found.resize_with(executor.threads(), Overlaps::default);
+    found
+        .iter_mut()
+        .for_each(|found| found.clear(&tree.proxies));
+    let sinks = found.iter_mut().map(|found| NarrowPhase {
+        tree,
+        simd,
+        budget,
+        found,
+    });
+    search.pairs.run(&tree.index, executor, sinks);
 
     let searched = Instant::now();
-    let mut overflowed = budget.is_spent();
-    let changes = outbox.refill();
-    changes.replace_hits(&mut hits, proxies, |mut step| {
-        // Only the merge tells how many hits were found twice.
-        overflowed =
-            overflowed || merger.merge(&mut step, proxies, &presence, executor) > settings.max_hits;
-        if overflowed {
-            step.keep_survivors(proxies, &presence);
+    let is_unsent = core::mem::replace(&mut outbox.is_due, true);
+    let changes = outbox.changes.get_or_insert_default();
+    // If the last events were never sent, this pass's replace them, from the same previous hits.
+    let is_behind = is_unsent && Arc::ptr_eq(&hits.table, &changes.current);
+    if !(is_behind && budget.is_spent()) {
+        let Changes {
+            previous,
+            current,
+            marks,
+        } = changes;
+        if !is_behind {
+            *current = core::mem::replace(previous, Arc::clone(&hits.table));
         }
-    });
+        hits.table = Arc::clone(previous);
+        let step = Step {
+            previous,
+            current: overwrite(current),
+            marks,
+            tree,
+            presence: &presence,
+        };
+        if budget.is_spent() {
+            diff.keep_survivors(step);
+        } else {
+            diff.run(step, found, executor);
+        }
+        hits.table = Arc::clone(current);
+    }
+    hits.sweep_starts = Arc::clone(&search.sweep_starts);
 
     stats.pair_time = searched - start;
     stats.merge_time = searched.elapsed();
-    stats.candidate_pairs = budget.candidate_pairs();
+    stats.candidate_pairs = budget.pairs() + search.pairs.extra_pieces();
     stats.hits = hits.len();
-    (stats.started, stats.ended) = (changes.start_count(), changes.end_count());
-    stats.overflowed = overflowed;
-    if overflowed {
-        warnings::overflow(&mut throttle, &settings);
+    (stats.started, stats.ended) = (changes.marks.start_count, changes.marks.end_count);
+    stats.overflowed = budget.is_spent();
+    if stats.overflowed {
+        warnings::overflow(throttle, &settings);
     }
 }

@@ -1,22 +1,21 @@
 //! The pass. Data flows one way through its stages:
 //!
-//! | system | stage | makes |
+//! | stage | makes | system |
 //! | --- | --- | --- |
-//! | [`rebuild()`] | [`pose`] | shapes and boxes in world space, from components |
-//! | | the broad phase | a quadtree or a grid of the boxes |
-//! | [`detect()`] | [`narrow_phase`] | hits in no order, from the broad phase's candidate pairs |
-//! | | [`diff`] | the sorted `Hits`, and what has started and ended |
-//! | [`write_messages`], [`trigger_observers`] | [`notify`] | events |
+//! | [`pose`] | proxies and boxes in world space, from components | [`broad_phase::rebuild`] |
+//! | [`broad_phase`] | a quadtree or a grid, which streams pairs of boxes | |
+//! | [`narrow_phase`] | [`overlaps`] in no order | [`detect::detect`] |
+//! | [`diff`] | the sorted `Hits`, and their [`changes`] | |
+//! | [`notify`] | events | [`notify::notify`] |
 
-mod detect;
+mod bits;
+pub(crate) mod broad_phase;
+pub(crate) mod changes;
+pub(crate) mod detect;
 mod diff;
 mod narrow_phase;
-mod notify;
+pub(crate) mod notify;
+mod overlaps;
 mod pose;
-mod rebuild;
 mod threads;
 mod warnings;
-
-pub(crate) use detect::detect;
-pub(crate) use notify::{Outbox, trigger_observers, write_messages};
-pub(crate) use rebuild::{Search, rebuild};

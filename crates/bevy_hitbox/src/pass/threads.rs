@@ -3,7 +3,7 @@
 use bevy::tasks::ComputeTaskPool;
 use hitbox_broadphase::{Executor, Serial};
 
-use crate::CollisionSettings;
+use crate::settings::CollisionSettings;
 
 /// The compute pool, if there is one and the settings allow it.
 pub(super) fn executor(settings: &CollisionSettings) -> &'static dyn Executor {

@@ -6,9 +6,9 @@ use bevy::ecs::prelude::*;
 use bevy::log::warn;
 use bevy::platform::time::Instant;
 
-use super::pose::Skipped;
-use crate::history::entity_order;
-use crate::{CollisionSettings, InstructionSet, QuadtreeLevel};
+use crate::history::table::entity_order;
+use crate::proxies::Skipped;
+use crate::settings::{CollisionSettings, InstructionSet, QuadtreeLevel};
 
 /// A warning of one kind is not repeated sooner than this.
 const QUIET_TIME: Duration = Duration::from_secs(5);

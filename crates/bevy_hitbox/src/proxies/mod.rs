@@ -1,214 +1,142 @@
-//! The colliders in world space: what the boxes of the index stand for.
+//! The proxies: what a pass knows of each collider.
+//!
+//! A proxy is one slot of a [`ProxySet`], and has the [`BoxId`] of its box in the broad phase,
+//! which holds its layers too.
 
-use core::hint::black_box;
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+pub(crate) mod directory;
+pub(crate) mod outline_cache;
 
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
-use hitbox_broadphase::{BoxId, Buffer};
+use hitbox_broadphase::BoxId;
 
-use crate::HitLayers;
-use crate::geometry::{Upright, WorldShape};
-use crate::history::SweepStart;
+use crate::geometry::world_shape::{PosedShape, WorldShape};
+use crate::shape::flaw::Flaw;
 use crate::stamp::Stamp;
+use directory::Directory;
+use outline_cache::{OutlineCache, OutlineId};
 
-/// About this many proxies stay in a core's own cache.
-const BODIES_IN_CACHE: usize = 20_000;
+/// A pose, and either a few sizes or the handle of a shared outline.
+pub(crate) type StoredShape = PosedShape<OutlineId>;
 
-/// A collider as a pass sees it. It is all that the exact test of a simple shape reads.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Proxy {
-    pub entity: Entity,
-    pub owner: Entity,
-    pub layers: HitLayers,
-    pub restart: Stamp,
-    pub form: Form,
-}
+// Writing these is most of a pass among a million bullets.
+const _: () = assert!(size_of::<Option<StoredShape>>() == 32);
 
-impl Default for Proxy {
-    fn default() -> Self {
-        Self {
-            entity: Entity::PLACEHOLDER,
-            owner: Entity::PLACEHOLDER,
-            layers: HitLayers::default(),
-            restart: Stamp::default(),
-            form: Form::Invalid,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Form {
-    /// An unrotated rectangle, a circle or a point that does not sweep.
-    Upright(Upright),
-    /// Anything else. It is kept apart, so that simple scenes do not pay for its size.
-    Shelved { shelf: u32, item: u32 },
-    /// It is left out of the index.
-    Invalid,
-}
-
-/// A shape in world space, and how far it swept to get there.
-#[derive(Clone, Copy)]
-pub(crate) struct Posed<P> {
-    pub figure: WorldShape<P>,
-    pub motion: Vec2,
-    /// Whether it has several boxes, so that a search may find it several times.
-    pub is_split: bool,
-}
-
-/// What one thread has found that does not fit in a [`Proxy`].
-#[derive(Default)]
-pub(crate) struct Shelf {
-    pub items: Vec<Item>,
-    points: Vec<Vec2>,
-    pub trails: Vec<(Entity, SweepStart)>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Item {
-    /// Where its proxy is in the set.
-    pub position: u32,
-    /// Its points are given by where they start and end on the shelf.
-    pub posed: Posed<[usize; 2]>,
-}
-
-impl Shelf {
-    pub fn clear(&mut self) {
-        self.items.reuse();
-        self.points.reuse();
-        self.trails.reuse();
-    }
-
-    /// Returns the new item's number.
-    pub fn add(&mut self, position: usize, figure: WorldShape<&[Vec2]>, motion: Vec2) -> u32 {
-        let figure = figure.map_points(|points| {
-            self.points.extend_from_slice(points);
-            [self.points.len() - points.len(), self.points.len()]
-        });
-        let posed = Posed {
-            figure,
-            motion,
-            is_split: false,
-        };
-        self.items.push(Item {
-            position: position as u32,
-            posed,
-        });
-        self.items.len() as u32 - 1
-    }
-
-    #[inline]
-    pub fn get(&self, item: usize) -> Posed<&[Vec2]> {
-        let Posed {
-            figure,
-            motion,
-            is_split,
-        } = self.items[item].posed;
-        let figure = figure.map_points(|[start, end]| &self.points[start..end]);
-        Posed {
-            figure,
-            motion,
-            is_split,
-        }
-    }
-}
-
-/// The proxies of the moving or the static colliders, position by position with their boxes.
+/// The proxies of one partition of the broad phase, in columns.
 #[derive(Default)]
 pub(crate) struct ProxySet {
-    /// One for each collider, and then a copy for each further box of a split one.
-    pub proxies: Vec<Proxy>,
-    pub colliders: usize,
-    pub shelves: Vec<Shelf>,
+    /// The slot of scenery that is gone holds a placeholder.
+    pub entities: Vec<Entity>,
+    /// `None` for a collider that is skipped or gone.
+    pub shapes: Vec<Option<StoredShape>>,
+    pub restarts: Vec<Stamp>,
+    /// Colliders that have an owner come early, and this column ends after them.
+    pub owners: Vec<Entity>,
+    /// How far each has come since the last pass. Swept colliders come first, and it ends there.
+    pub motions: Vec<Vec2>,
+    pub outlines: OutlineCache,
+    /// In no order.
+    pub skipped: Vec<Skipped>,
+    /// How many slots hold a placeholder.
+    pub vacancies: usize,
 }
 
-/// Finds an entity's proxy. An entry may be stale: nothing ever clears one.
-#[derive(Default)]
-pub(crate) struct Directory(Vec<AtomicU32>);
+/// A collider that the pass leaves out.
+#[derive(Clone, Copy)]
+pub(crate) struct Skipped {
+    pub entity: Entity,
+    pub fault: Fault,
+}
 
-impl Directory {
-    /// Makes room for every entity whose index is less than `index_bound`.
-    pub fn resize(&mut self, index_bound: u32) {
-        self.0.resize_with(index_bound as usize, AtomicU32::default);
-    }
-
-    pub fn index_bound(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline]
-    pub fn enter(&self, entity: Entity, id: BoxId) {
-        if let Some(entry) = self.0.get(entity.index_u32() as usize) {
-            entry.store(id.to_bits(), Relaxed);
-        }
-    }
-
-    #[inline]
-    pub fn get(&self, index: u32) -> Option<BoxId> {
-        Some(BoxId::from_bits(self.0.get(index as usize)?.load(Relaxed)))
-    }
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error(transparent)]
+    Shape(#[from] Flaw),
+    #[error("it has no `Transform`")]
+    NoTransform,
+    #[error("its parents form a loop")]
+    ParentLoop,
 }
 
 /// The proxies of the last pass.
 #[derive(Default)]
 pub(crate) struct Proxies {
-    /// By [`Set`].
-    pub sets: [ProxySet; 2],
+    /// By [`Partition`](hitbox_broadphase::Partition).
+    pub sets: [ProxySet; 3],
+    /// The bits of each entity's id.
     pub directory: Directory,
 }
 
 impl Proxies {
-    #[inline]
-    pub fn get(&self, id: BoxId) -> &Proxy {
-        &self.sets[id.set() as usize].proxies[id.position()]
+    #[inline(always)]
+    pub fn set_of(&self, id: BoxId) -> &ProxySet {
+        &self.sets[id.partition() as usize]
     }
 
-    /// Brings proxies into the cache. A loop this short has many on their way at once, where one
-    /// that used them would wait for each.
-    #[inline]
-    pub fn prefetch(&self, ids: &[BoxId]) {
-        if self.sets.iter().all(|set| set.colliders <= BODIES_IN_CACHE) {
-            return;
-        }
-        let both_ends =
-            |proxy: &Proxy| proxy.layers.member_of ^ u32::from(matches!(proxy.form, Form::Invalid));
-        black_box(
-            ids.iter()
-                .fold(0, |bits, &id| bits ^ both_ends(self.get(id))),
-        );
+    #[inline(always)]
+    pub fn entity(&self, id: BoxId) -> Entity {
+        self.set_of(id).entities[id.slot()]
     }
 
-    /// The first box of `entity`, if the pass saw its collider. The proxy may be invalid.
-    #[inline]
+    #[inline(always)]
+    pub fn may_have_owner(&self, id: BoxId) -> bool {
+        id.slot() < self.set_of(id).owners.len()
+    }
+
+    #[inline(always)]
+    pub fn owner(&self, id: BoxId) -> Entity {
+        let set = self.set_of(id);
+        *(set.owners.get(id.slot())).unwrap_or_else(|| &set.entities[id.slot()])
+    }
+
+    #[inline(always)]
+    pub fn restart(&self, id: BoxId) -> Stamp {
+        self.set_of(id).restarts[id.slot()]
+    }
+
+    #[inline(always)]
+    pub fn motion(&self, id: BoxId) -> Vec2 {
+        (self.set_of(id).motions.get(id.slot()).copied()).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn stored_shape(&self, id: BoxId) -> &Option<StoredShape> {
+        &self.set_of(id).shapes[id.slot()]
+    }
+
+    /// The shape, unless the collider is skipped.
+    #[inline(always)]
+    pub fn shape(&self, id: BoxId) -> Option<WorldShape<'_>> {
+        let outlines = &self.set_of(id).outlines;
+        Some((*self.stored_shape(id))?.map_outline(|outline| outlines.get(outline)))
+    }
+
+    /// The proxy of `entity`, if the pass saw its collider, even one that it skipped.
+    #[inline(always)]
     pub fn find(&self, entity: Entity) -> Option<BoxId> {
-        let id = self.directory.get(entity.index_u32())?;
-        let proxy = self.sets[id.set() as usize].proxies.get(id.position())?;
-        (proxy.entity == entity).then_some(id)
+        let id = BoxId::from_bits(self.directory.get(entity)?);
+        (self.set_of(id).entities.get(id.slot()) == Some(&entity)).then_some(id)
     }
 
-    /// The shape that a box stands for, unless it is invalid.
-    #[inline]
-    pub fn posed(&self, id: BoxId) -> Option<Posed<&[Vec2]>> {
-        match self.get(id).form {
-            Form::Upright(simple) => Some(Posed {
-                figure: WorldShape::Upright(simple),
-                motion: Vec2::ZERO,
-                is_split: false,
-            }),
-            Form::Shelved { shelf, item } => {
-                Some(self.sets[id.set() as usize].shelves[shelf as usize].get(item as usize))
-            }
-            Form::Invalid => None,
-        }
+    /// How many colliders the pass saw, skipped or not.
+    pub fn len(&self) -> usize {
+        let lens = self
+            .sets
+            .iter()
+            .map(|set| set.entities.len() - set.vacancies);
+        lens.sum()
     }
 
-    /// The first box of each collider, valid or not.
+    pub fn skipped(&self) -> impl Iterator<Item = &Skipped> {
+        self.sets.iter().flat_map(|set| &set.skipped)
+    }
+
+    /// Every slot, with or without a shape.
     #[cfg(feature = "debug")]
     pub fn ids(&self) -> impl Iterator<Item = BoxId> {
-        use hitbox_broadphase::Set;
-
-        [Set::Moving, Set::Static].into_iter().flat_map(|set| {
-            (0..self.sets[set as usize].colliders).map(move |position| BoxId::new(set, position))
+        (hitbox_broadphase::Partition::ALL.into_iter()).flat_map(|partition| {
+            let slots = 0..self.sets[partition as usize].entities.len();
+            slots.map(move |slot| BoxId::in_partition(partition, slot))
         })
     }
 }

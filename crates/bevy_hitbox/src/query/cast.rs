@@ -8,10 +8,13 @@ use bevy::reflect::Reflect;
 use hitbox_broadphase::{BoxId, Cast};
 
 use super::results::CAST_HITS;
-use super::{SpatialFilter, SpatialQuery, SpatialResults, is_in_range};
-use crate::geometry::{self, SurfaceHit, WorldShape};
+use super::{SpatialFilter, SpatialQuery, SpatialResults};
+use crate::geometry::cast::{SurfaceHit, cast_ray, cast_shape};
+use crate::geometry::convex::unit;
+use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::linear_quadtree::to_aabb;
-use crate::{Collider, Pose};
+use crate::pose::Pose;
+use crate::shape::collider::Collider;
 
 /// Where a ray or a cast shape meets a collider.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
@@ -37,7 +40,7 @@ struct Way {
 
 impl Way {
     fn new(start: Rect, direction: Vec2, max_distance: f32) -> Option<Self> {
-        let direction = geometry::unit(direction.as_dvec2())?;
+        let direction = unit(direction.as_dvec2())?;
         let cast = Cast {
             start: to_aabb(start),
             direction: direction.as_vec2().into(),
@@ -94,7 +97,7 @@ impl SpatialQuery<'_, '_> {
         filter: SpatialFilter,
     ) -> Option<CastHit> {
         let way = Way::of_ray(origin, direction.into(), max_distance)?;
-        let meet = |figure: &WorldShape<&[Vec2]>| geometry::cast_ray(origin, way.direction, figure);
+        let meet = |other: &WorldShape, reach| cast_ray(origin, way.direction, reach, other);
         self.first_on(way, filter, meet).map(|(hit, _)| hit)
     }
 
@@ -114,7 +117,12 @@ impl SpatialQuery<'_, '_> {
             &CAST_HITS,
             filter,
             |visit| self.visit_along(way.cast, filter, visit),
-            |entity, figure| way.reach(entity, geometry::cast_ray(origin, way.direction, figure)?),
+            |entity, other| {
+                way.reach(
+                    entity,
+                    cast_ray(origin, way.direction, max_distance, other)?,
+                )
+            },
         );
         hits.sort_unstable_by(|a, b| way.order(a, b));
         SpatialResults::new(hits)
@@ -137,33 +145,35 @@ impl SpatialQuery<'_, '_> {
     ) -> Option<CastHit> {
         let mover = shape.world_shape(pose.into())?;
         let mut way = Way::new(mover.bounds(), direction.into(), max_distance)?;
-        let meet =
-            |figure: &WorldShape<&[Vec2]>| geometry::cast_shape(&mover, way.direction, figure);
+        let meet = |other: &WorldShape, reach| cast_shape(&mover, way.direction, reach, other);
         let (first, seam_doubt) = self.first_on(way, filter, meet)?;
         if seam_doubt == 0.0 {
             return Some(first);
         }
         // A corner's normal would hold a player fast at a seam, so a face just behind it wins.
         way.cast.max_distance = first.distance + seam_doubt;
-        let face = self.first_on(way, filter, |figure| {
-            meet(figure).filter(|hit| hit.seam_doubt == 0.0)
+        let face = self.first_on(way, filter, |other, reach| {
+            meet(other, reach).filter(|hit| hit.seam_doubt == 0.0)
         });
         let distance = first.distance;
         Some(face.map_or(first, |(face, _)| CastHit { distance, ..face }))
     }
 
-    /// The first hit on the way, and its [`SurfaceHit::seam_doubt`].
+    /// The first hit on the way, and its [`SurfaceHit::seam_doubt`]. `meet` is told how far is of use.
     fn first_on(
         &self,
         way: Way,
         filter: SpatialFilter,
-        meet: impl Fn(&WorldShape<&[Vec2]>) -> Option<SurfaceHit>,
+        meet: impl Fn(&WorldShape, f32) -> Option<SurfaceHit>,
     ) -> Option<(CastHit, f32)> {
         let mut first: Option<(CastHit, f32)> = None;
         self.tree.index.cast(way.cast, filter.mask, |id| {
-            if let Some((entity, figure)) = self.collider(id)
+            if let Some((entity, other)) = self.collider(id)
                 && self.admits(entity, filter)
-                && let Some(surface) = meet(&figure)
+                && let Some(surface) = meet(
+                    &other,
+                    first.map_or(way.cast.max_distance, |(first, _)| first.distance),
+                )
                 && let Some(hit) = way.reach(entity, surface)
                 && first.is_none_or(|(first, _)| way.order(&hit, &first).is_lt())
             {

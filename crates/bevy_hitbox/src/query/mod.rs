@@ -9,11 +9,11 @@ mod results;
 use bevy::ecs::entity::Entity;
 use bevy::ecs::query::With;
 use bevy::ecs::system::{Query, Res, SystemParam};
-use bevy::math::Vec2;
 use hitbox_broadphase::BoxId;
 
-use crate::geometry::{MAX_MAGNITUDE, WorldShape};
-use crate::{Collider, LinearQuadtree};
+use crate::geometry::world_shape::WorldShape;
+use crate::linear_quadtree::LinearQuadtree;
+use crate::shape::collider::Collider;
 pub use cast::CastHit;
 pub use filter::SpatialFilter;
 pub use nearest::{DistanceTo, Neighbor};
@@ -45,9 +45,9 @@ impl SpatialQuery<'_, '_> {
     }
 
     #[inline]
-    fn collider(&self, id: BoxId) -> Option<(Entity, WorldShape<&[Vec2]>)> {
+    fn collider(&self, id: BoxId) -> Option<(Entity, WorldShape<'_>)> {
         let proxies = &self.tree.proxies;
-        Some((proxies.get(id).entity, proxies.posed(id)?.figure))
+        Some((proxies.entity(id), proxies.shape(id)?))
     }
 
     /// Puts each collider whose box `search` visits to `test` once, in order of entity index.
@@ -56,18 +56,16 @@ impl SpatialQuery<'_, '_> {
         pool: &'static Pool<T>,
         filter: SpatialFilter,
         search: impl FnOnce(&mut dyn FnMut(BoxId)),
-        test: impl Fn(Entity, &WorldShape<&[Vec2]>) -> Option<T>,
+        test: impl Fn(Entity, &WorldShape) -> Option<T>,
     ) -> Scratch<T> {
         let mut candidates = Scratch::from(&results::CANDIDATES);
-        search(&mut |id| candidates.push((self.tree.proxies.get(id).entity.index_u32(), id)));
+        search(&mut |id| candidates.push((self.tree.proxies.entity(id).index_u32(), id)));
         candidates.sort_unstable_by_key(|&(index, _)| index);
-        // A long or swept collider has several boxes.
-        candidates.dedup_by_key(|&mut (index, _)| index);
 
         let mut found = Scratch::from(pool);
         found.extend(candidates.iter().filter_map(|&(_, id)| {
-            let (entity, figure) = self.collider(id)?;
-            test(entity, &figure).filter(|_| self.admits(entity, filter))
+            let (entity, shape) = self.collider(id)?;
+            test(entity, &shape).filter(|_| self.admits(entity, filter))
         }));
         found
     }
@@ -79,10 +77,4 @@ impl core::fmt::Debug for SpatialQuery<'_, '_> {
             .debug_struct("SpatialQuery")
             .finish_non_exhaustive()
     }
-}
-
-/// Whether a point is one where a collider could be. NaN is not.
-#[inline]
-fn is_in_range(point: Vec2) -> bool {
-    point.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all()
 }

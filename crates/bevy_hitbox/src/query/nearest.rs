@@ -6,9 +6,9 @@ use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use hitbox_broadphase::{Anchor, BoxId, Measure, NearestQuery, Shapes};
 
 use super::results::{NEAR_BOXES, NEIGHBORS, Scratch};
-use super::{SpatialFilter, SpatialQuery, SpatialResults, is_in_range};
-use crate::geometry::WorldShape;
-use crate::proxies::{Form, Proxies};
+use super::{SpatialFilter, SpatialQuery, SpatialResults};
+use crate::geometry::world_shape::is_in_range;
+use crate::proxies::Proxies;
 
 /// What the distance to a collider is measured to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
@@ -51,9 +51,6 @@ impl SpatialQuery<'_, '_> {
     }
 
     /// Up to `k` colliders, nearest first. The rules are those of [`nearest`](Self::nearest).
-    ///
-    /// The time grows faster than `k`. For all of thousands within a range, use
-    /// [`overlapping`](Self::overlapping) with a circle.
     pub fn k_nearest(
         &self,
         point: Vec2,
@@ -90,7 +87,7 @@ impl SpatialQuery<'_, '_> {
         };
         let (proxies, mut found) = (&self.tree.proxies, Scratch::from(&NEAR_BOXES));
         if is_in_range(point) {
-            let accept = |id| self.admits(proxies.get(id).entity, filter);
+            let accept = |id| self.admits(proxies.entity(id), filter);
             self.tree.index.nearest(&query, proxies, accept, &mut found);
         }
         found
@@ -98,33 +95,30 @@ impl SpatialQuery<'_, '_> {
 
     #[inline]
     fn neighbor(&self, found: &hitbox_broadphase::Neighbor) -> Option<Neighbor> {
-        let (entity, figure) = self.collider(found.id)?;
+        let proxies = &self.tree.proxies;
         Some(Neighbor {
-            entity,
+            entity: proxies.entity(found.id),
             distance: found.distance,
-            center: figure.center(),
+            center: proxies.stored_shape(found.id).as_ref()?.center(),
         })
     }
 }
 
 impl Shapes for Proxies {
+    #[inline]
     fn anchor(&self, id: BoxId) -> Anchor {
-        let figure = self.posed(id).map(|posed| posed.figure);
-        let reach = match figure {
-            Some(WorldShape::Upright(simple)) if simple.round => simple.half_size.x,
-            _ => f32::INFINITY,
-        };
+        let shape = self.stored_shape(id).as_ref();
+        let radius = shape.and_then(|shape| shape.as_upright()?.circle_radius());
         Anchor {
-            center: figure.map_or(Vec2::ZERO, |figure| figure.center()).into(),
-            reach,
-            rank: self.get(id).entity.index_u32(),
+            center: shape.map_or(Vec2::ZERO, |shape| shape.center()).into(),
+            reach: radius.unwrap_or(f32::INFINITY),
+            rank: self.entity(id).index_u32(),
         }
     }
 
     fn distance(&self, id: BoxId, point: [f32; 2]) -> Option<f32> {
-        if let Form::Upright(_) = self.get(id).form {
-            return None;
-        }
-        Some(self.posed(id)?.figure.distance_to(point.into()))
+        let shape = self.shape(id)?;
+        let is_its_box = shape.as_upright().is_some() && self.motion(id) == Vec2::ZERO;
+        (!is_its_box).then(|| shape.distance_to(point.into()))
     }
 }

@@ -1,17 +1,17 @@
 //! What lies at a point or under a shape, and how deep.
 
 use bevy::ecs::entity::Entity;
-use bevy::math::{Rect, Vec2};
+use bevy::math::Vec2;
 use hitbox_broadphase::{Aabb, BoxId, Cast};
 
 use super::results::{CONTACTS, ENTITIES, Pool};
-use super::{SpatialFilter, SpatialQuery, SpatialResults, is_in_range};
-use crate::geometry::{self, WorldShape};
+use super::{SpatialFilter, SpatialQuery, SpatialResults};
+use crate::geometry::contact::{Contact, contact};
+use crate::geometry::overlap::hits;
+use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::linear_quadtree::to_aabb;
-use crate::{Collider, Contact, Pose};
-
-/// A long, slanted shape is looked up as this many boxes at most.
-const MAX_PIECES: usize = 16;
+use crate::pose::Pose;
+use crate::shape::collider::Collider;
 
 impl SpatialQuery<'_, '_> {
     /// The colliders that have `point` inside them or on their border, in order of entity index.
@@ -29,7 +29,7 @@ impl SpatialQuery<'_, '_> {
             max_distance: 0.0,
         };
         let search = |visit: &mut dyn FnMut(BoxId)| self.visit_along(standing, filter, visit);
-        let test = |entity, figure: &WorldShape<&[Vec2]>| figure.contains(point).then_some(entity);
+        let test = |entity, other: &WorldShape| other.contains(point).then_some(entity);
         SpatialResults::new(self.test_each(&ENTITIES, filter, search, test))
     }
 
@@ -45,7 +45,7 @@ impl SpatialQuery<'_, '_> {
             &ENTITIES,
             shape.world_shape(pose.into()),
             filter,
-            |shape, entity, figure| geometry::hits(shape, figure).then_some(entity),
+            |shape, entity, other| hits(shape, other).then_some(entity),
         )
     }
 
@@ -65,8 +65,8 @@ impl SpatialQuery<'_, '_> {
             &CONTACTS,
             shape.world_shape(pose.into()),
             filter,
-            |shape, entity, figure| {
-                let contact = mutual_contact((asker.unwrap_or(entity), shape), (entity, figure))?;
+            |shape, entity, other| {
+                let contact = mutual_contact((asker.unwrap_or(entity), shape), (entity, other))?;
                 Some((entity, contact))
             },
         )
@@ -76,39 +76,39 @@ impl SpatialQuery<'_, '_> {
     /// layers. With the two swapped, the normal is exactly opposite.
     #[must_use]
     pub fn contact(&self, entity: Entity, other: Entity) -> Option<Contact> {
-        let figure_of = |entity| {
-            let (_, figure) = self.collider(self.tree.proxies.find(entity)?)?;
-            self.live.contains(entity).then_some(figure)
+        let shape_of = |entity| {
+            let shape = self.tree.proxies.shape(self.tree.proxies.find(entity)?);
+            shape.filter(|_| self.live.contains(entity))
         };
         if entity == other {
             return None;
         }
-        mutual_contact((entity, &figure_of(entity)?), (other, &figure_of(other)?))
+        mutual_contact((entity, &shape_of(entity)?), (other, &shape_of(other)?))
     }
 
     /// Puts each collider that may overlap a valid `shape` to `test`.
     fn test_under<T>(
         &self,
         pool: &'static Pool<T>,
-        shape: Option<WorldShape<&[Vec2]>>,
+        shape: Option<WorldShape>,
         filter: SpatialFilter,
-        test: impl Fn(&WorldShape<&[Vec2]>, Entity, &WorldShape<&[Vec2]>) -> Option<T>,
+        test: impl Fn(&WorldShape, Entity, &WorldShape) -> Option<T>,
     ) -> SpatialResults<T> {
         let Some(shape) = shape else {
             return SpatialResults::none(pool);
         };
-        let search = |visit: &mut dyn FnMut(BoxId)| {
-            let mut look_in = |piece: Rect| {
-                self.tree
-                    .index
-                    .touching(to_aabb(piece), filter.mask, &mut *visit)
-            };
-            match shape {
-                WorldShape::Upright(simple) => look_in(simple.bounds()),
-                _ => shape.cover(Vec2::ZERO, MAX_PIECES, 0.0, look_in),
+        let search = |visit: &mut dyn FnMut(BoxId)| match shape.spine(Vec2::ZERO) {
+            Some(spine) => {
+                let cast = Cast {
+                    start: to_aabb(spine.start),
+                    direction: spine.travel.into(),
+                    max_distance: 1.0,
+                };
+                self.visit_along(cast, filter, visit);
             }
+            None => (self.tree.index).touching(to_aabb(shape.bounds()), filter.mask, visit),
         };
-        let test = |entity, figure: &WorldShape<&[Vec2]>| test(&shape, entity, figure);
+        let test = |entity, other: &WorldShape| test(&shape, entity, other);
         SpatialResults::new(self.test_each(pool, filter, search, test))
     }
 }
@@ -116,12 +116,12 @@ impl SpatialQuery<'_, '_> {
 /// Works the contact out from the side of the lower index, so that both sides break a tie between
 /// equally short ways out alike.
 fn mutual_contact(
-    (entity, figure): (Entity, &WorldShape<&[Vec2]>),
-    (other, other_figure): (Entity, &WorldShape<&[Vec2]>),
+    (entity, shape): (Entity, &WorldShape),
+    (other, other_shape): (Entity, &WorldShape),
 ) -> Option<Contact> {
     if entity.index_u32() <= other.index_u32() {
-        geometry::contact(figure, other_figure)
+        contact(shape, other_shape)
     } else {
-        geometry::contact(other_figure, figure).map(Contact::flipped)
+        contact(other_shape, shape).map(Contact::flipped)
     }
 }

@@ -9,10 +9,14 @@ use bevy::ecs::entity::Entity;
 use hitbox_broadphase::BoxId;
 
 use super::{CastHit, Neighbor};
-use crate::Contact;
+use crate::geometry::contact::Contact;
 
 /// A thread keeps this many vectors of a kind: one for each query that is open at once.
 const MAX_SPARES: usize = 8;
+
+/// A vector with room for more than this is freed, since no later query may come to shrink it.
+/// Allocating it again is nothing beside finding so many results.
+const MAX_SPARE_CAPACITY: usize = 1 << 15;
 
 /// Empty vectors. It is borrowed only to take one or give one back, so queries can nest.
 pub(super) type Pool<T> = LocalKey<Spares<T>>;
@@ -50,7 +54,7 @@ impl<T> Drop for Scratch<T> {
         // A thread that is exiting may have dropped its pool already.
         let _ = self.pool.try_with(|spares| {
             let mut spares = spares.borrow_mut();
-            if spares.len() < MAX_SPARES {
+            if spares.len() < MAX_SPARES && self.items.capacity() <= MAX_SPARE_CAPACITY {
                 spares.push(core::mem::take(&mut self.items));
             }
         });

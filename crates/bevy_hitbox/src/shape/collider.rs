@@ -8,8 +8,6 @@ use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 use bevy::transform::components::Transform;
 
 use crate::compat;
-use crate::geometry::{self, Contact, WorldShape};
-use crate::pose::Pose;
 use crate::shape::{ColliderShape, ShapeError, convexity::check_convex};
 use crate::stamp::Stamp;
 
@@ -166,57 +164,6 @@ impl Collider {
     pub fn restarted(mut self) -> Self {
         self.restart();
         self
-    }
-
-    /// Whether two posed colliders overlap, by the same test as a pass. It needs no `App`.
-    ///
-    /// Touching is no overlap. A collider that a pass would skip overlaps nothing.
-    ///
-    /// ```
-    /// # use bevy::prelude::*;
-    /// # use bevy_hitbox::prelude::*;
-    /// let tile = Collider::rectangle(16.0, 16.0);
-    /// assert!(tile.overlaps(Vec2::ZERO, &tile, Vec2::new(15.0, 0.0)));
-    /// assert!(!tile.overlaps(Vec2::ZERO, &tile, Vec2::new(16.0, 0.0)));
-    /// ```
-    #[must_use]
-    pub fn overlaps(
-        &self,
-        pose: impl Into<Pose>,
-        other: &Self,
-        other_pose: impl Into<Pose>,
-    ) -> bool {
-        (self
-            .world_shape(pose.into())
-            .zip(other.world_shape(other_pose.into())))
-        .is_some_and(|(figure, other)| geometry::hits(&figure, &other))
-    }
-
-    /// How to push this collider out of `other`. `None` unless they [overlap](Self::overlaps).
-    ///
-    /// ```
-    /// # use bevy::prelude::*;
-    /// # use bevy_hitbox::prelude::*;
-    /// let (ball, floor) = (Collider::circle(5.0), Collider::rectangle(100.0, 10.0));
-    /// let contact = ball.contact(Vec2::new(0.0, 8.0), &floor, Vec2::ZERO).unwrap();
-    /// assert_eq!(contact.normal * contact.depth, Vec2::new(0.0, 2.0));
-    /// ```
-    #[must_use]
-    pub fn contact(
-        &self,
-        pose: impl Into<Pose>,
-        other: &Self,
-        other_pose: impl Into<Pose>,
-    ) -> Option<Contact> {
-        geometry::contact(
-            &self.world_shape(pose.into())?,
-            &other.world_shape(other_pose.into())?,
-        )
-    }
-
-    /// The shape in world space, if it is valid there.
-    pub(crate) fn world_shape(&self, pose: Pose) -> Option<WorldShape<&[Vec2]>> {
-        WorldShape::new(&self.shape, self.offset, &pose.0).ok()
     }
 
     /// The stamp of the last call of [`restart`](Self::restart).

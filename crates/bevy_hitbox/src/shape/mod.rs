@@ -1,12 +1,18 @@
 //! The shapes that a collider can have, their validation and their preparation.
 
 pub(crate) mod collider;
-pub(crate) mod convexity;
+mod convex_hull;
+mod convexity;
+pub(crate) mod flaw;
+mod link_tree;
+pub(crate) mod outline;
 
 use bevy::math::Vec2;
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 #[cfg(feature = "serialize")]
 use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
+
+use outline::{Outline, OutlineKind};
 
 /// The shape of a [`Collider`](crate::Collider), in its entity's own space.
 ///
@@ -69,6 +75,22 @@ pub enum ColliderShape {
         /// The ends and the joints, in order. There must be at least one.
         points: Vec<Vec2>,
     },
+}
+
+impl ColliderShape {
+    /// The outline of a polygon or a polyline, not yet validated.
+    #[inline(always)]
+    pub(crate) fn outline(&self) -> Option<Outline<'_>> {
+        match self {
+            Self::ConvexPolygon { points } => {
+                Some(Outline::new(OutlineKind::ConvexPolygon, points, 0.0))
+            }
+            Self::Polyline { radius, points } => {
+                Some(Outline::new(OutlineKind::Polyline, points, *radius))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Default for ColliderShape {

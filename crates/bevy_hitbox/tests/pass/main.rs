@@ -8,10 +8,12 @@ extern crate bevy_0_20 as bevy;
 mod support;
 
 mod bad_values;
+mod bounded_work;
 mod cost;
 mod determinism;
 mod diagnostics;
 mod hits;
+mod large_crowd;
 mod layers;
 mod lifecycle;
 mod limits;
@@ -20,9 +22,11 @@ mod memory;
 mod observers;
 mod overlap;
 mod owners;
+mod pauses;
 mod random_run;
 mod rollback;
 mod scenery;
+mod scenery_edits;
 mod schedules;
 #[cfg(feature = "serialize")]
 mod serialization;

@@ -5,7 +5,10 @@ use bevy::transform::components::Transform;
 use fastrand::Rng;
 
 use super::oracle::direction;
-use crate::geometry::{Flaw, WorldShape, cast_ray, cast_shape, contact, sweep};
+use crate::geometry::bounds::swept_bounds;
+use crate::geometry::cast::{cast_ray, cast_shape};
+use crate::geometry::{contact::contact, sweep::sweep, world_shape::WorldShape};
+use crate::shape::{flaw::Flaw, outline::Outline};
 use crate::{Collider, ColliderShape, Pose, ShapeError};
 
 fn extreme(rng: &mut Rng) -> f32 {
@@ -22,7 +25,7 @@ fn extreme_vector(rng: &mut Rng) -> Vec2 {
     Vec2::new(extreme(rng), extreme(rng)) * direction(rng).signum()
 }
 
-fn extreme_body(rng: &mut Rng) -> (Collider, Pose) {
+pub(super) fn extreme_body(rng: &mut Rng) -> (Collider, Pose) {
     let [a, b] = [(); 2].map(|()| extreme(rng));
     let points: Vec<_> = (0..rng.u8(..5)).map(|_| extreme_vector(rng)).collect();
     let collider = match rng.u8(..8) {
@@ -44,7 +47,7 @@ fn extreme_body(rng: &mut Rng) -> (Collider, Pose) {
 }
 
 #[test]
-fn valid_figures_give_finite_answers_at_every_magnitude() {
+fn valid_shapes_give_finite_answers_at_every_magnitude() {
     let rng = &mut Rng::with_seed(12);
     let mut answers = 0;
     for _ in 0..60_000 {
@@ -61,8 +64,9 @@ fn valid_figures_give_finite_answers_at_every_magnitude() {
         );
         let found = [
             contact(&a, &b).map(|found| (found.depth, found.point, found.normal)),
-            cast_ray(a.center(), way, &b).map(|hit| (hit.distance, hit.point, hit.normal)),
-            cast_shape(&a, way, &b).map(|hit| (hit.distance, hit.point, hit.normal)),
+            cast_ray(a.center(), way, f32::INFINITY, &b)
+                .map(|hit| (hit.distance, hit.point, hit.normal)),
+            cast_shape(&a, way, f32::INFINITY, &b).map(|hit| (hit.distance, hit.point, hit.normal)),
             sweep(&a, -motion, &b, Vec2::ZERO)
                 .map(|impact| (impact.time, impact.point, impact.normal)),
             Some((b.distance_to(a.center()), Vec2::ZERO, Vec2::X)),
@@ -74,15 +78,13 @@ fn valid_figures_give_finite_answers_at_every_magnitude() {
             assert!(is_sound, "{found:?}\n{a:?}\n{b:?}\n{way}");
             answers += 1;
         }
-        let mut boxes = 0;
-        a.cover(motion, 8, extreme(rng), |rect| {
+        let spine = a.spine(motion).map(|spine| spine.start);
+        for rect in spine.into_iter().chain([swept_bounds(a.bounds(), motion)]) {
             assert!(
                 rect.min.is_finite() && rect.max.is_finite() && rect.min.cmple(rect.max).all(),
                 "{a:?}"
             );
-            boxes += 1;
-        });
-        assert!((1..=8).contains(&boxes), "{a:?}");
+        }
     }
     assert!(answers > 30_000, "{answers}");
 }
@@ -128,7 +130,8 @@ fn near_circles_on_one_spot_have_a_depth() {
 fn a_ray_from_far_away_finds_a_small_shape() {
     let needle = Collider::ellipse(1.0, 0.1);
     let needle = needle.world_shape(Vec2::ZERO.into()).unwrap();
-    let hit_at = |y| cast_ray(Vec2::new(-1e6, y), DVec2::X, &needle).map(|hit| hit.point);
+    let hit_at =
+        |y| cast_ray(Vec2::new(-1e6, y), DVec2::X, f32::INFINITY, &needle).map(|hit| hit.point);
     assert!(
         hit_at(0.06)
             .unwrap()
@@ -140,7 +143,13 @@ fn a_ray_from_far_away_finds_a_small_shape() {
 #[test]
 fn each_flaw_is_named() {
     let flaw = |collider: Collider, place: Vec2| {
-        WorldShape::new(collider.shape(), collider.offset(), &Pose::from(place).0).err()
+        WorldShape::new(
+            collider.shape(),
+            collider.offset(),
+            &Pose::from(place).0,
+            Outline::validated,
+        )
+        .err()
     };
     let flat = Collider::new(ColliderShape::ConvexPolygon {
         points: vec![Vec2::ZERO, Vec2::X],

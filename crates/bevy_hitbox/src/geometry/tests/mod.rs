@@ -1,21 +1,33 @@
 //! Holds the geometry to oracles that share no code with it.
 
 mod extremes;
+mod filter;
 mod moving;
 mod oracle;
+mod prepared;
 mod resting;
 mod whole_numbers;
 
 use bevy::math::Vec2;
 use fastrand::Rng;
 
-use super::WorldShape;
-use crate::{Collider, ColliderShape};
+use super::world_shape::WorldShape;
+use crate::pose::Pose;
+use crate::shape::{ColliderShape, collider::Collider, flaw::Flaw, outline::PreparedOutline};
 use oracle::{Body, KINDS, Region, point_within};
 
 impl Body {
-    fn world_shape(&self) -> WorldShape<&[Vec2]> {
+    fn world_shape(&self) -> WorldShape<'_> {
         self.collider.world_shape(self.transform().into()).unwrap()
+    }
+
+    /// The shape as a pass sees it, given what [`prepare`] made of the collider.
+    fn prepared_shape<'a>(&self, prepared: &'a PreparedOutline) -> WorldShape<'a> {
+        let (collider, pose) = (&self.collider, Pose::from(self.transform()));
+        let swap = |_| Ok::<_, Flaw>(prepared.outline());
+        WorldShape::new(collider.shape(), collider.offset(), &pose.0, swap)
+            .unwrap()
+            .0
     }
 
     fn moved(&self, by: Vec2) -> Self {
@@ -34,6 +46,14 @@ impl Body {
             .fold(0.0, f64::max);
         2e-6 * reach + 2e-7 * position.length()
     }
+}
+
+fn prepare(collider: &Collider) -> PreparedOutline {
+    let mut prepared = PreparedOutline::default();
+    if let Some(outline) = collider.shape().outline() {
+        prepared.rebuild(outline);
+    }
+    prepared
 }
 
 /// Two random bodies near each other, with what the oracle knows of them.

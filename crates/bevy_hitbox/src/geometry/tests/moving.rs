@@ -5,7 +5,9 @@ use bevy::math::{DVec2, Rect, Vec2};
 use super::oracle::{Body, Region, between, direction, point_within};
 use super::{Pair, for_each_pair};
 use crate::Collider;
-use crate::geometry::{cast_ray, cast_shape, sweep};
+use crate::geometry::bounds::swept_bounds;
+use crate::geometry::cast::{cast_ray, cast_shape};
+use crate::geometry::sweep::sweep;
 
 /// Checks that a point going from `start` to `end` first meets `region` after the share `stop` of
 /// its way, where the surface has this normal, or else never. Returns whether it does.
@@ -54,7 +56,7 @@ fn a_ray_stops_at_the_first_point_of_a_shape() {
             let origin = b.position + point_within(rng, 2.0) - way * between(rng, -2.0, 8.0);
             let end = origin + way * LENGTH;
             let travel = end.as_dvec2() - origin.as_dvec2();
-            let found = cast_ray(origin, travel.normalize(), &b.world_shape());
+            let found = cast_ray(origin, travel.normalize(), LENGTH, &b.world_shape());
             let stop = found.map(|hit| (hit.distance / travel.length() as f32, hit.normal));
             let tolerance = pair.tolerance + 2e-6;
             counts[usize::from(check_path(
@@ -84,6 +86,7 @@ fn a_cast_shape_stops_where_it_first_runs_into_another() {
         let found = cast_shape(
             &mover.world_shape(),
             way.as_dvec2().normalize(),
+            LENGTH,
             &b.world_shape(),
         );
         let stop = found.map(|hit| (hit.distance / LENGTH, hit.normal));
@@ -159,56 +162,58 @@ fn a_swept_box_that_slides_along_a_floor_does_not_hit_it() {
     assert_eq!([2.0, 2.0_f32.next_down()].map(slides_at), [false, true]);
 }
 
-fn cover(body: &Body, motion: Vec2, max_pieces: usize) -> Vec<Rect> {
-    let mut boxes = Vec::new();
-    body.world_shape()
-        .cover(motion, max_pieces, 0.5, |rect| boxes.push(rect));
-    boxes
+/// Whether `point` is in the box `start` at some time of its `travel`.
+fn is_covered(point: DVec2, start: Rect, travel: Vec2, tolerance: f64) -> bool {
+    let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
+    for axis in 0..2 {
+        let low = point[axis] - f64::from(start.max[axis]) - tolerance;
+        let high = point[axis] - f64::from(start.min[axis]) + tolerance;
+        let [a, b] = [low, high].map(|shift| shift / f64::from(travel[axis]));
+        (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+    }
+    enter <= leave
 }
 
 #[test]
-fn the_boxes_of_a_figure_cover_its_whole_path() {
-    let mut split = 0;
-    for_each_pair(9, 4, |rng, pair @ Pair { a, .. }| {
+fn the_box_and_the_spine_of_a_shape_cover_its_whole_path() {
+    let mut spines = 0;
+    for_each_pair(9, 6, |rng, pair @ Pair { a, .. }| {
         let motion = direction(rng) * [0.0, 0.0, 3.0, 200.0][rng.usize(..4)];
-        let max_pieces = rng.usize(1..20);
-        let boxes = cover(a, motion, max_pieces);
-        assert!((1..=max_pieces).contains(&boxes.len()), "{pair:?}");
-        split += usize::from(boxes.len() > 1);
+        let shape = a.world_shape();
+        let (bounds, spine) = (swept_bounds(shape.bounds(), motion), shape.spine(motion));
+        spines += usize::from(spine.is_some());
 
         let corners: Vec<_> = pair.a_region.corners().collect();
         for _ in 0..300 {
-            // Between two corners of a chain there may be nothing.
-            let [from, to] = [(); 2].map(|()| corners[rng.usize(..corners.len())]);
-            let inside = from.lerp(to, rng.f64());
-            let is_covered =
-                a.world_shape().is_convex() || pair.a_region.path_gap(inside, inside) <= 0.0;
             let time = [0.0, 1.0, rng.f64()][rng.usize(..3)];
-            let point = if is_covered { inside } else { from } - motion.as_dvec2() * time;
-            let margin = DVec2::splat(pair.tolerance);
-            let holds = |rect: &Rect| {
-                (rect.min.as_dvec2() - margin).cmple(point).all()
-                    && (rect.max.as_dvec2() + margin).cmpge(point).all()
-            };
-            assert!(boxes.iter().any(holds), "{point} {motion} {pair:?}");
+            let point = corners[rng.usize(..corners.len())] - motion.as_dvec2() * time;
+            let is_in = |start, travel| is_covered(point, start, travel, pair.tolerance + 1e-9);
+            assert!(is_in(bounds, Vec2::ZERO), "{point} {motion} {pair:?}");
+            assert!(
+                spine.is_none_or(|it| is_in(it.start, it.travel)),
+                "{point} {motion} {pair:?}"
+            );
         }
     });
-    assert!(split > 30, "{split}");
+    assert!(spines > 30, "{spines}");
 }
 
 #[test]
-fn a_long_slanted_laser_is_covered_by_a_fraction_of_its_box() {
-    let laser = Body {
-        collider: Collider::capsule(4.0, 4000.0),
-        position: Vec2::ZERO,
-        angle: 0.7,
-        scale: Vec2::ONE,
+fn only_a_long_slanted_shape_has_a_spine_and_that_is_thin() {
+    let width_of = |collider: Collider, angle| {
+        let body = Body {
+            collider,
+            position: Vec2::ZERO,
+            angle,
+            scale: Vec2::ONE,
+        };
+        (body.world_shape().spine(Vec2::ZERO)).map(|spine| spine.start.width().round())
     };
-    let area = |boxes: &[Rect]| {
-        boxes
-            .iter()
-            .map(|rect| rect.size().element_product())
-            .sum::<f32>()
-    };
-    assert!(area(&cover(&laser, Vec2::ZERO, 32)) < area(&cover(&laser, Vec2::ZERO, 1)) / 20.0);
+    let wall = [(0.0, 0.0), (900.0, 900.0), (896.0, 904.0), (-4.0, 4.0)].map(Vec2::from);
+    assert_eq!(width_of(Collider::capsule(4.0, 4000.0), 0.7), Some(8.0));
+    assert!(
+        width_of(Collider::convex_polygon(wall).unwrap(), 0.0).is_some_and(|width| width <= 9.0)
+    );
+    assert_eq!(width_of(Collider::capsule(4.0, 4000.0), 0.0), None);
+    assert_eq!(width_of(Collider::capsule(2.0, 12.0), 0.7), None);
 }

@@ -1,83 +1,77 @@
-//! What has become of the colliders that hit in the last pass.
+//! What has become of the colliders that hit in the last pass, and so why their hits end.
 
-use bevy::ecs::{prelude::*, system::SystemParam};
+use bevy::ecs::prelude::*;
+use hitbox_broadphase::BoxId;
 
 use crate::compat::unfiltered::Unfiltered;
-use crate::history::Member;
-use crate::proxies::{Form, Proxies};
-use crate::{Collider, EndReason};
+use crate::events::EndReason;
+use crate::history::table::Member;
+use crate::linear_quadtree::LinearQuadtree;
+use crate::shape::collider::Collider;
+
+/// Tells why an entity is missing from the pass. It reads no component, so it blocks no system.
+pub(crate) type Presence<'w, 's> = Unfiltered<'w, 's, Has<Collider>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status {
     Unchanged,
-    /// Its layers, its owner or its set differ, which may or may not rule a hit out.
+    /// Its layers, its owner or its being static differ, which may or may not rule a hit out.
     Relabeled,
     /// All its hits end.
     Gone(EndReason),
 }
 
-/// Tells why an entity is missing from the pass. It reads no component, so it blocks no system.
-#[derive(SystemParam)]
-pub(crate) struct Presence<'w, 's> {
-    entities: Unfiltered<'w, 's, Has<Collider>>,
-}
-
-impl Presence<'_, '_> {
-    #[inline]
-    pub(super) fn fate(&self, member: &Member, proxies: &Proxies) -> Status {
-        let Some(id) = proxies.find(member.entity) else {
-            return Status::Gone(self.why_missing(member.entity));
+impl Status {
+    /// With the member's proxy, unless it is gone.
+    #[inline(always)]
+    pub fn of(
+        member: &Member,
+        tree: &LinearQuadtree,
+        presence: &Presence,
+    ) -> (Self, Option<BoxId>) {
+        let Some(id) = tree.proxies.find(member.entity) else {
+            let reason = match presence.get(member.entity) {
+                Err(_) => EndReason::Despawned,
+                Ok(false) => EndReason::ColliderRemoved,
+                Ok(true) => EndReason::Disabled,
+            };
+            return (Self::Gone(reason), None);
         };
-        let proxy = proxies.get(id);
-        if matches!(proxy.form, Form::Invalid) {
-            Status::Gone(EndReason::Invalid)
-        } else if Member::new(proxy, id.set()) == *member {
-            Status::Unchanged
-        } else if proxy.restart.supersedes(member.restart) {
-            Status::Gone(EndReason::Restarted)
+        // A skipped collider is on no layer, so only one that differs can be skipped.
+        let now = tree.member(id);
+        if now == *member {
+            (Self::Unchanged, Some(id))
+        } else if tree.proxies.stored_shape(id).is_none() {
+            (Self::Gone(EndReason::Invalid), None)
+        } else if now.restart.supersedes(member.restart) {
+            (Self::Gone(EndReason::Restarted), None)
         } else {
-            Status::Relabeled
-        }
-    }
-
-    fn why_missing(&self, entity: Entity) -> EndReason {
-        match self.entities.get(entity) {
-            Err(_) => EndReason::Despawned,
-            Ok(false) => EndReason::ColliderRemoved,
-            Ok(true) => EndReason::Disabled,
+            (Self::Relabeled, Some(id))
         }
     }
 }
 
 /// Why a hit must end if either of its colliders is gone.
-pub(super) fn first_loss(fates: [Status; 2]) -> Option<EndReason> {
-    let reason = |fate| {
-        if let Status::Gone(reason) = fate {
-            Some(reason)
-        } else {
-            None
-        }
+pub(super) fn first_loss(statuses: [Status; 2]) -> Option<EndReason> {
+    let reason = |status| match status {
+        Status::Gone(reason) => Some(reason),
+        Status::Unchanged | Status::Relabeled => None,
     };
-    fates.into_iter().filter_map(reason).min()
+    statuses.into_iter().filter_map(reason).min()
 }
 
 /// Why the hit between two `members` of the last pass has ended.
-#[inline]
+#[inline(always)]
 pub(super) fn end_reason(
     members: [&Member; 2],
-    fates: [Status; 2],
-    proxies: &Proxies,
+    statuses: [Status; 2],
+    tree: &LinearQuadtree,
 ) -> EndReason {
-    if fates == [Status::Unchanged; 2] {
+    if statuses == [Status::Unchanged; 2] {
         return EndReason::Separated;
     }
-    first_loss(fates).unwrap_or_else(|| {
-        let now = |member: &Member| {
-            proxies
-                .find(member.entity)
-                .map(|id| Member::new(proxies.get(id), id.set()))
-        };
-        match members.map(now) {
+    first_loss(statuses).unwrap_or_else(|| {
+        match members.map(|member| Some(tree.member(tree.proxies.find(member.entity)?))) {
             [Some(member), Some(other)] if member.can_hit(&other) => EndReason::Separated,
             _ => EndReason::Filtered,
         }

@@ -2,12 +2,14 @@
 
 use core::slice;
 
-use bevy::ecs::{prelude::*, query::ArchetypeFilter};
+use bevy::ecs::{prelude::*, query::ArchetypeFilter, query::ROQueryItem};
 use bevy::transform::components::Transform;
 
-use crate::{Collider, HitLayers, HitOwner, Swept};
+use crate::components::{HitOwner, Swept};
+use crate::layers::HitLayers;
+use crate::shape::collider::Collider;
 
-pub(super) type Columns = (
+pub(super) type Components = (
     Entity,
     &'static Collider,
     Option<&'static Transform>,
@@ -36,7 +38,48 @@ enum Entities<'a> {
     One(Entity),
 }
 
-impl Rows<'_> {
+/// Which optional columns a collider needs. Slots are given out in this order, so that those
+/// columns can end early.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tier {
+    Swept,
+    Owned,
+    Plain,
+}
+
+impl Tier {
+    pub const ALL: [Self; 3] = [Self::Swept, Self::Owned, Self::Plain];
+}
+
+impl<'a> Rows<'a> {
+    pub fn single(components: ROQueryItem<'a, '_, Components>) -> Self {
+        let (entity, collider, transform, parent, layers, owner, swept) = components;
+        Self {
+            entities: Entities::One(entity),
+            colliders: slice::from_ref(collider),
+            transforms: transform.map(slice::from_ref),
+            parents: parent.map(slice::from_ref),
+            layers: layers.map(slice::from_ref),
+            owners: owner.map(slice::from_ref),
+            swept: swept.map(slice::from_ref),
+        }
+    }
+
+    pub fn tier(&self) -> Tier {
+        match (self.swept, self.owners) {
+            (Some(_), _) => Tier::Swept,
+            (None, Some(_)) => Tier::Owned,
+            (None, None) => Tier::Plain,
+        }
+    }
+
+    #[inline]
+    pub fn owner(&self, row: usize) -> Entity {
+        let entity = self.entities()[row];
+        self.owners.map_or(entity, |owners| owners[row].of(entity))
+    }
+
+    #[inline]
     pub fn entities(&self) -> &[Entity] {
         match &self.entities {
             Entities::Many(entities) => entities,
@@ -68,7 +111,7 @@ impl Rows<'_> {
 /// Bevy gives no slices if a game disables entities with a sparse-set component of its own. Then
 /// each entity is a table of one row.
 pub(super) fn tables<'a, F: ArchetypeFilter>(
-    query: &'a Query<Columns, F>,
+    query: &'a Query<Components, F>,
 ) -> impl Iterator<Item = Rows<'a>> {
     let tables = query.contiguous_iter().ok();
     let singles = tables.is_none().then(|| query.iter());
@@ -85,16 +128,12 @@ pub(super) fn tables<'a, F: ArchetypeFilter>(
             swept,
         }
     });
-    tables.chain(singles.into_iter().flatten().map(|columns| {
-        let (entity, collider, transform, parent, layers, owner, swept) = columns;
-        Rows {
-            entities: Entities::One(entity),
-            colliders: slice::from_ref(collider),
-            transforms: transform.map(slice::from_ref),
-            parents: parent.map(slice::from_ref),
-            layers: layers.map(slice::from_ref),
-            owners: owner.map(slice::from_ref),
-            swept: swept.map(slice::from_ref),
-        }
-    }))
+    tables.chain(singles.into_iter().flatten().map(Rows::single))
+}
+
+/// With no early exit, equally long lists are compared in vectors.
+#[inline]
+pub(super) fn are_equal(a: &[Entity], b: &[Entity]) -> bool {
+    let differences = a.iter().zip(b).map(|(a, b)| a.to_bits() ^ b.to_bits());
+    differences.fold(0, |all, bits| all | bits) == 0
 }

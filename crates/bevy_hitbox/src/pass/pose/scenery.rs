@@ -1,132 +1,134 @@
-//! Tells whether the static colliders must be posed again.
+//! Keeps the proxies of the static colliders from pass to pass.
 //!
-//! Change detection alone misses despawns, `Disabled`, removed components and moved parents. So
-//! the entities, their kinds of components and their parents' spaces are compared as well.
+//! Most are *settled*, in a tree that stays. One that changes leaves it for the few *recent* ones,
+//! which are posed anew whenever one of them changes. All settle again once that has cost as much
+//! as a rebuild.
 
-use bevy::ecs::change_detection::ContiguousRef;
 use bevy::ecs::{prelude::*, system::SystemParam};
-use bevy::transform::components::Transform;
-use hitbox_broadphase::Buffer;
+use hitbox_broadphase::{BoxId, Buffer, Partition};
 
-use super::hierarchy::{Hierarchy, Space};
-use crate::{Collider, HitLayers, HitOwner, StaticCollider, Swept};
+use super::fill::Filler;
+use super::rows::{Components, Rows, tables};
+use super::scenery_watch::SceneryWatch;
+use super::worker::Context;
+use crate::components::StaticCollider;
 
-type Watched = (
-    Entity,
-    Ref<'static, Collider>,
-    Option<Ref<'static, Transform>>,
-    Option<Ref<'static, HitLayers>>,
-    Option<Ref<'static, HitOwner>>,
-    Option<&'static ChildOf>,
-    Has<Swept>,
-);
+/// All is rebuilt at once if more than one in this many would be recent.
+const SETTLED_PER_RECENT: usize = 8;
 
 #[derive(SystemParam)]
-pub(super) struct SceneryWatch<'w, 's> {
-    scenery: Query<'w, 's, Watched, With<StaticCollider>>,
-    entities: Local<'s, Record<Entity>>,
-    outline: Local<'s, Record<Stroke>>,
+pub(super) struct Scenery<'w, 's> {
+    colliders: Query<'w, 's, Components, With<StaticCollider>>,
+    watch: SceneryWatch<'w, 's>,
+    edits: Local<'s, Edits>,
 }
 
-/// A fact about a run of the recorded entities.
-#[derive(Clone, Copy, PartialEq)]
-enum Stroke {
-    Table {
-        rows: usize,
-        optional_columns: [bool; 5],
-    },
-    Siblings {
-        rows: usize,
-        space: Option<Space>,
-    },
+#[derive(Default)]
+struct Edits {
+    /// Settled proxies that are out of date.
+    outdated: Vec<BoxId>,
+    /// The colliders that are to be recent.
+    recent: Vec<Entity>,
+    /// How many recent ones have been posed again for another's sake, since all settled.
+    needless_poses: usize,
 }
 
-impl SceneryWatch<'_, '_> {
-    /// Whether any static collider may differ from what it was at the last call.
-    pub fn has_changed(&mut self, hierarchy: &Hierarchy) -> bool {
-        let Ok(tables) = self.scenery.contiguous_iter() else {
-            return true;
-        };
-        let mut has_changed = false;
-        for (entities, colliders, transforms, layers, owners, parents, is_swept) in tables {
-            let optional_columns = [
-                transforms.is_some(),
-                layers.is_some(),
-                owners.is_some(),
-                parents.is_some(),
-                is_swept,
-            ];
-            self.entities.write(entities);
-            self.outline.write(&[Stroke::Table {
-                rows: entities.len(),
-                optional_columns,
-            }]);
-            for siblings in parents.unwrap_or_default().chunk_by(|a, b| a == b) {
-                let space = hierarchy.space_of(siblings[0].parent());
-                self.outline.write(&[Stroke::Siblings {
-                    rows: siblings.len(),
-                    space,
-                }]);
+impl Scenery<'_, '_> {
+    pub fn update(&mut self, filler: &mut Filler) {
+        self.watch.look(filler.hierarchy);
+        // A tree that was put in place of ours holds no scenery yet.
+        let has_scenery = core::mem::replace(&mut filler.tree.has_scenery, true);
+        let changed_recent = match has_scenery.then(|| self.find_edits(filler)).flatten() {
+            Some(changed_recent) => {
+                for &id in &self.edits.outdated {
+                    filler.tree.remove_settled(id);
+                }
+                changed_recent
             }
-            has_changed |= is_swept
-                || any_changed(colliders)
-                || transforms.is_some_and(any_changed)
-                || layers.is_some_and(any_changed)
-                || owners.is_some_and(any_changed);
-        }
-        has_changed | self.entities.finish() | self.outline.finish()
-    }
-}
-
-fn any_changed<T>(column: ContiguousRef<T>) -> bool {
-    // The same test as `Tick::is_newer_than`, in a form that is compiled to vector code.
-    let now = column.this_run_tick().get();
-    let ages = column
-        .changed_ticks_slice()
-        .iter()
-        .map(|tick| now.wrapping_sub(tick.get()));
-    let since_last_run = now.wrapping_sub(column.last_run_tick().get());
-    ages.fold(false, |any, age| any | (age < since_last_run))
-}
-
-/// A list that is written anew each pass, and notices whether it comes out the same.
-struct Record<T> {
-    items: Vec<T>,
-    written: usize,
-    differs: bool,
-}
-
-impl<T> Default for Record<T> {
-    fn default() -> Self {
-        Self {
-            items: Vec::new(),
-            written: 0,
-            differs: false,
-        }
-    }
-}
-
-impl<T: Copy + PartialEq> Record<T> {
-    fn write(&mut self, items: &[T]) {
-        let end = self.written + items.len();
-        let is_same = |old: &[T]| {
-            old.iter()
-                .zip(items)
-                .fold(true, |all, (a, b)| all & (a == b))
+            None => self.settle(filler),
         };
-        if !self.items.get(self.written..end).is_some_and(is_same) {
-            self.items.truncate(self.written);
-            self.items.extend_from_slice(items);
-            self.differs = true;
+        if changed_recent {
+            let row_of = |&entity| self.colliders.get(entity).ok().map(Rows::single);
+            filler.fill(Partition::Recent, || {
+                self.edits.recent.iter().filter_map(row_of)
+            });
         }
-        self.written = end;
     }
 
-    /// Ends this pass's list, and says whether it differs from the last.
-    fn finish(&mut self) -> bool {
-        let differs = self.differs || self.written != self.items.len();
-        self.items.fit(self.written);
-        (self.written, self.differs) = (0, false);
-        differs
+    /// Returns whether the recent colliders must be posed again, or `None` if a rebuild pays.
+    fn find_edits(&mut self, filler: &mut Filler) -> Option<bool> {
+        let Edits {
+            outdated,
+            recent,
+            needless_poses,
+        } = &mut *self.edits;
+        let sets = &filler.tree.proxies.sets;
+        let [settled, was_recent] =
+            [Partition::Settled, Partition::Recent].map(|it| &sets[it as usize]);
+        let (slots, vacancies) = (settled.entities.len(), settled.vacancies);
+        // A sweep differs in every pass.
+        let (mut changed, recent_len) = (was_recent.motions.len(), was_recent.entities.len());
+        outdated.reuse();
+        recent.reuse();
+
+        for &entity in self.watch.suspects() {
+            let rows = self.colliders.get(entity).ok().map(Rows::single);
+            match filler.tree.proxies.find(entity) {
+                Some(id) if id.partition() == Partition::Recent => {
+                    changed += 1;
+                    continue;
+                }
+                Some(id) if id.partition() == Partition::Settled => {
+                    if rows.is_some_and(|rows| is_up_to_date(id, &rows, filler)) {
+                        continue;
+                    }
+                    outdated.push(id);
+                }
+                _ => {}
+            }
+            recent.extend(rows.map(|_| entity));
+            if recent.len() + recent_len > slots / SETTLED_PER_RECENT
+                || outdated.len() + vacancies > slots / 2
+            {
+                return None;
+            }
+        }
+        if changed == 0 && recent.is_empty() {
+            return Some(false);
+        }
+        *needless_poses += recent_len.saturating_sub(changed);
+        recent.extend(&filler.tree.proxies.sets[Partition::Recent as usize].entities);
+        (*needless_poses <= slots).then_some(true)
     }
+
+    /// Settles all but the swept. Returns whether the recent colliders must be posed again.
+    fn settle(&mut self, filler: &mut Filler) -> bool {
+        let with_sweep =
+            |is_swept| tables(&self.colliders).filter(move |rows| rows.swept.is_some() == is_swept);
+        filler.fill(Partition::Settled, || with_sweep(false));
+        self.edits.needless_poses = 0;
+        self.edits.recent.clear();
+        with_sweep(true).for_each(|rows| self.edits.recent.extend(rows.entities()));
+        true
+    }
+}
+
+/// Whether a settled proxy is what the only one of the `rows` would make.
+fn is_up_to_date(id: BoxId, rows: &Rows, filler: &mut Filler) -> bool {
+    let proxies = &filler.tree.proxies;
+    let context = Context {
+        partition: Partition::Settled,
+        hierarchy: filler.hierarchy,
+        directory: &proxies.directory,
+        outlines: &proxies.set_of(id).outlines,
+        last_starts: filler.last_starts,
+    };
+    rows.swept.is_none()
+        && rows.owner(0) == proxies.owner(id)
+        && rows
+            .layers
+            .map_or_else(Default::default, |layers| layers[0])
+            == filler.tree.layers(id)
+        && rows.colliders[0].restart_stamp() == proxies.restart(id)
+        && filler.workers[0].poses_alike(&context, rows, proxies.stored_shape(id))
 }

@@ -1,203 +1,186 @@
-//! Poses one collider after another.
+//! Poses one collider after another. Turned, scaled, parented and swept ones all take this loop.
 
-use bevy::ecs::entity::{Entity, EntityHashMap};
-use bevy::math::{Affine2, Quat, Rect, Vec2};
-use bevy::transform::components::Transform;
-use hitbox_broadphase::{Aabb, BoxId, Buffer, Layers, Set, take_front};
+use bevy::ecs::entity::Entity;
+use bevy::math::{Affine2, Rect, Vec2};
+use hitbox_broadphase::{BoxId, Buffer, Partition, Spine};
 
-use super::hierarchy::{Hierarchy, Space};
-use super::rows::Rows;
-use crate::geometry::{Flaw, Upright, WorldShape};
-use crate::history::SweepStart;
+use super::columns::Columns;
+use super::hierarchy::{Hierarchy, ParentPoses};
+use super::rows::{Rows, are_equal};
+use super::sweeps::LastStarts;
+use crate::geometry::bounds::swept_bounds;
+use crate::geometry::world_shape::{PosedShape, WorldShape};
+use crate::history::sweep_start::SweepStart;
+use crate::layers::HitLayers;
 use crate::linear_quadtree::to_aabb;
-use crate::proxies::{Directory, Form, Proxy, Shelf};
-use crate::{Collider, HitLayers, Pose, Swept};
+use crate::pose::Pose;
+use crate::proxies::directory::Directory;
+use crate::proxies::outline_cache::{OutlineCache, OutlineId};
+use crate::proxies::{Fault, Skipped, StoredShape};
+use crate::shape::flaw::Flaw;
 
-/// A collider that the pass leaves out.
-pub(crate) struct Skipped {
-    pub entity: Entity,
-    pub fault: Fault,
-}
-
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(crate) enum Fault {
-    #[error(transparent)]
-    Shape(#[from] Flaw),
-    #[error("it has no `Transform`")]
-    NoTransform,
-    #[error("its parents form a loop")]
-    ParentLoop,
-}
-
-/// What the workers of one set share.
+/// What the workers of one partition share.
 pub(super) struct Context<'a> {
-    pub set: Set,
+    pub partition: Partition,
     pub hierarchy: &'a Hierarchy<'a, 'a>,
     pub directory: &'a Directory,
-    /// As of the last pass.
-    pub trails: &'a EntityHashMap<SweepStart>,
+    pub outlines: &'a OutlineCache,
+    pub last_starts: LastStarts<'a>,
 }
 
-/// The part of a set's vectors that is yet to be filled, from position `first` on.
-pub(super) struct Output<'a> {
-    pub first: usize,
-    pub proxies: &'a mut [Proxy],
-    pub boxes: &'a mut [Aabb],
-    pub layers: &'a mut [Layers],
+/// One thread's working memory, and what it finds that has no column.
+#[derive(Default)]
+// Each thread writes its own, so two must not share a cache line.
+#[repr(align(128))]
+pub(super) struct Worker {
+    pub parents: ParentPoses,
+    pub spines: Vec<Spine>,
+    pub skipped: Vec<Skipped>,
+    /// The slots whose outline is not in the cache yet. They are to be posed again once it is.
+    pub unprepared: Vec<(usize, Entity)>,
+    /// Neighbors in a table tend to have the same.
+    last_outline: OutlineId,
 }
 
-impl Output<'_> {
-    pub fn split_off(&mut self, len: usize) -> Self {
-        self.first += len;
-        Self {
-            first: self.first - len,
-            proxies: take_front(&mut self.proxies, len),
-            boxes: take_front(&mut self.boxes, len),
-            layers: take_front(&mut self.layers, len),
-        }
+/// Why a collider has no shape.
+#[derive(Clone, Copy)]
+enum Setback {
+    Fault(Fault),
+    Unprepared,
+}
+
+impl From<Flaw> for Setback {
+    fn from(flaw: Flaw) -> Self {
+        Self::Fault(flaw.into())
     }
 }
 
-pub(super) struct Worker<'a> {
-    context: &'a Context<'a>,
-    number: u32,
-    shelf: &'a mut Shelf,
-    skipped: &'a mut Vec<Skipped>,
-    /// Siblings tend to be neighbors in their table.
-    last_parent: Option<(Entity, Option<Space>)>,
-}
-
-impl<'a> Worker<'a> {
-    pub fn new(
-        context: &'a Context<'a>,
-        number: usize,
-        shelf: &'a mut Shelf,
-        skipped: &'a mut Vec<Skipped>,
-    ) -> Self {
-        shelf.clear();
-        skipped.reuse();
-        Self {
-            context,
-            number: number as u32,
-            shelf,
-            skipped,
-            last_parent: None,
-        }
+impl Worker {
+    pub fn clear_findings(&mut self) {
+        self.spines.reuse();
+        self.skipped.reuse();
+        self.unprepared.reuse();
     }
 
-    pub fn pose(&mut self, rows: Rows, output: Output) {
-        let Context { set, directory, .. } = *self.context;
-        let roots = rows
-            .transforms
-            .filter(|_| rows.parents.is_none() && rows.swept.is_none());
-        let inputs = rows.entities().iter().zip(rows.colliders);
-        let outputs = output
-            .proxies
-            .iter_mut()
-            .zip(output.boxes)
-            .zip(output.layers);
+    pub fn pose(&mut self, context: &Context, rows: Rows, mut columns: Columns) {
+        copy_identities(context, &rows, &mut columns);
+        let len = rows.colliders.len();
+        let (shapes, boxes) = (&mut columns.shapes[..len], &mut columns.boxes[..len]);
+        let restarts = &mut columns.restarts[..len];
 
-        for (row, ((&entity, collider), ((proxy, bounds), indexed))) in
-            inputs.zip(outputs).enumerate()
-        {
-            let position = output.first + row;
-            let layers = rows
-                .layers
-                .map_or_else(HitLayers::default, |layers| layers[row]);
-            directory.enter(entity, BoxId::new(set, position));
-            proxy.entity = entity;
-            proxy.owner = rows.owners.map_or(entity, |owners| owners[row].of(entity));
-            proxy.layers = layers;
-            proxy.restart = collider.restart_stamp();
-            *indexed = layers.for_index();
-
-            if let Some(simple) = roots.and_then(|roots| simple_root(collider, &roots[row])) {
-                (proxy.form, *bounds) = (Form::Upright(simple), to_aabb(simple.bounds()));
-                continue;
-            }
-            match self.any_form(&rows, row, position) {
-                Ok((form, rect)) => (proxy.form, *bounds) = (form, to_aabb(rect)),
-                Err(fault) => {
-                    self.skipped.push(Skipped { entity, fault });
-                    (proxy.form, *bounds, *indexed) =
-                        (Form::Invalid, Aabb::default(), Layers::NONE);
+        for (row, collider) in rows.colliders.iter().enumerate() {
+            restarts[row] = collider.restart_stamp();
+            let slot = columns.first_slot + row;
+            let (shape, mut bounds, origin) = match self.shape(context, &rows, row, &shapes[row]) {
+                Ok(posed) => posed,
+                Err(setback) => {
+                    self.note(setback, slot, rows.entities()[row]);
+                    (shapes[row], boxes[row]) = (None, Default::default());
+                    columns.layers[row] = hitbox_broadphase::Layers::NONE;
+                    if rows.swept.is_some() {
+                        (columns.motions[row], columns.starts[row]) = Default::default();
+                    }
+                    continue;
+                }
+            };
+            let mut motion = Vec2::ZERO;
+            if let Some(swept) = rows.swept {
+                let start = SweepStart::new(rows.entities()[row], origin, collider, &swept[row]);
+                motion = (context.last_starts).motion(&start, columns.first_start + row);
+                (columns.motions[row], columns.starts[row]) = (motion, start);
+                if motion != Vec2::ZERO {
+                    bounds = swept_bounds(bounds, motion);
                 }
             }
+            if let Some(spine) = shape.spine(motion) {
+                self.spines.push(Spine {
+                    slot: slot as u32,
+                    start: to_aabb(spine.start),
+                    travel: spine.travel.into(),
+                });
+            }
+            shapes[row] = Some(shape.map_outline(|_| self.last_outline));
+            boxes[row] = to_aabb(bounds);
         }
     }
 
-    #[inline(never)]
-    fn any_form(
+    /// Whether the only one of the `rows` would be posed as the `stored` shape is.
+    pub fn poses_alike(
         &mut self,
+        context: &Context,
+        rows: &Rows,
+        stored: &Option<StoredShape>,
+    ) -> bool {
+        let posed = self.shape(context, rows, 0, stored);
+        posed.is_ok_and(|(shape, ..)| Some(shape.map_outline(|_| self.last_outline)) == *stored)
+    }
+
+    /// The shape, its box and its origin. `before` is what its slot has held so far.
+    #[inline(always)]
+    fn shape<'a>(
+        &mut self,
+        context: &Context<'a>,
         rows: &Rows,
         row: usize,
-        position: usize,
-    ) -> Result<(Form, Rect), Fault> {
+        before: &Option<StoredShape>,
+    ) -> Result<(WorldShape<'a>, Rect, Vec2), Setback> {
         let collider = &rows.colliders[row];
-        let pose = self.world_pose(rows, row)?;
-        let figure = WorldShape::new(collider.shape(), collider.offset(), &pose)?;
-        let motion = rows.swept.map_or(Vec2::ZERO, |swept| {
-            self.follow_trail(rows.entities()[row], collider, &swept[row], &pose)
-        });
-
-        let mut bounds = figure.bounds();
-        if motion != Vec2::ZERO {
-            figure.cover(motion, 1, f32::INFINITY, |whole| bounds = whole);
-        } else if let WorldShape::Upright(simple) = figure {
-            return Ok((Form::Upright(simple), bounds));
-        }
-        let item = self.shelf.add(position, figure, motion);
-        Ok((
-            Form::Shelved {
-                shelf: self.number,
-                item,
-            },
-            bounds,
-        ))
+        let pose = self
+            .world_pose(context, rows, row)
+            .map_err(Setback::Fault)?;
+        let (shape, bounds) =
+            WorldShape::new(collider.shape(), collider.offset(), &pose, |outline| {
+                let guesses = match before {
+                    Some(PosedShape::Outline { outline, .. }) => [*outline, self.last_outline],
+                    _ => [self.last_outline; 2],
+                };
+                let (id, prepared) =
+                    (context.outlines.find(&outline, guesses)).ok_or(Setback::Unprepared)?;
+                self.last_outline = id;
+                prepared
+                    .flaw()
+                    .map_or(Ok(prepared.outline()), |flaw| Err(Setback::from(flaw)))
+            })?;
+        Ok((shape, bounds, pose.transform_point2(collider.offset())))
     }
 
-    fn world_pose(&mut self, rows: &Rows, row: usize) -> Result<Affine2, Fault> {
+    #[inline(always)]
+    fn world_pose(&mut self, context: &Context, rows: &Rows, row: usize) -> Result<Affine2, Fault> {
         let transform = &rows.transforms.ok_or(Fault::NoTransform)?[row];
-        let Some(parent) = rows.parents.map(|parents| parents[row].parent()) else {
-            return Ok(Pose::from(transform).0);
-        };
-        self.last_parent.take_if(|(last, _)| *last != parent);
-        let (_, space) = (self.last_parent)
-            .get_or_insert_with(|| (parent, self.context.hierarchy.space_of(parent)));
-        Ok(space.as_ref().ok_or(Fault::ParentLoop)?.pose(transform))
+        match rows.parents {
+            None => Ok(Pose::from(transform).0),
+            Some(parents) => (self.parents)
+                .pose(context.hierarchy, parents[row].parent(), transform)
+                .ok_or(Fault::ParentLoop),
+        }
     }
 
-    /// Notes where a swept collider is, and returns how far it has come since the last pass.
-    fn follow_trail(
-        &mut self,
-        entity: Entity,
-        collider: &Collider,
-        swept: &Swept,
-        pose: &Affine2,
-    ) -> Vec2 {
-        let now = SweepStart {
-            position: pose.transform_point2(collider.offset()),
-            restart: collider.restart_stamp(),
-            teleport: swept.teleport_stamp(),
-        };
-        self.shelf.trails.push((entity, now));
-        let is_unbroken = |last: &&SweepStart| {
-            !now.restart.supersedes(last.restart) && !now.teleport.supersedes(last.teleport)
-        };
-        let last = self.context.trails.get(&entity).filter(is_unbroken);
-        last.map(|last| now.position - last.position)
-            .filter(|motion| motion.is_finite())
-            .unwrap_or_default()
+    #[cold]
+    fn note(&mut self, setback: Setback, slot: usize, entity: Entity) {
+        match setback {
+            Setback::Fault(fault) => self.skipped.push(Skipped { entity, fault }),
+            Setback::Unprepared => self.unprepared.push((slot, entity)),
+        }
     }
 }
 
-/// The shape of a collider with no parent, if it is valid and simple.
-#[inline(always)]
-fn simple_root(collider: &Collider, transform: &Transform) -> Option<Upright> {
-    let (shape, offset) = (collider.shape(), collider.offset());
-    if transform.rotation == Quat::IDENTITY && transform.scale.truncate() == Vec2::ONE {
-        Upright::translated(shape, offset, transform.translation.truncate())
-    } else {
-        None
+/// Fills in the entities, their layers and their owners.
+fn copy_identities(context: &Context, rows: &Rows, columns: &mut Columns) {
+    let entities = rows.entities();
+    // Most colliders keep their slots, and the directory is then right as it is.
+    if !are_equal(columns.entities, entities) {
+        columns.entities.copy_from_slice(entities);
+        for (slot, &entity) in (columns.first_slot..).zip(entities) {
+            let id = BoxId::in_partition(context.partition, slot);
+            context.directory.set(entity, id.to_bits());
+        }
+    }
+    match rows.layers {
+        Some(all) => (columns.layers.iter_mut().zip(all))
+            .for_each(|(copy, layers)| *copy = layers.for_index()),
+        None => columns.layers.fill(HitLayers::default().for_index()),
+    }
+    for (row, owner) in columns.owners.iter_mut().enumerate() {
+        *owner = rows.owner(row);
     }
 }

@@ -1,0 +1,253 @@
+//! Decides most pairs of shapes in vectors of `f32`, eight at a time.
+//!
+//! It is a floating-point filter: it answers only where rounding cannot matter, and leaves the rest
+//! to its plain twins, [`overlaps`](super::overlap::overlaps) and [`sweep`](super::sweep::sweep).
+//! So it changes no result, on any processor.
+
+use bevy::math::Vec2;
+use fearless_simd::{f32x8, prelude::*};
+
+use super::frame::Frame;
+use super::world_shape::{PosedShape, RoundedBox};
+use crate::shape::outline::{Outline, OutlineKind};
+
+/// How many pairs are filtered at once.
+pub(crate) const LANES: usize = 8;
+
+/// The filter's error is far less than this share of a pair's size.
+const DOUBT: f32 = 1e-5;
+
+/// The squares of smaller lengths lose their precision.
+const LEAST_LENGTH: f32 = 1e-15;
+
+/// A shape that holds a rounded box, and lies within a `slack` of it. As numbers, it is the box's
+/// two half axes, its center, its radius and the slack.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub(crate) struct Approximation([f32; 8]);
+
+impl Approximation {
+    /// It leaves each of its pairs in doubt.
+    pub(crate) const NONE: Self = Self([f32::NAN; 8]);
+
+    #[inline(always)]
+    fn new(
+        Frame {
+            axes: [u, v],
+            origin,
+        }: Frame,
+        radius: f32,
+        slack: f32,
+    ) -> Self {
+        Self([u.x, u.y, v.x, v.y, origin.x, origin.y, radius, slack])
+    }
+
+    #[inline(always)]
+    pub(crate) fn of<'a, O>(
+        shape: &PosedShape<O>,
+        outline: impl FnOnce(&O) -> Outline<'a>,
+    ) -> Self {
+        match shape {
+            &PosedShape::RoundedBox(RoundedBox { core, radius }) => Self::new(core, radius, 0.0),
+            &PosedShape::Segment([a, b]) => {
+                let (origin, axes) = (a.midpoint(b), [Vec2::ZERO, (b - a) / 2.0]);
+                Self::off_by(Frame { axes, origin }, 0.0, 0.0, rounding_of(origin))
+            }
+            &PosedShape::Oval {
+                frame,
+                roundness: 1.0,
+            } => Self::of_ellipse(frame),
+            PosedShape::Oval { .. } => Self::NONE,
+            PosedShape::Outline { frame, outline: id } => {
+                Self::of_polygon(frame, outline(id)).unwrap_or(Self::NONE)
+            }
+        }
+    }
+
+    /// For a box whose center may be off by `error`.
+    #[inline(always)]
+    fn off_by(core: Frame, radius: f32, slack: f32, error: f32) -> Self {
+        Self::new(core, radius - error, slack + 2.0 * error)
+    }
+
+    /// An ellipse lies in the capsule that is as long and as wide, and comes close to its border.
+    #[inline]
+    fn of_ellipse(
+        Frame {
+            axes: [u, v],
+            origin,
+        }: Frame,
+    ) -> Self {
+        let (u_length, v_length) = (u.length(), v.length());
+        let (major, long, short) = if u_length > v_length {
+            (u, u_length, v_length)
+        } else {
+            (v, v_length, u_length)
+        };
+        if short < LEAST_LENGTH || u.dot(v).abs() > 0.1 * DOUBT * long * short {
+            return Self::NONE;
+        }
+        let slack = short * (long - short) / (long + 3.0 * short);
+        let axes = [Vec2::ZERO, major * (1.0 - short / long)];
+        Self::new(Frame { axes, origin }, short - slack, slack)
+    }
+
+    #[inline]
+    fn of_polygon(frame: &Frame, outline: Outline) -> Option<Self> {
+        let prepared = outline
+            .prepared
+            .filter(|_| outline.kind == OutlineKind::ConvexPolygon)?;
+        let (annulus, scale) = (prepared.annulus, frame.even_scale()?);
+        let offset = frame.vector_to_world(annulus.center);
+        let core = Frame {
+            origin: frame.origin + offset,
+            ..Frame::default()
+        };
+        let error = rounding_of(core.origin) + DOUBT * offset.abs().element_sum();
+        let slack = (annulus.outer_radius - annulus.inner_radius) * scale;
+        Some(Self::off_by(
+            core,
+            annulus.inner_radius * scale,
+            slack,
+            error,
+        ))
+    }
+
+    /// Makes it hold for a shape that came by `motion` to where it is, relative to the other.
+    #[inline(always)]
+    pub(crate) fn sweep(&mut self, motion: Vec2) {
+        let [.., x, y, _, slack] = &mut self.0;
+        // A sweep with no width hits what it misses by a rounding error.
+        *slack += motion.abs().element_sum() + 2.0 * rounding_of(Vec2::new(*x, *y));
+    }
+}
+
+#[inline(always)]
+fn rounding_of(point: Vec2) -> f32 {
+    point.abs().element_sum() * f32::EPSILON
+}
+
+/// One bit for each pair. A pair that is in neither set is in doubt.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Verdicts {
+    pub(crate) hits: u64,
+    pub(crate) misses: u64,
+}
+
+#[inline(always)]
+pub(crate) fn filter<S: Simd>(
+    simd: S,
+    a: &[Approximation; LANES],
+    b: &[Approximation; LANES],
+) -> Verdicts {
+    let (a, b) = (Boxes::load(simd, a), Boxes::load(simd, b));
+    let between = [b.center[0] - a.center[0], b.center[1] - a.center[1]];
+    let turn = a.to_local(b.axis);
+    // A box is its own mirror image through its center, so the sign of `between` does not matter.
+    let (a_gap, a_squared) = a.distance_to(a.to_local(between), turn, b.half_size);
+    let (b_gap, b_squared) = b.distance_to(b.to_local(between), [turn[0], -turn[1]], a.half_size);
+
+    // The cores overlap if no axis separates them. If one does, some corner is the nearest point.
+    let gap = a_gap.max(b_gap);
+    let distance = (gap.simd_lt(0.0)).select(gap, a_squared.min(b_squared).sqrt());
+    let clearance = distance - (a.radius + b.radius);
+    let doubt = (between[0].abs() + between[1].abs() + a.size + b.size) * DOUBT + LEAST_LENGTH;
+    let are_square = a.is_square & b.is_square;
+    Verdicts {
+        hits: (are_square & clearance.simd_lt(-doubt)).to_bitmask(),
+        misses: (are_square & clearance.simd_gt(doubt + a.slack + b.slack)).to_bitmask(),
+    }
+}
+
+type Points<S> = [f32x8<S>; 2];
+
+/// Eight approximations, as oriented boxes.
+struct Boxes<S: Simd> {
+    center: Points<S>,
+    /// The unit vector along the first side.
+    axis: Points<S>,
+    half_size: Points<S>,
+    radius: f32x8<S>,
+    slack: f32x8<S>,
+    size: f32x8<S>,
+    /// A sheared box is left in doubt.
+    is_square: fearless_simd::mask32x8<S>,
+}
+
+impl<S: Simd> Boxes<S> {
+    #[inline(always)]
+    fn load(simd: S, shapes: &[Approximation; LANES]) -> Self {
+        let [ux, uy, vx, vy] = transposed(simd, shapes, 0);
+        let [x, y, radius, slack] = transposed(simd, shapes, 4);
+        let (width, height) = ((ux * ux + uy * uy).sqrt(), (vx * vx + vy * vy).sqrt());
+        // The longer side tells the direction best. A circle has none, and any will do.
+        let (is_wide, longer) = (width.simd_gt(height), width.max(height));
+        let (has_sides, scale) = (
+            longer.simd_gt(0.1 * LEAST_LENGTH),
+            f32x8::splat(simd, 1.0) / longer,
+        );
+        Self {
+            center: [x, y],
+            axis: [
+                has_sides.select(is_wide.select(ux, vy) * scale, f32x8::splat(simd, 1.0)),
+                has_sides.select(is_wide.select(uy, -vx) * scale, f32x8::splat(simd, 0.0)),
+            ],
+            half_size: [width, height],
+            radius,
+            slack,
+            size: longer + radius.abs() + slack,
+            is_square: (ux * vx + uy * vy)
+                .abs()
+                .simd_le(width * height * (0.1 * DOUBT)),
+        }
+    }
+
+    #[inline(always)]
+    fn to_local(&self, [x, y]: Points<S>) -> Points<S> {
+        let [cos, sin] = self.axis;
+        [cos * x + sin * y, cos * y - sin * x]
+    }
+
+    /// For another box, given in this one's space: the wider gap along this one's axes, and the
+    /// squared distance to its nearest corner.
+    #[inline(always)]
+    fn distance_to(
+        &self,
+        [x, y]: Points<S>,
+        [cos, sin]: Points<S>,
+        [width, height]: Points<S>,
+    ) -> (f32x8<S>, f32x8<S>) {
+        let ([ux, uy], [vx, vy]) = ([cos * width, sin * width], [-sin * height, cos * height]);
+        let gap = (x.abs() - self.half_size[0] - ux.abs() - vx.abs())
+            .max(y.abs() - self.half_size[1] - uy.abs() - vy.abs());
+        let mut least = f32x8::splat(x.simd, f32::INFINITY);
+        for [dx, dy] in [[ux + vx, uy + vy], [ux - vx, uy - vy]] {
+            for [x, y] in [[x + dx, y + dy], [x - dx, y - dy]] {
+                let x = (x.abs() - self.half_size[0]).max(0.0);
+                let y = (y.abs() - self.half_size[1]).max(0.0);
+                least = least.min(x * x + y * y);
+            }
+        }
+        (gap, least)
+    }
+}
+
+/// Four numbers of each shape, from the `first` on, as one vector each.
+#[inline(always)]
+fn transposed<S: Simd>(simd: S, shapes: &[Approximation; LANES], first: usize) -> [f32x8<S>; 4] {
+    let mut rows = [f32x8::splat(simd, 0.0); 4];
+    for (row, two) in rows.iter_mut().zip(shapes.as_chunks::<2>().0) {
+        let low = fearless_simd::f32x4::from_slice(simd, &two[0].0[first..first + 4]);
+        *row = low.combine(fearless_simd::f32x4::from_slice(
+            simd,
+            &two[1].0[first..first + 4],
+        ));
+    }
+    let ((even_low, odd_low), (even_high, odd_high)) =
+        (rows[0].deinterleave(rows[1]), rows[2].deinterleave(rows[3]));
+    let ((a, c), (b, d)) = (
+        even_low.deinterleave(even_high),
+        odd_low.deinterleave(odd_high),
+    );
+    [a, b, c, d]
+}

@@ -1,0 +1,40 @@
+//! Walks two sorted lists of hits side by side.
+
+use core::hint::select_unpredictable;
+
+use crate::history::table::{Rank, RankPair};
+
+/// How many old hits are given their new ranks at a time.
+const CHUNK: usize = 256;
+
+/// Marks the hits that are only `old`, and those that are only `new`. `new_ranks` gives the new
+/// rank for each old one. Both follow the order of entities, so the old list stays sorted.
+pub(super) fn mark_differences(
+    old: &[RankPair],
+    new_ranks: &[Rank],
+    new: &[RankPair],
+    has_ended: &mut [bool],
+    has_started: &mut [bool],
+) {
+    let (mut carried, mut news) = ([RankPair::LEAST; CHUNK], 0);
+    let has_started = &mut has_started[..new.len()];
+    for (old, has_ended) in old.chunks(CHUNK).zip(has_ended.chunks_mut(CHUNK)) {
+        let (carried, has_ended) = (&mut carried[..old.len()], &mut has_ended[..old.len()]);
+        for (carried, &pair) in carried.iter_mut().zip(old) {
+            // A hit that cannot go on sorts before all new ones, so the walk ends it at once.
+            let pair = pair.reranked(new_ranks);
+            let is_lost = pair.entity().max(pair.other()) == Rank::NONE;
+            *carried = select_unpredictable(is_lost, RankPair::LEAST, pair);
+        }
+        let mut olds = 0;
+        while olds < carried.len() && news < new.len() {
+            // Which list is ahead is a coin toss, so both marks are written. The last one stands.
+            let (before, now) = (carried[olds], new[news]);
+            (has_ended[olds], has_started[news]) = (before != now, before != now);
+            olds += usize::from(before <= now);
+            news += usize::from(now <= before);
+        }
+        has_ended[olds..].fill(true);
+    }
+    has_started[news..].fill(true);
+}

@@ -1,0 +1,121 @@
+//! Poses all colliders of one partition, on as many threads as pay.
+
+use bevy::ecs::system::Query;
+use hitbox_broadphase::{Buffer, Executor, Partition};
+
+use super::columns::Columns;
+use super::hierarchy::Hierarchy;
+use super::rows::{Components, Rows, Tier};
+use super::sweeps::LastStarts;
+use super::worker::{Context, Worker};
+use crate::history::sweep_start::SweepStart;
+use crate::linear_quadtree::LinearQuadtree;
+use crate::proxies::Proxies;
+
+/// Fewer colliders than this are posed before a second thread would wake.
+const COLLIDERS_WORTH_THREADS: usize = 8192;
+
+/// How many colliders a thread poses at a time.
+const COLLIDERS_PER_TASK: usize = 1024;
+
+/// What filling a partition takes, for the length of one pass.
+pub(super) struct Filler<'a> {
+    pub tree: &'a mut LinearQuadtree,
+    pub colliders: &'a Query<'a, 'a, Components>,
+    pub hierarchy: &'a Hierarchy<'a, 'a>,
+    pub executor: &'a dyn Executor,
+    /// One for each thread.
+    pub workers: &'a mut [Worker],
+    pub last_starts: LastStarts<'a>,
+    /// This pass's sweep starts, and how many of them are written.
+    pub starts: (&'a mut Vec<SweepStart>, usize),
+}
+
+impl Filler<'_> {
+    /// Replaces a partition's proxies and boxes by those of the colliders in `tables`.
+    pub fn fill<'r, T: Iterator<Item = Rows<'r>>>(
+        &mut self,
+        partition: Partition,
+        tables: impl Fn() -> T,
+    ) {
+        let mut counts = [0; 3];
+        tables().for_each(|rows| counts[rows.tier() as usize] += rows.colliders.len());
+        let executor =
+            (self.executor).only_if(counts.iter().sum::<usize>() >= COLLIDERS_WORTH_THREADS);
+        let tiers = Tier::ALL
+            .into_iter()
+            .filter(|&tier| counts[tier as usize] > 0);
+        let in_order = tiers.flat_map(|tier| tables().filter(move |rows| rows.tier() == tier));
+
+        let Proxies { sets, directory } = &mut self.tree.proxies;
+        let (set, workers) = (&mut sets[partition as usize], &mut *self.workers);
+        let mut outlines = core::mem::take(&mut set.outlines);
+        let (starts, first_start) = (&mut *self.starts.0, self.starts.1);
+        let (hierarchy, last_starts) = (self.hierarchy, self.last_starts);
+        let row_of = |entity| self.colliders.get(entity).ok().map(Rows::single);
+        workers.iter_mut().for_each(Worker::clear_findings);
+
+        self.tree.index.fill(partition, |contents| {
+            let context = Context {
+                partition,
+                hierarchy,
+                directory,
+                outlines: &outlines,
+                last_starts,
+            };
+            let columns = Columns::of(set, contents, (starts, first_start), counts);
+            pose_tables(&context, in_order, columns, workers, executor);
+
+            // Threads cannot add to the cache, so the few with a new outline have a second turn.
+            let unprepared = workers.iter().flat_map(|worker| &worker.unprepared);
+            outlines.sweep_and_add(
+                unprepared
+                    .filter_map(|&(_, entity)| row_of(entity)?.colliders[0].shape().outline()),
+            );
+            let context = Context {
+                partition,
+                hierarchy,
+                directory,
+                outlines: &outlines,
+                last_starts,
+            };
+            for worker in &mut *workers {
+                let mut rest = Columns::of(set, contents, (starts, first_start), counts);
+                for number in 0..worker.unprepared.len() {
+                    // A thread takes its tasks in order, so its slots rise.
+                    let (slot, entity) = worker.unprepared[number];
+                    rest.split_off(slot - rest.first_slot);
+                    let rows = row_of(entity).expect("it has just been posed");
+                    worker.pose(&context, rows, rest.split_off(1));
+                }
+            }
+            contents.spines.reuse();
+            (contents.spines).extend(workers.iter().flat_map(|worker| &worker.spines));
+        });
+
+        (set.outlines, set.vacancies) = (outlines, 0);
+        set.skipped.reuse();
+        (set.skipped).extend(workers.iter().flat_map(|worker| &worker.skipped));
+        self.starts.1 += counts[Tier::Swept as usize];
+    }
+}
+
+fn pose_tables<'a>(
+    context: &Context,
+    tables: impl Iterator<Item = Rows<'a>>,
+    mut columns: Columns,
+    workers: &mut [Worker],
+    executor: &dyn Executor,
+) {
+    let chunks = tables.flat_map(|table| table.chunks(COLLIDERS_PER_TASK));
+    let tasks = chunks.map(|rows| (rows, columns.split_off(rows.colliders.len())));
+    if executor.threads() > 1 {
+        // Bevy's iterator over tables cannot be sent to another thread.
+        let tasks: Vec<_> = tasks.collect();
+        executor.for_each_with(workers, tasks.into_iter(), |worker, (rows, columns)| {
+            worker.pose(context, rows, columns);
+        });
+    } else {
+        tasks.for_each(|(rows, columns)| workers[0].pose(context, rows, columns));
+    }
+}

@@ -1,0 +1,140 @@
+//! Prepares each distinct polygon and polyline once, and keeps it while some collider has it.
+//!
+//! An outline is looked up by its points. That needs no change detection, which rollback defeats,
+//! and lets any number of equal bullets share one.
+
+use core::hash::{BuildHasher, Hash, Hasher};
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use bevy::platform::collections::HashTable;
+use bevy::platform::hash::FixedHasher;
+use hitbox_broadphase::Buffer;
+
+use crate::shape::outline::{Outline, PreparedOutline, point_bits};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct OutlineId(u32);
+
+#[derive(Default)]
+struct Entry {
+    prepared: PreparedOutline,
+    hash: u64,
+    /// Whether a lookup has found it since the last sweep.
+    is_marked: AtomicBool,
+}
+
+#[derive(Default)]
+pub(crate) struct OutlineCache {
+    /// By id.
+    entries: Vec<Option<Box<Entry>>>,
+    by_content: HashTable<OutlineId>,
+    /// How many outlines it has prepared in all.
+    #[cfg(test)]
+    pub preparations: usize,
+}
+
+impl OutlineCache {
+    #[inline(always)]
+    pub fn get(&self, id: OutlineId) -> Outline<'_> {
+        let entry = self
+            .entry(id)
+            .expect("an outline is kept while a proxy has it");
+        entry.prepared.outline()
+    }
+
+    #[inline(always)]
+    fn entry(&self, id: OutlineId) -> Option<&Entry> {
+        self.entries.get(id.0 as usize)?.as_deref()
+    }
+
+    /// Finds an equal outline, and marks it as in use. A right `guess` saves hashing.
+    #[inline(always)]
+    pub fn find(
+        &self,
+        outline: &Outline,
+        guesses: [OutlineId; 2],
+    ) -> Option<(OutlineId, &PreparedOutline)> {
+        let equal = |id| Some((id, self.entry(id).filter(|it| it.prepared.is_of(outline))?));
+        let (id, entry) = (equal(guesses[0]).or_else(|| equal(guesses[1])))
+            .or_else(|| equal(self.look_up(outline)?))?;
+        // Threads would fight over the line if each wrote to it.
+        if !entry.is_marked.load(Relaxed) {
+            entry.is_marked.store(true, Relaxed);
+        }
+        Some((id, &entry.prepared))
+    }
+
+    #[inline(never)]
+    fn look_up(&self, outline: &Outline) -> Option<OutlineId> {
+        let is_equal = |&id: &_| self.entry(id).is_some_and(|it| it.prepared.is_of(outline));
+        self.by_content.find(hash_of(outline), is_equal).copied()
+    }
+
+    /// Mark and sweep: drops what no lookup has found since the last call, and prepares the
+    /// `missing` outlines in its memory. So an outline that changes in every pass allocates nothing.
+    pub fn sweep_and_add<'a>(&mut self, missing: impl Iterator<Item = Outline<'a>>) {
+        let mut free = 0;
+        for outline in missing {
+            if self.find(&outline, Default::default()).is_some() {
+                continue;
+            }
+            while self.is_marked(free) {
+                free += 1;
+            }
+            let mut entry = self.take(free).unwrap_or_default();
+            entry.prepared.rebuild(outline);
+            (entry.hash, entry.is_marked) = (hash_of(&outline), true.into());
+            self.put(free, entry);
+        }
+        for number in 0..self.entries.len() {
+            if !self.is_marked(number) {
+                self.take(number);
+            } else if let Some(entry) = &mut self.entries[number] {
+                entry.is_marked = false.into();
+            }
+        }
+        let last = self.entries.iter().rposition(Option::is_some);
+        self.entries.fit(last.map_or(0, |last| last + 1));
+        let roomy = 4 * self.by_content.len() + 64;
+        if self.by_content.capacity() > 2 * roomy {
+            (self.by_content).shrink_to(roomy, |&id| stored_hash(&self.entries, id));
+        }
+    }
+
+    fn is_marked(&self, number: usize) -> bool {
+        (self.entry(OutlineId(number as u32))).is_some_and(|entry| entry.is_marked.load(Relaxed))
+    }
+
+    fn take(&mut self, number: usize) -> Option<Box<Entry>> {
+        let entry = self.entries.get_mut(number)?.take()?;
+        let listed = (self.by_content).find_entry(entry.hash, |id| id.0 as usize == number);
+        listed.expect("every entry is listed").remove();
+        Some(entry)
+    }
+
+    fn put(&mut self, number: usize, entry: Box<Entry>) {
+        let (id, hash) = (OutlineId(number as u32), entry.hash);
+        if number == self.entries.len() {
+            self.entries.push(None);
+        }
+        self.entries[number] = Some(entry);
+        (self.by_content).insert_unique(hash, id, |&id| stored_hash(&self.entries, id));
+        #[cfg(test)]
+        {
+            self.preparations += 1;
+        }
+    }
+}
+
+fn stored_hash(entries: &[Option<Box<Entry>>], id: OutlineId) -> u64 {
+    entries[id.0 as usize]
+        .as_ref()
+        .map_or(0, |entry| entry.hash)
+}
+
+fn hash_of(outline: &Outline) -> u64 {
+    let mut hasher = FixedHasher.build_hasher();
+    (outline.kind, outline.radius.to_bits()).hash(&mut hasher);
+    (outline.points.iter()).for_each(|&point| hasher.write_u64(point_bits(point)));
+    hasher.finish()
+}

@@ -1,0 +1,259 @@
+//! The shapes that are lists of points, and what is worked out once to test them quickly.
+
+use core::ops::Range;
+
+use bevy::math::{DVec2, Rect, Vec2};
+use hitbox_broadphase::Buffer;
+
+use super::convex_hull::ConvexHull;
+use super::convexity::check_convex;
+use super::flaw::{Flaw, check_size};
+use super::link_tree::{self, Node};
+
+/// Up to this many points are looked through faster than a structure is searched.
+pub(crate) const FEW_POINTS: usize = 16;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum OutlineKind {
+    #[default]
+    ConvexPolygon,
+    Polyline,
+}
+
+/// A convex polygon or a polyline, in its own space. Preparation changes no answer, only its cost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outline<'a> {
+    pub kind: OutlineKind,
+    pub points: &'a [Vec2],
+    pub radius: f32,
+    pub prepared: Option<&'a PreparedOutline>,
+}
+
+/// Two circles about one center: one within a polygon, and one around it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Annulus {
+    pub center: Vec2,
+    pub inner_radius: f32,
+    pub outer_radius: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct OrientedBox {
+    pub center: Vec2,
+    /// From the center to the middles of two sides.
+    pub half_axes: [Vec2; 2],
+}
+
+impl<'a> Outline<'a> {
+    #[inline]
+    pub fn new(kind: OutlineKind, points: &'a [Vec2], radius: f32) -> Self {
+        Self {
+            kind,
+            points,
+            radius,
+            prepared: None,
+        }
+    }
+
+    pub fn validated(self) -> Result<Self, Flaw> {
+        match self.kind {
+            OutlineKind::ConvexPolygon => check_convex(self.points)?,
+            OutlineKind::Polyline if self.points.is_empty() => return Err(Flaw::EmptyPolyline),
+            OutlineKind::Polyline if self.points.iter().all(|point| point.is_finite()) => {}
+            OutlineKind::Polyline => return Err(Flaw::NonFiniteSize),
+        }
+        check_size(self.radius).map(|()| self)
+    }
+
+    /// Whether [`farthest`](Self::farthest) looks at few of the points.
+    #[inline]
+    pub fn has_hull(&self) -> bool {
+        self.hull().is_some()
+    }
+
+    #[inline]
+    fn hull(&self) -> Option<&'a ConvexHull> {
+        Some(&self.prepared?.hull).filter(|hull| !hull.is_empty())
+    }
+
+    /// A point that lies farthest in `direction`.
+    #[inline]
+    pub fn farthest(&self, direction: DVec2) -> DVec2 {
+        if let Some(hull) = self.hull() {
+            return hull.farthest(direction);
+        }
+        let (mut farthest, mut most) = (Vec2::ZERO, f64::NEG_INFINITY);
+        for &point in self.points {
+            let reach = point.as_dvec2().dot(direction);
+            farthest = core::hint::select_unpredictable(reach >= most, point, farthest);
+            most = if reach > most { reach } else { most };
+        }
+        farthest.as_dvec2()
+    }
+
+    /// The tree of a polyline's links, or nothing.
+    #[inline]
+    pub fn nodes(&self) -> &'a [Node] {
+        self.prepared.map_or(&[], |prepared| &prepared.nodes)
+    }
+
+    /// A single point is one link with no length.
+    #[inline]
+    pub fn all_links(&self) -> Range<usize> {
+        0..self.points.len().max(2) - 1
+    }
+
+    #[inline]
+    pub fn link(&self, number: usize) -> [Vec2; 2] {
+        let start = self.points[number];
+        [start, *self.points.get(number + 1).unwrap_or(&start)]
+    }
+
+    /// The links in order, but for those that lie in a box which `is_wanted` refuses.
+    #[inline]
+    pub fn links_where(self, is_wanted: impl Fn(Rect) -> bool) -> impl Iterator<Item = [Vec2; 2]> {
+        let (nodes, mut next_node) = (self.nodes(), 0);
+        let mut links = if nodes.is_empty() {
+            self.all_links()
+        } else {
+            0..0
+        };
+        core::iter::from_fn(move || {
+            loop {
+                let mut ends = links.by_ref().map(|number| self.link(number));
+                if let Some(ends) = ends.find(|&[a, b]| is_wanted(Rect::from_corners(a, b))) {
+                    return Some(ends);
+                }
+                let node = nodes.get(next_node)?;
+                if is_wanted(node.bounds) {
+                    (links, next_node) = (node.links.clone(), next_node + 1);
+                } else {
+                    next_node = node.next;
+                }
+            }
+        })
+    }
+
+    /// The greatest size of a coordinate.
+    #[inline]
+    pub fn magnitude(&self) -> f32 {
+        match self.nodes().first() {
+            Some(root) => root.bounds.max.max(-root.bounds.min),
+            None => (self.points.iter()).fold(Vec2::ZERO, |most, point| most.max(point.abs())),
+        }
+        .max_element()
+    }
+
+    /// A box around the points, which lies along them if they are strung out.
+    #[inline]
+    pub fn oriented_box(&self) -> OrientedBox {
+        (self.prepared).map_or_else(|| self.find_oriented_box(), |it| it.oriented_box)
+    }
+
+    fn find_oriented_box(&self) -> OrientedBox {
+        let farthest_from = |from: DVec2| {
+            let points = self.points.iter().map(|point| point.as_dvec2());
+            let distance = |point: &DVec2| point.distance_squared(from);
+            (points.max_by(|a, b| distance(a).total_cmp(&distance(b)))).unwrap_or(from)
+        };
+        let end = farthest_from(self.points[0].as_dvec2());
+        let along = (farthest_from(end) - end).normalize_or(DVec2::X);
+        let slack = f64::from(self.magnitude()) * f64::from(2.0 * f32::EPSILON);
+        let [(middle, half), (other_middle, other_half)] = [along, along.perp()].map(|axis| {
+            let [low, high] = [-axis, axis].map(|way| self.farthest(way).dot(axis));
+            let half_length = (high - low) / 2.0 + slack;
+            (axis * low.midpoint(high), axis * half_length)
+        });
+        OrientedBox {
+            center: (middle + other_middle).as_vec2(),
+            half_axes: [half.as_vec2(), other_half.as_vec2()],
+        }
+    }
+
+    fn find_annulus(&self) -> Annulus {
+        let points = self.points.iter().map(|point| point.as_dvec2());
+        let center = (points.clone().sum::<DVec2>() / self.points.len() as f64).as_vec2();
+        let spokes = points.map(|point| point - center.as_dvec2());
+        let edges = spokes.clone().zip(spokes.clone().cycle().skip(1));
+        // An edge with no length gives NaN, which `min` passes over.
+        let to_edges = edges.map(|(a, b)| a.perp_dot(b).abs() / a.distance(b));
+        Annulus {
+            center,
+            inner_radius: to_edges.fold(f64::INFINITY, f64::min) as f32,
+            outer_radius: spokes.map(DVec2::length).fold(0.0, f64::max) as f32,
+        }
+    }
+}
+
+/// A copy of an outline that has been validated and measured. Equal colliders share one.
+#[derive(Debug, Default)]
+pub(crate) struct PreparedOutline {
+    kind: OutlineKind,
+    radius: f32,
+    points: Vec<Vec2>,
+    flaw: Option<Flaw>,
+    oriented_box: OrientedBox,
+    /// Of a polygon.
+    pub annulus: Annulus,
+    /// Of many points.
+    hull: ConvexHull,
+    /// Of many links.
+    nodes: Vec<Node>,
+}
+
+impl PreparedOutline {
+    /// Prepares `outline` in the memory of what this held before.
+    pub fn rebuild(&mut self, outline: Outline) {
+        (self.kind, self.radius) = (outline.kind, outline.radius);
+        self.points.clear();
+        self.points.reserve_exact(outline.points.len());
+        self.points.fit(outline.points.len());
+        self.points.extend_from_slice(outline.points);
+        self.flaw = outline.validated().err();
+        if self.flaw.is_some() {
+            return;
+        }
+        self.oriented_box = outline.find_oriented_box();
+        if outline.kind == OutlineKind::ConvexPolygon {
+            self.annulus = outline.find_annulus();
+        }
+        if outline.points.len() <= FEW_POINTS {
+            (self.hull, self.nodes) = Default::default();
+            return;
+        }
+        self.hull.rebuild(outline.points);
+        match outline.kind {
+            OutlineKind::Polyline => link_tree::rebuild(&mut self.nodes, outline.points),
+            OutlineKind::ConvexPolygon => self.nodes = Vec::new(),
+        }
+    }
+
+    /// Whether it was made from the same bits. A NaN then equals itself.
+    #[inline]
+    pub fn is_of(&self, outline: &Outline) -> bool {
+        let differences = |(&a, &b): (&Vec2, &Vec2)| -> u64 { point_bits(a) ^ point_bits(b) };
+        let pairs = self.points.iter().zip(outline.points);
+        self.kind == outline.kind
+            && self.radius.to_bits() == outline.radius.to_bits()
+            && self.points.len() == outline.points.len()
+            && pairs.map(differences).fold(0, |all, bits| all | bits) == 0
+    }
+
+    #[inline]
+    pub fn flaw(&self) -> Option<Flaw> {
+        self.flaw
+    }
+
+    #[inline]
+    pub fn outline(&self) -> Outline<'_> {
+        Outline {
+            prepared: Some(self),
+            ..Outline::new(self.kind, &self.points, self.radius)
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn point_bits(point: Vec2) -> u64 {
+    u64::from(point.x.to_bits()) | u64::from(point.y.to_bits()) << 32
+}
