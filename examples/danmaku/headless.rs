@@ -105,7 +105,7 @@ impl fmt::Display for Report {
         let stages = timings::STAGES.iter().chain([&timings::PASS]);
         for row in stages
             .chain(search)
-            .chain([&timings::GAME, &timings::FRAME])
+            .chain([&timings::GAME, &timings::QUERY_TREES, &timings::FRAME])
         {
             let [median, max, last] = self.summary(row).map(milliseconds);
             writeln!(f, "{:<16}{median:>11.3}{max:>11.3}{last:>11.3}", row.name)?;

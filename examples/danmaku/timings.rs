@@ -41,6 +41,8 @@ pub const STAGES: [Row<Duration>; 5] = [
     row("send events", |sample| sample.stats.notify_time),
 ];
 pub const PASS: Row<Duration> = row("collision pass", |sample| sample.stats.total_time());
+/// A part of the game's own time, in the tick before.
+pub const QUERY_TREES: Row<Duration> = row("query trees", |sample| sample.stats.query_build_time);
 pub const SEARCH: Row<Duration> = row("nearest enemy", |sample| sample.game.search);
 pub const GAME: Row<Duration> = row("game logic", |sample| {
     sample.game.total.saturating_sub(sample.game.search)

@@ -13,8 +13,8 @@ use crate::stamp::Stamp;
 
 /// Marks a collider as scenery. Two static colliders never hit each other.
 ///
-/// Scenery has its own quadtree, which is kept while none of it changes, so it costs almost nothing.
-/// It may move, come and go, but each such pass rebuilds that tree.
+/// Scenery has its own quadtree, which is kept from pass to pass, so it costs almost nothing. It may
+/// move, come and go. A few changes leave that tree alone, and many rebuild it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]

@@ -32,7 +32,7 @@ pub struct CollisionSettings {
     /// Cells are enlarged where they would far outnumber the colliders.
     pub grid_cell_size: Option<f32>,
     /// A pass gives up past this many hits, counting each direction, or past four times as many
-    /// pairs of overlapping boxes. It then starts no hit, and ends only those of colliders that
+    /// pairs of colliders whose boxes overlap. It then starts no hit, and ends only those of colliders that
     /// are gone. The default is 2²³.
     pub max_hits: usize,
     /// Whether large passes use the threads of Bevy's `ComputeTaskPool`. The default is `true`.
@@ -111,7 +111,7 @@ impl QuadtreeLevel {
     }
 }
 
-/// The vector instructions of the broad phase, chosen at run time. All give the same results.
+/// The vector instructions of the pass, chosen at run time. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Clone, Debug, Default, PartialEq, Hash)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]

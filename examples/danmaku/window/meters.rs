@@ -63,6 +63,7 @@ impl Meters {
                 for &(total, color) in &totals {
                     self.time(ui, total, color);
                 }
+                self.time(ui, &timings::QUERY_TREES, art::GRAY);
             });
         self.plot(ui, &totals);
         let Some(latest) = self.0.back() else { return };

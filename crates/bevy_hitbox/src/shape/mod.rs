@@ -16,7 +16,7 @@ use outline::{Outline, OutlineKind};
 
 /// The shape of a [`Collider`](crate::Collider), in its entity's own space.
 ///
-/// This is plain data, checked at every pass. Sizes may be zero. A collider with a negative or
+/// This is plain data, which each pass reads as it is. Sizes may be zero. A collider with a negative or
 /// non-finite size, or with a polygon that is not convex, is skipped with a warning.
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, Default, PartialEq)]
