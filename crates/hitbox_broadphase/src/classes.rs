@@ -9,7 +9,7 @@ use crate::{
     buffer::Buffer,
     layers::Layers,
     sample::sample,
-    simd::layers::WideLayers,
+    simd::layers::equal_to,
     slots::{WORD, Word},
 };
 
@@ -75,11 +75,10 @@ impl Classes {
         last[..rest.len()].copy_from_slice(rest);
         for number in 0..all.len().div_ceil(WORD) {
             let layers = whole.get(number).unwrap_or(&last);
-            let (wide, number) = (WideLayers::load(simd, layers), number as u32);
-            let mut left = u32::MAX;
+            let (number, mut left) = (number as u32, u32::MAX);
             while left != 0 && self.mixed.is_none() {
                 let value = layers[left.trailing_zeros() as usize];
-                let bits = wide.equal_to(value);
+                let bits = equal_to(simd, layers, value);
                 if value != Layers::NONE {
                     let Some(class) = self.class_of(value) else {
                         self.mix_the_rare(all);
@@ -92,11 +91,11 @@ impl Classes {
             }
             if let Some(mixed) = self.mixed {
                 for class in 0..mixed {
-                    let bits = left & wide.equal_to(self.layers[class]);
+                    let bits = left & equal_to(simd, layers, self.layers[class]);
                     self.add(class, Word { number, bits });
                     left &= !bits;
                 }
-                let bits = left & !wide.equal_to(Layers::NONE);
+                let bits = left & !equal_to(simd, layers, Layers::NONE);
                 let word = Word { number, bits };
                 self.add(mixed, word);
                 for slot in word.slots() {

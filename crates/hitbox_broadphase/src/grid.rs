@@ -8,7 +8,7 @@ use core::ops::{ControlFlow, Range};
 use fearless_simd::{Simd, dispatch};
 
 use crate::{
-    Aabb, BoxId, Buffer,
+    Aabb, BoxId, Buffer, Serial,
     id::Members,
     pairs::stream::PairStream,
     quadtree::outliers::Bulk,
@@ -44,7 +44,7 @@ impl Lattice {
         let Bulk {
             bounds,
             usual_extent,
-        } = Bulk::of(simd, group.boxes, group.ids);
+        } = Bulk::of(simd, group, &Serial);
         let [width, height] = [0, 1].map(|axis| bounds.max[axis] - bounds.min[axis]);
         let boxes = group.ids.len() as f32;
         let size_for = |cells: f32| {

@@ -12,7 +12,7 @@ use crate::{
     lazy::Lazy,
     nearest::anchors::Anchors,
     quadtree::{Quadtree, layer_unions::LayerUnions},
-    simd::{Block, LANES, LaneSet},
+    simd::{Block, LANES, LaneSet, transpose::any_touches},
     slots::{WORD, Word},
     spine::table::Kind,
 };
@@ -147,9 +147,23 @@ impl Blocks<'_> {
         }
     }
 
-    /// A block, and those of its lanes that belong to the group, if any do.
+    /// About where in the partition a block is.
+    pub fn slot_of(&self, number: usize) -> usize {
+        match self.ids {
+            Some(ids) => ids[number * LANES].slot(),
+            None => self.group.words[number / Self::PER_WORD].first_slot(),
+        }
+    }
+
+    /// A block, and those of its lanes that belong to the group. It may be passed over if none
+    /// do, or if no box of it touches the `region`.
     #[inline(always)]
-    pub fn get<S: Simd>(&self, simd: S, number: usize) -> Option<(Block, LaneSet)> {
+    pub fn get<S: Simd>(
+        &self,
+        simd: S,
+        number: usize,
+        region: Option<&Aabb>,
+    ) -> Option<(Block, LaneSet)> {
         if let Some(ids) = self.ids {
             let ids = &ids[number * LANES..ids.len().min((number + 1) * LANES)];
             let block = Block::gather(simd, self.boxes, ids);
@@ -162,6 +176,12 @@ impl Blocks<'_> {
             return None;
         }
         let first = self.group.id(word.first_slot() + skipped);
+        if let Some(region) = region
+            && let Some(row) = self.boxes[first.slot()..].first_chunk()
+            && !any_touches(simd, row, region)
+        {
+            return None;
+        }
         Some((Block::in_a_row(simd, self.boxes, first), lanes))
     }
 }

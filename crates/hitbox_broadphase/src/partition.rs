@@ -5,7 +5,7 @@
 
 use crate::{
     aabb::Aabb,
-    classes::{Classes, MAX_CLASSES},
+    classes::Classes,
     group::Group,
     id::{BoxId, Partition},
     layers::Layers,
@@ -38,6 +38,8 @@ pub(crate) struct GroupedBoxes {
     pub classes: Classes,
     pub groups: Vec<Group>,
     spine_table: SpineTable,
+    /// By class, and then by kind.
+    tallies: Vec<[Tally; Kind::ALL.len()]>,
 }
 
 /// The boxes of one class that are of one kind.
@@ -66,12 +68,13 @@ impl GroupedBoxes {
 
     /// Makes the groups. Classes with equal `signatures` share one.
     pub fn regroup<T: PartialEq>(&mut self, partition: Partition, signatures: &[T]) {
-        let mut tallies = [[Tally::default(); Kind::ALL.len()]; MAX_CLASSES];
-        let tallies = &mut tallies[..signatures.len()];
+        self.tallies.clear();
+        self.tallies.resize(signatures.len(), Default::default());
+        let tallies = &mut self.tallies[..];
         for (class, word) in self.classes.words() {
             self.spine_table.split(word, |kind, word| {
                 let tally = &mut tallies[class][kind as usize];
-                tally.boxes += word.bits.count_ones();
+                tally.boxes += word.len();
                 tally.words += 1;
             });
         }

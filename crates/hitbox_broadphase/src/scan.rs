@@ -19,11 +19,17 @@ use crate::{
 /// How many boxes on a cast's way are sorted by distance at a time.
 const SORTED: usize = 256;
 
-/// Calls `visit` with each block, and the lanes of it that belong to the group.
+/// Calls `visit` with each block, and the lanes of it that belong to the group. Blocks that are
+/// clear of the `region` may be passed over.
 #[inline(always)]
-fn for_each_block<S: Simd>(simd: S, blocks: Blocks, mut visit: impl FnMut(S, &Block, LaneSet)) {
+fn for_each_block<S: Simd>(
+    simd: S,
+    blocks: Blocks,
+    region: Option<&Aabb>,
+    mut visit: impl FnMut(S, &Block, LaneSet),
+) {
     for number in 0..blocks.len() {
-        if let Some((block, lanes)) = blocks.get(simd, number) {
+        if let Some((block, lanes)) = blocks.get(simd, number, region) {
             visit(simd, &block, lanes);
         }
     }
@@ -35,7 +41,7 @@ pub(crate) fn touching(
     region: &Aabb,
     visit: &mut dyn FnMut(BoxId),
 ) {
-    dispatch!(simd, simd => for_each_block(simd, blocks, #[inline(always)] |simd, block, lanes| {
+    dispatch!(simd, simd => for_each_block(simd, blocks, Some(region), #[inline(always)] |simd, block, lanes| {
         for lane in block.boxes.load(simd).touching(region) & lanes {
             visit(block.ids[lane]);
         }
@@ -50,7 +56,7 @@ pub(crate) fn cast(
     visit: &mut dyn FnMut(BoxId) -> f32,
 ) {
     let (mut met, mut len) = ([(0.0, BoxId::default()); SORTED], 0);
-    dispatch!(simd, simd => for_each_block(simd, blocks, #[inline(always)] |simd, block, lanes| {
+    dispatch!(simd, simd => for_each_block(simd, blocks, None, #[inline(always)] |simd, block, lanes| {
         let (on_the_way, distances) = cast.meets(simd, &block.boxes.load(simd));
         for lane in on_the_way & lanes {
             met[len] = (distances[lane], block.ids[lane]);
@@ -81,7 +87,7 @@ pub(crate) fn nearest(
     list: &mut Shortlist,
 ) {
     let query = *list.query;
-    dispatch!(simd, simd => for_each_block(simd, blocks, #[inline(always)] |simd, block, lanes| {
+    dispatch!(simd, simd => for_each_block(simd, blocks, None, #[inline(always)] |simd, block, lanes| {
         let to_boxes = block.boxes.load(simd).distances_squared(query.point).sqrt();
         let near = match query.measure {
             Measure::Surface => LaneSet::of(to_boxes.simd_le(list.limit.distance())),

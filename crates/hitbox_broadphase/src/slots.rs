@@ -24,6 +24,15 @@ impl Word {
         }
     }
 
+    /// Most words are full, and not every processor counts bits in one step.
+    #[inline(always)]
+    pub fn len(self) -> u32 {
+        match self.bits {
+            u32::MAX => u32::BITS,
+            bits => bits.count_ones(),
+        }
+    }
+
     #[inline(always)]
     pub fn first_slot(self) -> usize {
         self.number as usize * WORD

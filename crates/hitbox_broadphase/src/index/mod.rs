@@ -26,6 +26,8 @@ use crate::{
 /// until its set is refilled. A query builds it on its own thread.
 pub struct Index {
     partitions: [GroupedBoxes; 3],
+    /// For each moving class, the classes of each partition that it pairs with.
+    partners: Vec<[u64; 3]>,
     level: Level,
     simd: fearless_simd::Level,
     revision: Revision,
@@ -56,6 +58,7 @@ impl Default for Index {
     fn default() -> Self {
         Self {
             partitions: Default::default(),
+            partners: Vec::new(),
             level: Level::Auto,
             simd: InstructionSet::Auto.level(),
             revision: Revision::default(),
@@ -145,12 +148,11 @@ impl Index {
         }
 
         let moving = self.partitions[Partition::Moving as usize].classes.layers();
-        let (mut partners, classes) = ([[0; 3]; MAX_CLASSES], moving.len());
-        for (partners, &layers) in partners.iter_mut().zip(moving) {
-            *partners = (self.partitions.each_ref()).map(|part| part.classes.partners_of(layers));
-        }
-        self.partitions[Partition::Moving as usize]
-            .regroup(Partition::Moving, &partners[..classes]);
+        self.partners.clear();
+        self.partners.extend(moving.iter().map(|&layers| {
+            (self.partitions.each_ref()).map(|part| part.classes.partners_of(layers))
+        }));
+        self.partitions[Partition::Moving as usize].regroup(Partition::Moving, &self.partners);
     }
 
     pub(crate) fn simd(&self) -> fearless_simd::Level {

@@ -217,7 +217,7 @@ fn mean_overlaps<S: Simd>(simd: S, own: Members, other: Members) -> usize {
 fn bounds_around<S: Simd>(simd: S, blocks: Blocks) -> Aabb {
     let mut hull = Hull::new(simd);
     for number in 0..blocks.len() {
-        if let Some((block, lanes)) = blocks.get(simd, number) {
+        if let Some((block, lanes)) = blocks.get(simd, number, None) {
             hull.add(&block.boxes.load(simd).only(lanes));
         }
     }

@@ -5,7 +5,7 @@ use core::ops::{ControlFlow, Range};
 
 use fearless_simd::Simd;
 
-use super::{probe::Probe, stream::PairStream};
+use super::{probe::Probe, stream::Batch};
 use crate::{aabb::Aabb, group::Blocks};
 
 /// Pairs the boxes in a `range` of the `blocks` with the `few`.
@@ -15,21 +15,19 @@ pub(super) fn pairs<S: Simd>(
     blocks: Blocks,
     range: Range<usize>,
     few: &[Probe],
-    stream: &mut PairStream,
+    batch: &mut Batch,
 ) -> ControlFlow<()> {
     let around_few = (few.iter()).fold(Aabb::NOWHERE, |all, probe| all.union(probe.bounds));
     for number in range {
-        let Some((block, lanes)) = blocks.get(simd, number) else {
+        let Some((block, lanes)) = blocks.get(simd, number, Some(&around_few)) else {
             continue;
         };
-        if (block.boxes.load(simd).overlapping(&around_few) & lanes).is_empty() {
-            continue;
-        }
-        let mut matcher = stream.against(simd, &block);
+        let boxes = block.boxes.load(simd);
         for probe in few {
-            matcher.add(probe.id, probe.meets(&matcher.boxes) & lanes)?;
+            for lane in probe.meets(&boxes) & lanes {
+                batch.push([probe.id, block.ids[lane]])?;
+            }
         }
-        matcher.finish()?;
     }
     ControlFlow::Continue(())
 }

@@ -35,6 +35,8 @@ struct Job {
     meeting: Meeting,
     /// Of the boxes, blocks, leaves or cells that its tactic goes through.
     range: Range<usize>,
+    /// Jobs are taken in this order.
+    turn: usize,
 }
 
 #[derive(Default)]
@@ -95,12 +97,22 @@ impl PairSearch {
             };
             self.work += work;
             let per_job = steps.div_ceil(work.div_ceil(BOXES_PER_JOB).max(1));
-            self.jobs
-                .extend((0..steps).step_by(per_job).map(|start| Job {
+            for start in (0..steps).step_by(per_job) {
+                // Groups that lie among each other are scanned side by side, so that the second
+                // finds its boxes in the cache.
+                let turn = match meeting.tactic {
+                    Tactic::Scan { .. } => index.blocks(own).slot_of(start),
+                    _ => BoxId::SLOTS + self.jobs.len(),
+                };
+                let range = start..steps.min(start + per_job);
+                self.jobs.push(Job {
                     meeting,
-                    range: start..steps.min(start + per_job),
-                }));
+                    range,
+                    turn,
+                });
+            }
         }
+        self.jobs.sort_unstable_by_key(|job| job.turn);
     }
 
     fn rebuild_grids(&mut self, index: &Index, cell_size: Option<f32>) {
@@ -222,7 +234,8 @@ impl PairSearch {
             }
             Tactic::Scan { first, end } => {
                 let few = &self.plan.few[first as usize..end as usize];
-                dispatch!(simd, simd => scan::pairs(simd, index.blocks(own), range, few, stream))
+                let (blocks, batch) = (index.blocks(own), &mut stream.batch);
+                dispatch!(simd, simd => scan::pairs(simd, blocks, range, few, batch))
             }
             Tactic::Probe(other) => {
                 let (is_own, other) = (other == id, index.group(other));

@@ -125,7 +125,7 @@ impl<'a> PairStream<'a> {
 
 /// Holds a block in registers, and tests one box at a time against all of it.
 pub(crate) struct Matcher<'s, 'a, S: Simd> {
-    pub boxes: Wide<f32x16<S>>,
+    boxes: Wide<f32x16<S>>,
     block: &'s Block,
     matches: Matches<'s>,
     batch: &'s mut Batch<'a>,
@@ -135,12 +135,7 @@ impl<S: Simd> Matcher<'_, '_, S> {
     /// Pairs a box with those of the block's `lanes` that it overlaps.
     #[inline(always)]
     pub fn test(&mut self, bounds: &Aabb, id: BoxId, lanes: LaneSet) -> ControlFlow<()> {
-        self.add(id, self.boxes.overlapping(bounds) & lanes)
-    }
-
-    /// Pairs a box with some `lanes` of the block.
-    #[inline(always)]
-    pub fn add(&mut self, id: BoxId, lanes: LaneSet) -> ControlFlow<()> {
+        let lanes = self.boxes.overlapping(bounds) & lanes;
         self.matches.push(id.to_bits(), lanes.0.into());
         if self.matches.room() == 0 {
             self.finish()?;

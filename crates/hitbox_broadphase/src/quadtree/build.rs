@@ -64,6 +64,7 @@ impl Draft {
 struct Carver<'a> {
     tree: &'a mut Quadtree,
     simd: fearless_simd::Level,
+    executor: &'a dyn Executor,
     boxes: &'a [Aabb],
     /// A cell is split if it holds more boxes than this, and is above the last level.
     capacity: usize,
@@ -85,7 +86,7 @@ impl Quadtree {
         self.keys.refit(len, Key::default());
         self.sort_space.keys.refit(len, Key::default());
 
-        let bulk = Bulk::of(simd, boxes, ids);
+        let bulk = Bulk::of(simd, group, executor);
         let square = Square::around(bulk.bounds, 0);
         self.root_square = square;
         let giant_extent = bulk.usual_extent * GIANT_EXTENTS;
@@ -117,6 +118,7 @@ impl Quadtree {
         };
         let mut carver = Carver {
             tree: self,
+            executor,
             simd,
             boxes: stage.boxes(boxes),
             capacity,
@@ -144,7 +146,7 @@ impl Carver<'_> {
         }
         let sorted_digits = self.digits_worth_sorting(&root);
         let bucket =
-            |key: Key| key.marks(heeded) << (2 * sorted_digits) | key.digits(0, sorted_digits);
+            move |key: Key| key.marks(heeded) << (2 * sorted_digits) | key.digits(0, sorted_digits);
         let Quadtree {
             keys, sort_space, ..
         } = self.tree;
@@ -153,6 +155,7 @@ impl Carver<'_> {
             root.keys.clone(),
             (heeded as usize + 1) << (2 * sorted_digits),
             bucket,
+            self.executor,
         );
 
         let cuts =
@@ -229,9 +232,13 @@ impl Carver<'_> {
         let Quadtree {
             keys, sort_space, ..
         } = self.tree;
-        sort_space.sort(keys, cell.keys.clone(), 1 << (2 * count), |key| {
-            key.digits(skipped, count)
-        });
+        sort_space.sort(
+            keys,
+            cell.keys.clone(),
+            1 << (2 * count),
+            move |key| key.digits(skipped, count),
+            self.executor,
+        );
         cell.sorted_digits += count;
     }
 

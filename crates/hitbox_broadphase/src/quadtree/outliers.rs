@@ -1,9 +1,13 @@
 //! Where most of the boxes are, and how large they tend to be.
 
+use std::sync::{Mutex, PoisonError};
+
 use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 
 use crate::{
     Aabb, BoxId,
+    executor::Executor,
+    id::Members,
     sample::sample,
     simd::{Block, Hull, LANES},
 };
@@ -25,16 +29,19 @@ pub(crate) struct Bulk {
 }
 
 impl Bulk {
-    /// Measures the boxes that `items` name, of which there must be some.
-    pub fn of<T: Copy + Into<BoxId>>(
-        simd: fearless_simd::Level,
-        boxes: &[Aabb],
-        items: &[T],
-    ) -> Self {
-        let samples: [T; SAMPLES] = sample(items);
-        let (fence, usual_extent) = dispatch!(simd, simd => survey(simd, boxes, &samples));
+    /// Measures a group, which must not be empty.
+    pub fn of(simd: fearless_simd::Level, group: Members, executor: &dyn Executor) -> Self {
+        let samples = sample(group.ids);
+        let (fence, usual_extent) = dispatch!(simd, simd => survey(simd, group.boxes, &samples));
+        let bounds = Mutex::new(Aabb::NOWHERE);
+        let share = group.ids.len().div_ceil(executor.threads().max(1));
+        executor.for_each(group.ids.chunks(share), |ids| {
+            let own = centers_within(simd, group.boxes, ids, &fence);
+            let mut all = bounds.lock().unwrap_or_else(PoisonError::into_inner);
+            *all = all.union(own);
+        });
         Self {
-            bounds: centers_within(simd, boxes, items, &fence),
+            bounds: bounds.into_inner().unwrap_or_else(PoisonError::into_inner),
             usual_extent,
         }
     }
@@ -42,11 +49,7 @@ impl Bulk {
 
 /// Returns the fence beyond which a center is a stray's, and the usual extent.
 #[inline(always)]
-fn survey<S: Simd, T: Copy + Into<BoxId>>(
-    simd: S,
-    boxes: &[Aabb],
-    samples: &[T; SAMPLES],
-) -> (Aabb, f32) {
+fn survey<S: Simd>(simd: S, boxes: &[Aabb], samples: &[BoxId; SAMPLES]) -> (Aabb, f32) {
     let a = Block::gather(simd, boxes, &samples[..LANES])
         .boxes
         .load(simd);

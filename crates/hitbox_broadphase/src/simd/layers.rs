@@ -1,46 +1,26 @@
-//! The layers of 32 boxes, compared with one value at once.
+//! Compares the layers of many boxes with one value.
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::{prelude::*, u64x8};
 
-use super::LANES;
 use crate::layers::Layers;
 
-/// The layers of twice [`LANES`] boxes in vector registers.
-pub(crate) struct WideLayers<S: Simd> {
-    member_of: [u32x16<S>; 2],
-    detects: [u32x16<S>; 2],
-}
-
-impl<S: Simd> WideLayers<S> {
-    #[inline(always)]
-    pub fn load(simd: S, layers: &[Layers; 2 * LANES]) -> Self {
-        let (a, b) = eight(simd, layers, 0).deinterleave(eight(simd, layers, 8));
-        let (c, d) = eight(simd, layers, 16).deinterleave(eight(simd, layers, 24));
-        Self {
-            member_of: [a, c],
-            detects: [b, d],
-        }
-    }
-
-    /// The lanes that equal `layers`, one bit each.
-    #[inline(always)]
-    pub fn equal_to(&self, layers: Layers) -> u32 {
-        let mut bits = 0;
-        for half in 0..2 {
-            let differences =
-                (self.member_of[half] ^ layers.member_of) | (self.detects[half] ^ layers.detects);
-            bits |= (differences.simd_eq(0).to_bitmask() as u32) << (half * LANES);
-        }
-        bits
-    }
-}
-
-/// Both masks of eight boxes from the `first` on, as they lie in memory.
+/// Those of `all` that equal `value`, one bit each.
 #[inline(always)]
-fn eight<S: Simd>(simd: S, layers: &[Layers; 2 * LANES], first: usize) -> u32x16<S> {
-    let mut masks = [0; LANES];
-    for (masks, layers) in masks.as_chunks_mut().0.iter_mut().zip(&layers[first..]) {
-        *masks = [layers.member_of, layers.detects];
+pub(crate) fn equal_to<S: Simd>(simd: S, all: &[Layers; 32], value: Layers) -> u32 {
+    let mut bits = 0;
+    for (number, eight) in all.as_chunks::<8>().0.iter().enumerate() {
+        let mut numbers = [0; 8];
+        for (number, &layers) in numbers.iter_mut().zip(eight) {
+            *number = as_number(layers);
+        }
+        let equal = u64x8::simd_from(simd, numbers).simd_eq(as_number(value));
+        bits |= (equal.to_bitmask() as u32) << (8 * number);
     }
-    masks.simd_into(simd)
+    bits
+}
+
+/// Both masks, as they lie in memory.
+#[inline(always)]
+fn as_number(layers: Layers) -> u64 {
+    u64::from(layers.member_of) | u64::from(layers.detects) << 32
 }

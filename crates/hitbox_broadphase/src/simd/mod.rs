@@ -5,7 +5,7 @@
 
 mod coarse;
 pub(crate) mod layers;
-mod transpose;
+pub(crate) mod transpose;
 
 use fearless_simd::{dispatch, f32x4, f32x16, i32x16, mask32x16, prelude::*, u32x16};
 

@@ -6,7 +6,7 @@
 use fearless_simd::{f32x4, f32x16, prelude::*};
 
 use super::{LANES, Wide, lanes};
-use crate::Aabb;
+use crate::{Aabb, work};
 
 /// Loads the box that `box_in` gives for each lane.
 #[inline(always)]
@@ -46,6 +46,24 @@ pub(super) fn to_boxes<S: Simd>(wide: Wide<f32x16<S>>, boxes: &mut [Aabb; LANES]
             }
         }
     }
+}
+
+/// Whether any of the `boxes` overlaps or touches `region`. It needs no transposing.
+#[inline(always)]
+pub(crate) fn any_touches<S: Simd>(simd: S, boxes: &[Aabb; LANES], region: &Aabb) -> bool {
+    work::add(1);
+    // With the upper corner negated, all four comparisons go the same way.
+    let signs = f32x16::block_splat(f32x4::simd_from(simd, [1.0, 1.0, -1.0, -1.0]));
+    let limits = [region.max[0], region.max[1], -region.min[0], -region.min[1]];
+    let limits = f32x16::block_splat(f32x4::simd_from(simd, limits));
+    let mut passed = 0;
+    for quarter in 0..4 {
+        let corners = four_boxes(simd, |lane| boxes[lane], 4 * quarter, 1);
+        passed |= (corners * signs).simd_le(limits).to_bitmask() << (LANES * quarter);
+    }
+    // A box touches if all four of its bits are set.
+    passed &= passed >> 1;
+    passed & passed >> 2 & 0x1111_1111_1111_1111 != 0
 }
 
 /// A box in each quarter: the `first`, and then every `step`th.

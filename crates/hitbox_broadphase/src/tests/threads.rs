@@ -55,8 +55,8 @@ fn threads_build_the_same_tree_and_find_the_same_pairs() {
             assert!(found == expected && found.0.len() > count / 4, "{method:?}");
             assert!(parallel.cells().eq(serial.cells()));
             assert!(
-                threads.broadcasts.into_inner() >= 3,
-                "two stages of the build, and the search"
+                threads.broadcasts.into_inner() >= 6,
+                "five stages of the build, and the search"
             );
         }
     }
