@@ -7,8 +7,8 @@ use fearless_simd::Simd;
 use crate::{
     id::{BoxId, Members},
     layers::Layers,
-    pairs::stream::PairStream,
     simd::{Block, LANES, LaneSet},
+    stream::PairStream,
 };
 
 /// Pairs each box in a `range` of `own` with each of `other`, or else with the earlier of its own.

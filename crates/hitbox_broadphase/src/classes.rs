@@ -9,7 +9,7 @@ use crate::{
     buffer::Buffer,
     layers::Layers,
     sample::sample,
-    simd::layers::equal_to,
+    simd::equal_to,
     slots::{WORD, Word},
 };
 

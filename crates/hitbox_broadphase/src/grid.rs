@@ -8,11 +8,13 @@ use core::ops::{ControlFlow, Range};
 use fearless_simd::{Simd, dispatch};
 
 use crate::{
-    Aabb, BoxId, Buffer, Serial,
-    id::Members,
-    pairs::stream::PairStream,
+    aabb::Aabb,
+    buffer::Buffer,
+    executor::Serial,
+    id::{BoxId, Members},
     quadtree::outliers::Bulk,
     simd::{Block, LANES, LaneSet, cell_numbers},
+    stream::PairStream,
 };
 
 /// The boxes that an automatic cell would hold if they were spread evenly.

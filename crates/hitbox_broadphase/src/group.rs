@@ -12,7 +12,7 @@ use crate::{
     lazy::Lazy,
     nearest::anchors::Anchors,
     quadtree::{Quadtree, layer_unions::LayerUnions},
-    simd::{Block, LANES, LaneSet, transpose::any_touches},
+    simd::{Block, LANES, LaneSet, any_touches},
     slots::{WORD, Word},
     spine::table::Kind,
 };

@@ -44,12 +44,14 @@ mod lazy;
 mod nearest;
 mod pairs;
 mod partition;
+mod probe;
 mod quadtree;
 mod sample;
 mod scan;
 mod simd;
 mod slots;
 mod spine;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod work;
@@ -61,10 +63,10 @@ pub use id::{BoxId, Set};
 pub use index::Index;
 pub use instruction_set::InstructionSet;
 pub use layers::Layers;
-pub use nearest::{Anchor, Measure, NearestQuery, Neighbor, Shapes};
-pub use pairs::stream::PairSink;
+pub use nearest::query::{Anchor, Measure, NearestQuery, Neighbor, Shapes};
 pub use pairs::{plan::Method, search::PairSearch};
 pub use quadtree::{Cell, Level};
+pub use stream::PairSink;
 
 // Shared with `bevy_hitbox`, and no part of this crate's interface.
 #[doc(hidden)]

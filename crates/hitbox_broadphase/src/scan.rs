@@ -10,8 +10,8 @@ use crate::{
     id::BoxId,
     layers::Layers,
     nearest::{
-        anchors::Shapes,
-        shortlist::{Measure, Shortlist},
+        best::Shortlist,
+        query::{Measure, Shapes},
     },
     simd::{Block, LANES, LaneSet},
 };

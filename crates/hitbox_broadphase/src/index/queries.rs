@@ -11,8 +11,9 @@ use crate::{
     group::Group,
     id::{BoxId, Set},
     nearest::{
-        anchors::{Anchors, Shapes},
-        shortlist::{Measure, NearestQuery, Neighbor, Shortlist},
+        anchors::Anchors,
+        best::Shortlist,
+        query::{Measure, NearestQuery, Neighbor, Shapes},
     },
     quadtree::{Cell, Quadtree},
     scan,

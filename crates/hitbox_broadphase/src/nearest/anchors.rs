@@ -3,42 +3,18 @@
 
 use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
 
-use super::guide::{Guide, Home, Perch, clearings};
+use super::{
+    query::{Anchor, Shapes},
+    start::{Guide, Home, Perch, clearings},
+};
 use crate::{
-    Aabb, BoxId, Buffer, Layers,
+    aabb::Aabb,
+    buffer::Buffer,
+    id::BoxId,
+    layers::Layers,
     quadtree::{Child, Leaf, Node, Quadtree},
     simd::{Hull, LANES, Packed, Wide},
 };
-
-/// Where the shape in a box is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Anchor {
-    /// The shape's center. It need not be the box's.
-    pub center: [f32; 2],
-    /// No part of the shape is farther from the center. This may be infinite.
-    pub reach: f32,
-    /// Breaks ties, lowest first. Boxes of equal rank are parts of one shape, which is found once.
-    pub rank: u32,
-}
-
-impl Anchor {
-    /// That of a box which has left its tree. No search finds it.
-    const REMOVED: Self = Self {
-        center: [f32::NAN; 2],
-        reach: 0.0,
-        rank: u32::MAX,
-    };
-}
-
-/// Tells [`Index::nearest`](crate::Index::nearest) of the shapes that the boxes stand for.
-pub trait Shapes {
-    /// Where the shape is.
-    fn anchor(&self, id: BoxId) -> Anchor;
-
-    /// The distance from `point` to the shape, or `None` if the shape is just what its box and its
-    /// reach have in common, as a rectangle and a circle are.
-    fn distance(&self, id: BoxId, point: [f32; 2]) -> Option<f32>;
-}
 
 /// The centers of one block, and NaN in its spare lanes. Most searches read little else.
 #[derive(Clone, Copy, Default)]

@@ -1,9 +1,6 @@
-//! The search for pairs: which groups meet and how, and the way from a comparison to a sink.
+//! The search for pairs: which groups meet and how, and how that is spread over threads.
 
 mod filter;
-pub(crate) mod matches;
 pub(crate) mod plan;
-pub(crate) mod probe;
 mod scan;
 pub(crate) mod search;
-pub(crate) mod stream;

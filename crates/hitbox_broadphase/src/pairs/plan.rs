@@ -2,13 +2,13 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::probe::Probe;
 use crate::{
     aabb::Aabb,
     buffer::Buffer,
     group::{Blocks, Group},
     id::{BoxId, Members, Partition},
     index::{GroupId, Index},
+    probe::Probe,
     quadtree::Level,
     sample::{nth_sample, sample},
     simd::{Block, Hull, LANES},

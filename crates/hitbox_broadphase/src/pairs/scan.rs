@@ -5,8 +5,7 @@ use core::ops::{ControlFlow, Range};
 
 use fearless_simd::Simd;
 
-use super::{probe::Probe, stream::Batch};
-use crate::{aabb::Aabb, group::Blocks};
+use crate::{aabb::Aabb, group::Blocks, probe::Probe, stream::Batch};
 
 /// Pairs the boxes in a `range` of the `blocks` with the `few`.
 #[inline(always)]

@@ -12,7 +12,6 @@ use super::{
     filter,
     plan::{Meeting, Method, Plan, Tactic, probe},
     scan,
-    stream::{PairBuffers, PairSink, PairStream},
 };
 use crate::{
     brute_force,
@@ -21,7 +20,8 @@ use crate::{
     grid::{self, FilledGrid, Grid, Lattice},
     id::BoxId,
     index::{GroupId, Index, Revision},
-    quadtree::Room,
+    quadtree::leaf_pairs::Room,
+    stream::{PairBuffers, PairSink, PairStream},
 };
 
 /// A job covers about this many boxes: enough to hide the cost of taking it.

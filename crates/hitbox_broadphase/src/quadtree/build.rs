@@ -10,13 +10,9 @@ use fearless_simd::dispatch;
 use super::{
     Branch, Child, Leaf, Level, MAX_DEPTH, Quadtree,
     morton::{Census, DIGITS, Key, Square},
+    outliers::{Bulk, centers_within},
 };
-use crate::{
-    Aabb, Buffer, Executor,
-    id::Members,
-    quadtree::outliers::{Bulk, centers_within},
-    simd::Packed,
-};
+use crate::{aabb::Aabb, buffer::Buffer, executor::Executor, id::Members, simd::Packed};
 
 /// With [`Level::Auto`], a cell is split if it holds more boxes than this.
 pub(super) const LEAF_CAPACITY: usize = 192;
@@ -32,6 +28,9 @@ const GIANT_EXTENTS: f32 = 8.0;
 
 /// One counting sort orders at most this many digits, so that its buckets stay in the cache.
 const DIGITS_PER_SORT: u8 = 6;
+
+/// Fewer boxes than this are filed before a second thread would wake.
+const BOXES_WORTH_THREADS: usize = 20_000;
 
 /// How many keys a thread encodes at a time.
 const KEYS_PER_TASK: usize = 8192;
@@ -72,8 +71,22 @@ struct Carver<'a> {
 }
 
 impl Quadtree {
+    /// Builds the tree from nothing. The group must not be empty.
+    pub fn rebuild(
+        &mut self,
+        simd: fearless_simd::Level,
+        group: Members,
+        level: Level,
+        executor: &dyn Executor,
+    ) {
+        let executor = executor.only_if(group.ids.len() >= BOXES_WORTH_THREADS);
+        self.carve(simd, group, level, executor);
+        self.pack_leaves(simd, group.boxes, executor);
+        self.find_branch_hulls();
+    }
+
     /// Makes the keys, the leaves and the branches, all but their hulls.
-    pub(super) fn carve(
+    fn carve(
         &mut self,
         simd: fearless_simd::Level,
         group: Members,

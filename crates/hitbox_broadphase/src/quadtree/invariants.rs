@@ -4,7 +4,9 @@ use fastrand::Rng;
 
 use super::{build::LEAF_CAPACITY, *};
 use crate::{
-    BoxId, InstructionSet, Serial, Set,
+    executor::Serial,
+    id::{BoxId, Members, Set},
+    instruction_set::InstructionSet,
     tests::scene::{scatter, square},
 };
 

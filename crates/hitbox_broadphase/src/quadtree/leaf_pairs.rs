@@ -8,10 +8,14 @@ use core::ops::{ControlFlow, Range};
 use fearless_simd::Simd;
 
 use crate::{
-    Aabb, BoxId, Buffer,
-    pairs::matches::{Match, Matches},
-    pairs::stream::{Batch, PairStream},
+    aabb::Aabb,
+    buffer::Buffer,
+    id::BoxId,
     simd::{Block, COARSE_LANES, Coarse, LANES, Ruler, overlap},
+    stream::{
+        Batch, PairStream,
+        matches::{Match, Matches},
+    },
 };
 
 /// How many seats one comparison covers.
@@ -39,7 +43,7 @@ impl Room {
         self.require(len);
         let seats = (self.boxes.as_chunks_mut().0.iter_mut()).zip(self.ids.as_chunks_mut().0);
         for (block, (boxes, ids)) in blocks.iter().zip(seats) {
-            block.boxes.unpack(simd, boxes);
+            block.unpack(simd, boxes);
             *ids = block.ids;
         }
     }

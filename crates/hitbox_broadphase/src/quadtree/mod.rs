@@ -25,9 +25,10 @@
 
 mod build;
 pub(crate) mod layer_unions;
-mod leaf_pairs;
+pub(crate) mod leaf_pairs;
 mod morton;
 pub(crate) mod outliers;
+mod pack;
 mod pairs;
 pub(crate) mod presort;
 mod probe;
@@ -38,15 +39,9 @@ mod walk;
 
 use core::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
-
-pub(crate) use leaf_pairs::Room;
-
 use crate::{
-    Aabb, Buffer, Executor,
-    id::Members,
-    simd::{Block, Hull, LANES, Packed},
-    take_front,
+    aabb::Aabb,
+    simd::{Block, LANES, Packed},
 };
 use morton::{Key, Square};
 use presort::Stage;
@@ -66,7 +61,7 @@ pub enum Level {
 
 impl Level {
     /// The deepest level that a Morton code can name.
-    pub const MAX: u8 = 15;
+    pub const MAX: u8 = morton::DIGITS;
 }
 
 /// A cell of a quadtree that holds boxes and is not split.
@@ -86,12 +81,6 @@ const MAX_DEPTH: usize = 40;
 
 /// A search's stack holds at most three siblings for each branch above, and four children.
 const STACK: usize = (3 * MAX_DEPTH + 4).next_power_of_two();
-
-/// Fewer boxes than this are packed before a second thread would wake.
-const BOXES_WORTH_THREADS: usize = 20_000;
-
-/// How many leaves a thread packs at a time.
-const LEAVES_PER_TASK: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Quadtree {
@@ -183,45 +172,6 @@ impl Branch {
 }
 
 impl Quadtree {
-    /// Builds the tree from nothing. The group must not be empty.
-    pub fn rebuild(
-        &mut self,
-        simd: fearless_simd::Level,
-        group: Members,
-        level: Level,
-        executor: &dyn Executor,
-    ) {
-        let executor = executor.only_if(group.ids.len() >= BOXES_WORTH_THREADS);
-        self.carve(simd, group, level, executor);
-        self.pack_leaves(simd, group.boxes, executor);
-        self.find_branch_hulls();
-    }
-
-    fn pack_leaves(&mut self, simd: fearless_simd::Level, boxes: &[Aabb], executor: &dyn Executor) {
-        let blocks = self.leaves.last().map_or(0, |leaf| leaf.blocks().end);
-        self.blocks.refit(blocks, Block::EMPTY);
-        let mut rest = &mut self.blocks[..];
-        let tasks = self.leaves.chunks_mut(LEAVES_PER_TASK).map(|leaves| {
-            let len = leaves[leaves.len() - 1].blocks().end - leaves[0].blocks().start;
-            (leaves, take_front(&mut rest, len))
-        });
-        executor.for_each(tasks, |(leaves, blocks)| {
-            dispatch!(simd, simd => pack(simd, &self.stage, boxes, &self.keys, leaves, blocks));
-        });
-    }
-
-    fn find_branch_hulls(&mut self) {
-        for number in 0..self.branches.len() {
-            for (lane, node) in self.branches[number].nodes() {
-                let hull = match node {
-                    Node::Leaf(leaf) => self.leaves[leaf].hull,
-                    Node::Branch(branch) => self.branches[branch].hulls.hull(),
-                };
-                self.branches[number].hulls.set(lane, hull);
-            }
-        }
-    }
-
     #[inline(always)]
     pub fn root(&self) -> Child {
         self.branches
@@ -245,29 +195,6 @@ impl Quadtree {
             boxes: leaf.len() - leaf.removed as usize,
         });
         cells.filter(|cell| cell.boxes > 0)
-    }
-}
-
-/// Copies the boxes of `leaves` into `blocks`, and finds each leaf's hull.
-#[inline(always)]
-fn pack<S: Simd>(
-    simd: S,
-    stage: &Stage,
-    boxes: &[Aabb],
-    keys: &[Key],
-    leaves: &mut [Leaf],
-    blocks: &mut [Block],
-) {
-    let (boxes, mut blocks) = (stage.boxes(boxes), blocks.iter_mut());
-    for leaf in leaves {
-        let mut hull = Hull::new(simd);
-        let keys = &keys[leaf.keys.start as usize..leaf.keys.end as usize];
-        for (keys, block) in keys.chunks(LANES).zip(&mut blocks) {
-            *block = Block::gather(simd, boxes, keys);
-            hull.add(&block.boxes.load(simd));
-            stage.restore(&mut block.ids);
-        }
-        leaf.hull = hull.finish();
     }
 }
 

@@ -3,12 +3,13 @@
 use fearless_simd::prelude::*;
 
 use crate::{
-    Aabb, BoxId, Level,
+    aabb::Aabb,
+    id::BoxId,
     simd::{Block, LANES, cell_numbers, morton_codes},
 };
 
 /// How many base-4 digits a code has.
-pub(super) const DIGITS: u8 = Level::MAX;
+pub(super) const DIGITS: u8 = 15;
 
 /// A cell's place in the plane.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,9 +5,9 @@ use std::sync::{Mutex, PoisonError};
 use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 
 use crate::{
-    Aabb, BoxId,
+    aabb::Aabb,
     executor::Executor,
-    id::Members,
+    id::{BoxId, Members},
     sample::sample,
     simd::{Block, Hull, LANES},
 };
@@ -128,7 +128,7 @@ pub(crate) fn centers_within<T: Copy + Into<BoxId>>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::InstructionSet;
+    use crate::instruction_set::InstructionSet;
 
     #[test]
     fn a_ranking_equals_a_sort() {

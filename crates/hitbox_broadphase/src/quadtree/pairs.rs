@@ -8,8 +8,11 @@ use core::ops::{ControlFlow, Range};
 
 use fearless_simd::{prelude::*, u32x4};
 
-use super::{Branch, Quadtree, Room, walk::LeafWalk};
-use crate::{pairs::matches::Matches, pairs::stream::PairStream, simd::LaneSet};
+use super::{Branch, Quadtree, leaf_pairs::Room, walk::LeafWalk};
+use crate::{
+    simd::LaneSet,
+    stream::{PairStream, matches::Matches},
+};
 
 impl Quadtree {
     /// Finds the pairs of some `leaves`: with the `other` tree, or else within this one.

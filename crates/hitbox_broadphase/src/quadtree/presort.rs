@@ -5,7 +5,11 @@
 //! few places.
 
 use super::{morton::Key, sort::counting_sort};
-use crate::{Aabb, BoxId, Buffer, Set};
+use crate::{
+    aabb::Aabb,
+    buffer::Buffer,
+    id::{BoxId, Set},
+};
 
 /// Fewer boxes than this stay in the cache as they are.
 pub(crate) const BOXES_WORTH_PRESORTING: usize = 200_000;

@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 use fearless_simd::Simd;
 
 use super::{Branch, Quadtree, layer_unions::LayerUnions, walk::LeafWalk};
-use crate::pairs::{probe::Probe, stream::Batch};
+use crate::{probe::Probe, stream::Batch};
 
 impl Quadtree {
     /// Pairs each of the `probes` with the boxes that it meets. With `unions`, it also steers by

@@ -3,7 +3,7 @@
 use fearless_simd::{dispatch, prelude::*};
 
 use super::{Child, Node, Quadtree, STACK};
-use crate::{Aabb, BoxId, cast::Cast};
+use crate::{aabb::Aabb, cast::Cast, id::BoxId};
 
 impl Quadtree {
     pub fn touching(

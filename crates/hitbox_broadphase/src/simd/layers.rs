@@ -24,3 +24,23 @@ pub(crate) fn equal_to<S: Simd>(simd: S, all: &[Layers; 32], value: Layers) -> u
 fn as_number(layers: Layers) -> u64 {
     u64::from(layers.member_of) | u64::from(layers.detects) << 32
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::twin::twin_test;
+
+    fn check<S: Simd>(simd: S, rng: &mut fastrand::Rng) {
+        let mut any = || Layers {
+            member_of: rng.u32(..2) << 31,
+            detects: rng.u32(..2),
+        };
+        let (all, value) = ([0; 32].map(|_| any()), any());
+        let plain: u32 = (0..32)
+            .map(|lane| u32::from(all[lane] == value) << lane)
+            .sum();
+        assert_eq!(equal_to(simd, &all, value), plain);
+    }
+
+    twin_test!(the_comparison_equals_its_plain_twin, check);
+}

@@ -5,8 +5,11 @@
 
 use fearless_simd::{f32x4, f32x16, prelude::*};
 
-use super::{LANES, Wide, lanes};
-use crate::{Aabb, work};
+use super::{
+    boxes::Wide,
+    lanes::{LANES, lanes},
+};
+use crate::{aabb::Aabb, work};
 
 /// Loads the box that `box_in` gives for each lane.
 #[inline(always)]
@@ -100,4 +103,31 @@ fn exchange_axes<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> [f32x16<S>; 2] {
         even.select(a, b.slide_within_blocks::<3>(b)),
         even.select(a.slide_within_blocks::<1>(a), b),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::twin::{random_box, twin_test};
+
+    fn check<S: Simd>(simd: S, rng: &mut fastrand::Rng) {
+        let (mut boxes, region) = ([0; LANES].map(|_| random_box(rng)), random_box(rng));
+        let wide = from_boxes(simd, |lane| boxes[lane]);
+        assert_eq!(*wide.max[0], boxes.map(|b| b.max[0]));
+        let mut back = [Aabb::default(); LANES];
+        to_boxes(wide, &mut back);
+        assert_eq!(back, boxes);
+
+        // Of sixteen, one would nearly always touch.
+        boxes[2..].fill(Aabb::NOWHERE);
+        rng.shuffle(&mut boxes);
+        let touches =
+            |b: &Aabb| (0..2).all(|i| b.min[i] <= region.max[i] && region.min[i] <= b.max[i]);
+        assert_eq!(
+            any_touches(simd, &boxes, &region),
+            boxes.iter().any(touches)
+        );
+    }
+
+    twin_test!(each_kernel_equals_its_plain_twin, check);
 }

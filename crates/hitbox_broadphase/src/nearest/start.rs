@@ -4,9 +4,10 @@ use core::num::NonZeroU32;
 
 use fearless_simd::prelude::*;
 
-use super::{Measure, NearestQuery, shortlist::Score};
+use super::query::{Measure, NearestQuery, Score};
 use crate::{
-    Aabb, Buffer,
+    aabb::Aabb,
+    buffer::Buffer,
     quadtree::{Leaf, Quadtree},
     simd::{LANES, Packed, lanes},
 };

@@ -1,13 +1,16 @@
 //! Turns vector comparisons into batches of pairs. All three broad phases end here.
 
+pub(crate) mod matches;
+
 use core::ops::ControlFlow;
 
 use fearless_simd::{Simd, f32x16};
 
 use crate::{
-    Aabb, BoxId,
-    pairs::matches::{MOST_MATCHES, Match, MatchSpace, Matches},
+    aabb::Aabb,
+    id::BoxId,
     simd::{Block, LANES, LaneSet, Wide},
+    stream::matches::{MOST_MATCHES, Match, MatchSpace, Matches},
     work,
 };
 

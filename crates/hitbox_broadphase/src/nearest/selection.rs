@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use super::shortlist::Score;
+use super::query::Score;
 use crate::simd::{LANES, lanes};
 
 /// The distances of up to 64 lanes, in `N` vectors.

@@ -2,8 +2,8 @@
 
 use fearless_simd::{f32x16, i8x64, i32x16, mask8x64, prelude::*};
 
-use super::{LANES, transpose::four_boxes};
-use crate::{Aabb, work};
+use super::{lanes::LANES, transpose::four_boxes};
+use crate::{aabb::Aabb, work};
 
 /// How many boxes a [`Coarse`] holds.
 pub(crate) const COARSE_LANES: usize = 64;
@@ -140,4 +140,54 @@ impl<S: Simd> WideCoarse<S> {
             ],
         }
     }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::twin::{random_box, twin_test};
+
+    fn check<S: Simd>(simd: S, rng: &mut fastrand::Rng) {
+        const ODD: [f32; 6] = [0.0, 1e-42, 3e38, -3e38, f32::INFINITY, f32::NAN];
+        let mut boxes = [0; COARSE_LANES].map(|_| random_box(rng));
+        (boxes[0].min[0], boxes[1].max[1]) = (-3e38, f32::INFINITY);
+        let (mut region, is_sound) = (
+            Aabb {
+                min: [-6.0; 2],
+                max: [11.0; 2],
+            },
+            rng.bool(),
+        );
+        if !is_sound {
+            (region.min[0], region.max[0]) = (ODD[rng.usize(..6)], ODD[rng.usize(..6)]);
+        }
+        let rounded = Ruler::across(region).round(simd, &boxes);
+        let wide = rounded.load(simd);
+
+        let own = rng.usize(..COARSE_LANES);
+        let touching = wide.touching(rounded.get(own));
+        for (lane, other) in boxes.iter().enumerate() {
+            let own = &boxes[own];
+            let touches = (0..2).all(|i| own.min[i] <= other.max[i] && other.min[i] <= own.max[i]);
+            let is_found = touching >> lane & 1 == 1;
+            assert!(is_found == touches || is_found && !is_sound, "{region:?}");
+        }
+
+        let lanes = rng.u64(..) & rng.u64(..) | 1 << own;
+        let chosen = (0..COARSE_LANES).filter(|lane| lanes >> lane & 1 == 1);
+        let chosen: Vec<_> = chosen.map(|lane| rounded.get(lane)).collect();
+        let hull = wide.hull(lanes);
+        for axis in 0..2 {
+            assert_eq!(
+                chosen.iter().map(|b| b.min[axis]).min(),
+                Some(hull.min[axis])
+            );
+            assert_eq!(
+                chosen.iter().map(|b| b.max[axis]).max(),
+                Some(hull.max[axis])
+            );
+        }
+    }
+
+    twin_test!(quantized_boxes_touch_wherever_the_exact_ones_do, check);
 }

@@ -1,66 +1,7 @@
 //! The nearest shapes found so far.
 
-use super::anchors::{Anchor, Shapes};
-use crate::{BoxId, work};
-
-/// What a distance is measured to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Measure {
-    /// The nearest point of the shape. From inside, the distance is zero.
-    Surface,
-    /// The shape's [center](super::Anchor::center).
-    Center,
-}
-
-/// A search for the shapes nearest to a point.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct NearestQuery {
-    /// Where to measure from. Nothing is near a point that is not finite.
-    pub point: [f32; 2],
-    /// The greatest distance. This may be infinite.
-    pub range: f32,
-    /// The layers to look on.
-    pub mask: u32,
-    /// How many shapes to find at most.
-    pub count: usize,
-    /// What to measure to.
-    pub measure: Measure,
-}
-
-/// A shape that a [`NearestQuery`] found.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Neighbor {
-    /// Its box, or one of them.
-    pub id: BoxId,
-    /// How far away it is.
-    pub distance: f32,
-    /// Its [rank](super::Anchor::rank).
-    pub rank: u32,
-}
-
-/// A distance and then a rank, as one number: the bits of floats that are not negative are in
-/// the same order as the floats. A distance to a center is kept squared.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Score(pub u64);
-
-impl Score {
-    #[inline(always)]
-    pub fn new(distance: f32, rank: u32) -> Self {
-        Self(u64::from(distance.to_bits()) << 32 | u64::from(rank))
-    }
-
-    #[inline(always)]
-    pub fn distance(self) -> f32 {
-        f32::from_bits((self.0 >> 32) as u32)
-    }
-
-    #[inline(always)]
-    pub fn rank(self) -> u32 {
-        self.0 as u32
-    }
-}
+use super::query::{Anchor, Measure, NearestQuery, Neighbor, Score, Shapes};
+use crate::{id::BoxId, work};
 
 /// A list of up to this many is kept sorted. A longer one is sorted only now and then, so that it
 /// takes k log k steps.
