@@ -17,7 +17,7 @@ pub trait Buffer<T> {
 }
 
 /// Too little memory to be worth giving back.
-const TRIFLE_BYTES: usize = 16 << 10;
+const NEGLIGIBLE_BYTES: usize = 16 << 10;
 
 /// More than a count of about `len` things varies by from pass to pass.
 fn margin(len: usize) -> usize {
@@ -35,7 +35,7 @@ impl<T> Buffer<T> for Vec<T> {
         if self.capacity() < len {
             self.reserve_exact(roomy(len) - self.len());
         } else if self.capacity() / 4 > roomy(len)
-            && self.capacity() * size_of::<T>() > TRIFLE_BYTES
+            && self.capacity() * size_of::<T>() > NEGLIGIBLE_BYTES
         {
             self.shrink_to(roomy(len));
         }

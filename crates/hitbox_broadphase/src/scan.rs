@@ -10,7 +10,7 @@ use crate::{
     id::BoxId,
     layers::Layers,
     nearest::{
-        best::Shortlist,
+        best::BestSoFar,
         query::{Measure, Shapes},
     },
     simd::{Block, LANES, LaneSet},
@@ -84,7 +84,7 @@ pub(crate) fn nearest(
     blocks: Blocks,
     layers: &[Layers],
     shapes: &dyn Shapes,
-    list: &mut Shortlist,
+    list: &mut BestSoFar,
 ) {
     let query = *list.query;
     dispatch!(simd, simd => for_each_block(simd, blocks, None, #[inline(always)] |simd, block, lanes| {

@@ -12,7 +12,7 @@ use crate::{
     id::{BoxId, Set},
     nearest::{
         anchors::Anchors,
-        best::Shortlist,
+        best::BestSoFar,
         query::{Measure, NearestQuery, Neighbor, Shapes},
     },
     quadtree::{Cell, Quadtree},
@@ -82,7 +82,7 @@ impl Index {
         mut accept: impl FnMut(BoxId) -> bool,
         found: &mut Vec<Neighbor>,
     ) {
-        let Some(mut shortlist) = Shortlist::new(query, shapes, &mut accept, found) else {
+        let Some(mut best) = BestSoFar::new(query, shapes, &mut accept, found) else {
             return;
         };
         let cost = match query.measure {
@@ -99,15 +99,15 @@ impl Index {
                     wanted &= wanted - 1;
                     if tree_pays(group, cost) || group.anchors.get().is_some() {
                         let tree = self.query_tree(group);
-                        tree.nearest(self.simd, self.anchors(group, tree, shapes), &mut shortlist);
+                        tree.nearest(self.simd, self.anchors(group, tree, shapes), &mut best);
                     } else {
                         let (blocks, layers) = (self.blocks(group), &part.contents.layers);
-                        scan::nearest(self.simd, blocks, layers, shapes, &mut shortlist);
+                        scan::nearest(self.simd, blocks, layers, shapes, &mut best);
                     }
                 }
             }
         }
-        shortlist.finish();
+        best.finish();
     }
 
     /// The smallest box around the trees' root cells, if there are any boxes.

@@ -5,7 +5,7 @@ use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
 
 use super::{
     query::{Anchor, Shapes},
-    start::{Guide, Home, Perch, clearings},
+    start::{LeafLookup, LeafRef, ParentLink, free_regions},
 };
 use crate::{
     aabb::Aabb,
@@ -13,7 +13,7 @@ use crate::{
     id::BoxId,
     layers::Layers,
     quadtree::{Child, Leaf, Node, Quadtree},
-    simd::{Hull, LANES, Packed, Wide},
+    simd::{LANES, Packed, Union, Wide},
 };
 
 /// The centers of one block, and NaN in its spare lanes. Most searches read little else.
@@ -33,25 +33,25 @@ pub(super) struct BlockAnchors {
 /// Each lane holds the best that a box under that child can offer.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Fan {
+pub(super) struct WideNode {
     pub centers: Packed<LANES>,
     pub ranks: [u32; LANES],
     pub member_of: [u32; LANES],
     pub reaches: [f32; LANES],
-    pub hulls: Packed<LANES>,
+    pub bounds: Packed<LANES>,
     pub children: [Target; LANES],
     pub len: usize,
-    pub perch: Perch,
+    pub link: ParentLink,
 }
 
-/// What a lane of a [`Fan`] leads to.
+/// What a lane of a [`WideNode`] leads to.
 #[derive(Clone, Copy)]
 pub(super) enum Target {
-    Fan(u32),
-    Leaf(Home),
+    WideNode(u32),
+    Leaf(LeafRef),
 }
 
-/// One lane of a [`Fan`].
+/// One lane of a [`WideNode`].
 struct Summary {
     centers: Aabb,
     rank: u32,
@@ -60,36 +60,36 @@ struct Summary {
     target: Target,
 }
 
-impl Fan {
+impl WideNode {
     const EMPTY: Self = Self {
         centers: Packed::EMPTY,
         ranks: [u32::MAX; LANES],
         member_of: [0; LANES],
         reaches: [0.0; LANES],
-        hulls: Packed::EMPTY,
-        children: [Target::Fan(0); LANES],
+        bounds: Packed::EMPTY,
+        children: [Target::WideNode(0); LANES],
         len: 0,
-        perch: Perch::ROOT,
+        link: ParentLink::ROOT,
     };
 
-    fn push(&mut self, hull: Aabb, summary: Summary) {
+    fn push(&mut self, bounds: Aabb, summary: Summary) {
         let lane = self.len;
         self.centers.set(lane, summary.centers);
         self.ranks[lane] = summary.rank;
         self.member_of[lane] = summary.member_of;
         self.reaches[lane] = summary.reach;
-        self.hulls.set(lane, hull);
+        self.bounds.set(lane, bounds);
         self.children[lane] = summary.target;
         self.len += 1;
     }
 
     fn summary(&self, number: usize) -> Summary {
         Summary {
-            centers: self.centers.hull(),
+            centers: self.centers.union(),
             rank: self.ranks.into_iter().fold(u32::MAX, u32::min),
             member_of: self.member_of.iter().fold(0, |all, layers| all | layers),
             reach: self.reaches.into_iter().fold(0.0, f32::max),
-            target: Target::Fan(number as u32),
+            target: Target::WideNode(number as u32),
         }
     }
 }
@@ -100,12 +100,12 @@ pub(crate) struct Anchors {
     pub(super) blocks: Vec<BlockAnchors>,
     pub(super) centers: Vec<Centers>,
     /// Each box's id beside its rank, so that one miss of the cache fetches both.
-    pub(super) names: Vec<[(BoxId, u32); LANES]>,
+    pub(super) ids_and_ranks: Vec<[(BoxId, u32); LANES]>,
     /// Children come before their parent, so the root is last.
-    pub(super) fans: Vec<Fan>,
+    pub(super) nodes: Vec<WideNode>,
     /// Parallel to the tree's leaves.
-    pub(super) perches: Vec<Perch>,
-    pub(super) guide: Guide,
+    pub(super) links: Vec<ParentLink>,
+    pub(super) lookup: LeafLookup,
     /// The layers that every box is on. A search on one of them need not look at layers.
     pub(super) common_layers: u32,
 }
@@ -121,14 +121,16 @@ impl Anchors {
         self.blocks
             .refit(tree.blocks.len(), BlockAnchors::default());
         self.centers.refit(tree.blocks.len(), Centers::default());
-        self.names.refit(tree.blocks.len(), Default::default());
+        self.ids_and_ranks
+            .refit(tree.blocks.len(), Default::default());
         let mut common_layers = u32::MAX;
         let outputs = self
             .blocks
             .iter_mut()
             .zip(&mut self.centers)
-            .zip(&mut self.names);
-        for (block, ((anchors, Centers(centers)), names)) in tree.blocks.iter().zip(outputs) {
+            .zip(&mut self.ids_and_ranks);
+        for (block, ((anchors, Centers(centers)), ids_and_ranks)) in tree.blocks.iter().zip(outputs)
+        {
             for (lane, &id) in block.ids.iter().enumerate() {
                 let layers = layers[id.slot()];
                 let anchor = if layers == Layers::NONE {
@@ -138,7 +140,7 @@ impl Anchors {
                     shapes.anchor(id)
                 };
                 [centers[0][lane], centers[1][lane]] = anchor.center;
-                names[lane] = (id, anchor.rank);
+                ids_and_ranks[lane] = (id, anchor.rank);
                 anchors.member_of[lane] = layers.member_of;
                 anchors.reaches[lane] = anchor.reach;
             }
@@ -150,12 +152,12 @@ impl Anchors {
             x[used..].fill(f32::NAN);
             y[used..].fill(f32::NAN);
         }
-        self.fans.reuse();
-        self.add_fan(simd, tree, tree.root());
+        self.nodes.reuse();
+        self.add_node(simd, tree, tree.root());
 
-        self.perches.refit(tree.leaves.len(), Perch::ROOT);
-        dispatch!(simd, simd => self.find_perches(simd));
-        self.guide.rebuild(tree);
+        self.links.refit(tree.leaves.len(), ParentLink::ROOT);
+        dispatch!(simd, simd => self.find_links(simd));
+        self.lookup.rebuild(tree);
     }
 
     /// Hides the box in one lane. The summaries above it stay true, if no longer tight.
@@ -164,29 +166,29 @@ impl Anchors {
         [x[lane], y[lane]] = Anchor::REMOVED.center;
     }
 
-    /// Works down from the root, since a child's clearings lie within its parent's.
+    /// Works down from the root, since a child's free regions lie within its parent's.
     #[inline(always)]
-    fn find_perches<S: Simd>(&mut self, simd: S) {
-        for number in (0..self.fans.len()).rev() {
-            let fan = &self.fans[number];
-            let [of_boxes, of_centers] = fan.perch.clearings;
-            let of_boxes = clearings(simd, &fan.hulls, fan.len, of_boxes);
-            let of_centers = clearings(simd, &fan.centers, fan.len, of_centers);
-            for (lane, child) in fan.children.into_iter().enumerate().take(fan.len) {
-                let perch = match child {
-                    Target::Fan(child) => &mut self.fans[child as usize].perch,
-                    Target::Leaf(home) => &mut self.perches[home.leaf as usize],
+    fn find_links<S: Simd>(&mut self, simd: S) {
+        for number in (0..self.nodes.len()).rev() {
+            let node = &self.nodes[number];
+            let [of_boxes, of_centers] = node.link.free_regions;
+            let of_boxes = free_regions(simd, &node.bounds, node.len, of_boxes);
+            let of_centers = free_regions(simd, &node.centers, node.len, of_centers);
+            for (lane, child) in node.children.into_iter().enumerate().take(node.len) {
+                let link = match child {
+                    Target::WideNode(child) => &mut self.nodes[child as usize].link,
+                    Target::Leaf(leaf) => &mut self.links[leaf.leaf as usize],
                 };
-                *perch = Perch {
-                    clearings: [of_boxes.get(lane), of_centers.get(lane)],
-                    parent_fan: number as u32,
+                *link = ParentLink {
+                    free_regions: [of_boxes.get(lane), of_centers.get(lane)],
+                    parent_node: number as u32,
                     lane: lane as u32,
                 };
             }
         }
     }
 
-    fn add_fan(&mut self, simd: fearless_simd::Level, tree: &Quadtree, top: Child) -> Summary {
+    fn add_node(&mut self, simd: fearless_simd::Level, tree: &Quadtree, top: Child) -> Summary {
         // A leaf stands for itself, at either of the two levels.
         let below = |child: Child| {
             match child.node() {
@@ -197,31 +199,31 @@ impl Anchors {
             .filter(|&child| child != Child::NONE)
         };
 
-        let mut fan = Fan::EMPTY;
+        let mut node = WideNode::EMPTY;
         for child in below(top).flat_map(below) {
             match child.node() {
-                Node::Branch(branch) => fan.push(
-                    tree.branches[branch].hulls.hull(),
-                    self.add_fan(simd, tree, child),
+                Node::Branch(branch) => node.push(
+                    tree.branches[branch].bounds.union(),
+                    self.add_node(simd, tree, child),
                 ),
                 Node::Leaf(number) => {
                     let leaf = &tree.leaves[number];
-                    fan.push(
-                        leaf.hull,
+                    node.push(
+                        leaf.bounds,
                         dispatch!(simd, simd => self.leaf_summary(simd, leaf, number)),
                     );
                 }
             }
         }
-        self.fans.push(fan);
-        fan.summary(self.fans.len() - 1)
+        self.nodes.push(node);
+        node.summary(self.nodes.len() - 1)
     }
 
     #[inline(always)]
     fn leaf_summary<S: Simd>(&self, simd: S, leaf: &Leaf, number: usize) -> Summary {
-        let (mut centers, mut reaches) = (Hull::new(simd), f32x16::splat(simd, 0.0));
+        let (mut centers, mut reaches) = (Union::new(simd), f32x16::splat(simd, 0.0));
         let mut member_of = u32x16::splat(simd, 0);
-        let names = self.names[leaf.blocks()].as_flattened();
+        let ids_and_ranks = self.ids_and_ranks[leaf.blocks()].as_flattened();
         for (block, own_centers) in self.blocks[leaf.blocks()]
             .iter()
             .zip(&self.centers[leaf.blocks()])
@@ -232,7 +234,7 @@ impl Anchors {
         }
         Summary {
             centers: centers.finish(),
-            rank: names
+            rank: ids_and_ranks
                 .iter()
                 .fold(u32::MAX, |least, &(_, rank)| least.min(rank)),
             member_of: member_of
@@ -240,7 +242,7 @@ impl Anchors {
                 .iter()
                 .fold(0, |all, layers| all | layers),
             reach: reaches.reduce_max(),
-            target: Target::Leaf(Home::of(leaf, number)),
+            target: Target::Leaf(LeafRef::of(leaf, number)),
         }
     }
 }

@@ -11,7 +11,7 @@ fn score_of(neighbor: &Neighbor) -> Score {
     Score::new(neighbor.distance, neighbor.rank)
 }
 
-pub(crate) struct Shortlist<'a> {
+pub(crate) struct BestSoFar<'a> {
     pub query: &'a NearestQuery,
     /// The worst score that still gets on the list.
     pub limit: Score,
@@ -24,7 +24,7 @@ pub(crate) struct Shortlist<'a> {
     prune_at: usize,
 }
 
-impl<'a> Shortlist<'a> {
+impl<'a> BestSoFar<'a> {
     /// Empties `found`. Returns `None` if the query can find nothing.
     #[inline]
     pub fn new(

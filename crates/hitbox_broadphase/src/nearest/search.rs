@@ -2,7 +2,7 @@
 //!
 //! It starts in the leaf under the point, and climbs until the rest of the tree is too far away.
 //! In each branch it goes to the most promising child first, and passes over every child that
-//! cannot beat the shortlist. Ranks count as well as distances, so it passes over most of a pile.
+//! cannot beat the best so far. Ranks count as well as distances, so it passes over most of a pile.
 
 use core::ops::Range;
 
@@ -10,22 +10,22 @@ use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     anchors::{Anchors, Target},
-    best::Shortlist,
+    best::BestSoFar,
     query::{Measure, NearestQuery, Score},
-    selection::{Contest, Podium},
-    start::{Home, Perch},
+    selection::{LaneQueue, TopTwo},
+    start::{LeafRef, ParentLink},
 };
 use crate::{
     quadtree::Quadtree,
     simd::{LANES, Packed},
 };
 
-/// How many blocks a [`Contest`] holds.
+/// How many blocks a [`LaneQueue`] holds.
 const BLOCKS: usize = 4;
 
 impl Quadtree {
     #[inline]
-    pub fn nearest(&self, simd: fearless_simd::Level, anchors: &Anchors, list: &mut Shortlist) {
+    pub fn nearest(&self, simd: fearless_simd::Level, anchors: &Anchors, list: &mut BestSoFar) {
         let search = Search {
             tree: self,
             anchors,
@@ -45,89 +45,89 @@ struct Search<'a> {
 
 impl Search<'_> {
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, list: &mut Shortlist) {
+    fn run<S: Simd>(&self, simd: S, list: &mut BestSoFar) {
         let Anchors {
-            fans,
-            perches,
-            guide,
+            nodes,
+            links,
+            lookup,
             ..
         } = self.anchors;
         // A leaf on other layers says nothing of where the nearest is.
-        let is_on_layers = |home: &Home| {
-            let Perch {
-                parent_fan, lane, ..
-            } = perches[home.leaf as usize];
-            fans[parent_fan as usize].member_of[lane as usize] & self.query.mask != 0
+        let is_on_layers = |start: &LeafRef| {
+            let ParentLink {
+                parent_node, lane, ..
+            } = links[start.leaf as usize];
+            nodes[parent_node as usize].member_of[lane as usize] & self.query.mask != 0
         };
-        let home = guide.home_at(self.query.point);
-        let Some(home) = home.filter(|home| !self.checks_layers || is_on_layers(home)) else {
-            return self.fan(simd, fans.len() - 1, 0, list);
+        let start = lookup.leaf_at(self.query.point);
+        let Some(start) = start.filter(|start| !self.checks_layers || is_on_layers(start)) else {
+            return self.node(simd, nodes.len() - 1, 0, list);
         };
-        self.leaf(simd, home, list);
-        let mut searched = &perches[home.leaf as usize];
+        self.leaf(simd, start, list);
+        let mut searched = &links[start.leaf as usize];
         while !searched.encloses(self.query, list.limit) {
-            let parent = searched.parent_fan as usize;
-            self.fan(simd, parent, 1 << searched.lane, list);
-            searched = &fans[parent].perch;
+            let parent = searched.parent_node as usize;
+            self.node(simd, parent, 1 << searched.lane, list);
+            searched = &nodes[parent].link;
         }
     }
 
-    /// Searches the children of a fan, but for the lanes that are `done`.
+    /// Searches the children of a node, but for the lanes that are `done`.
     #[inline(always)]
-    fn fan<S: Simd>(&self, simd: S, fan: usize, done: u64, list: &mut Shortlist) {
+    fn node<S: Simd>(&self, simd: S, node: usize, done: u64, list: &mut BestSoFar) {
         // A function that calls itself is not inlined, so it must ask for the instructions anew.
         simd.vectorize(
             #[inline(always)]
-            || self.children(simd, fan, done, list),
+            || self.children(simd, node, done, list),
         );
     }
 
     #[inline(always)]
-    fn children<S: Simd>(&self, simd: S, fan: usize, done: u64, list: &mut Shortlist) {
-        let fan = &self.anchors.fans[fan];
-        let mut bounds = fan.centers.load(simd).distances_squared(self.query.point);
+    fn children<S: Simd>(&self, simd: S, node: usize, done: u64, list: &mut BestSoFar) {
+        let node = &self.anchors.nodes[node];
+        let mut bounds = node.centers.load(simd).distances_squared(self.query.point);
         if self.query.measure == Measure::Surface {
-            bounds = self.to_surfaces(simd, bounds, &fan.reaches, &fan.hulls);
+            bounds = self.to_surfaces(simd, bounds, &node.reaches, &node.bounds);
         }
         // A spare lane is on no layer.
-        let wanted = self.wanted(simd, &fan.member_of).to_bitmask();
-        let mut contest = Contest::new([bounds], wanted & !done);
-        while let Some((lane, _)) = contest.next(list.limit, |lane| fan.ranks[lane % LANES]) {
-            match fan.children[lane % LANES] {
-                Target::Fan(child) => self.fan(simd, child as usize, 0, list),
-                Target::Leaf(home) => self.leaf(simd, home, list),
+        let wanted = self.wanted(simd, &node.member_of).to_bitmask();
+        let mut queue = LaneQueue::new([bounds], wanted & !done);
+        while let Some((lane, _)) = queue.next(list.limit, |lane| node.ranks[lane % LANES]) {
+            match node.children[lane % LANES] {
+                Target::WideNode(child) => self.node(simd, child as usize, 0, list),
+                Target::Leaf(start) => self.leaf(simd, start, list),
             }
         }
     }
 
     /// Offers a leaf's boxes to the list, the most promising first, while any can get on it.
     #[inline(always)]
-    fn leaf<S: Simd>(&self, simd: S, leaf: Home, list: &mut Shortlist) {
+    fn leaf<S: Simd>(&self, simd: S, leaf: LeafRef, list: &mut BestSoFar) {
         let blocks = leaf.first_block as usize..(leaf.first_block + leaf.blocks.get()) as usize;
-        let mut podium = Podium::new(simd);
+        let mut top_two = TopTwo::new(simd);
         if self.query.measure == Measure::Center && !self.checks_layers {
             for (centers, block) in self.anchors.centers[blocks.clone()]
                 .iter()
                 .zip(leaf.first_block..)
             {
-                podium.enter(centers.distances_squared(simd, self.query.point), block);
+                top_two.add(centers.distances_squared(simd, self.query.point), block);
             }
         } else {
             for block in blocks.clone() {
-                podium.enter(self.block_bounds(simd, block), block as u32);
+                top_two.add(self.block_bounds(simd, block), block as u32);
             }
         }
-        if !podium.has_any_within(list.limit.distance()) {
+        if !top_two.has_any_within(list.limit.distance()) {
             return;
         }
         // When one neighbor is wanted, the best box mostly leaves no other a chance.
-        let (distance, block, lane) = podium.winner();
+        let (distance, block, lane) = top_two.least();
         self.offer(block, lane, distance, list);
-        if !podium.has_second_within(list.limit.distance()) {
+        if !top_two.has_second_within(list.limit.distance()) {
             return;
         }
         for first in blocks.clone().step_by(BLOCKS) {
-            self.contest(
+            self.offer_in_order(
                 simd,
                 first..blocks.end.min(first + BLOCKS),
                 (block, lane),
@@ -138,12 +138,12 @@ impl Search<'_> {
 
     /// Offers the boxes of a few `blocks` in the order of their scores, but for one that is done.
     #[inline(always)]
-    fn contest<S: Simd>(
+    fn offer_in_order<S: Simd>(
         &self,
         simd: S,
         blocks: Range<usize>,
         (block, lane): (usize, usize),
-        list: &mut Shortlist,
+        list: &mut BestSoFar,
     ) {
         let mut bounds = [f32x16::splat(simd, f32::NAN); BLOCKS];
         for (bounds, block) in bounds.iter_mut().zip(blocks.clone()) {
@@ -154,17 +154,17 @@ impl Search<'_> {
         } else {
             0
         };
-        let mut contest = Contest::new(bounds, !done);
+        let mut queue = LaneQueue::new(bounds, !done);
         let place = |lane: usize| (blocks.start + lane / LANES, lane % LANES);
-        let rank_of = |lane| self.anchors.names[place(lane).0][place(lane).1].1;
-        while let Some((lane, bound)) = contest.next(list.limit, rank_of) {
+        let rank_of = |lane| self.anchors.ids_and_ranks[place(lane).0][place(lane).1].1;
+        while let Some((lane, bound)) = queue.next(list.limit, rank_of) {
             self.offer(place(lane).0, place(lane).1, bound.distance(), list);
         }
     }
 
     #[inline(always)]
-    fn offer(&self, block: usize, lane: usize, bound: f32, list: &mut Shortlist) {
-        let (id, rank) = self.anchors.names[block][lane];
+    fn offer(&self, block: usize, lane: usize, bound: f32, list: &mut BestSoFar) {
+        let (id, rank) = self.anchors.ids_and_ranks[block][lane];
         let bound = Score::new(bound, rank);
         if bound <= list.limit {
             list.offer(id, bound);

@@ -6,13 +6,13 @@ use super::query::Score;
 use crate::simd::{LANES, lanes};
 
 /// The distances of up to 64 lanes, in `N` vectors.
-pub(super) struct Contest<S: Simd, const N: usize> {
+pub(super) struct LaneQueue<S: Simd, const N: usize> {
     distances: [f32x16<S>; N],
     /// One bit for each lane that is still in.
     open: u64,
 }
 
-impl<S: Simd, const N: usize> Contest<S, N> {
+impl<S: Simd, const N: usize> LaneQueue<S, N> {
     /// The lanes take part that are `wanted`, and not NaN.
     #[inline(always)]
     pub fn new(distances: [f32x16<S>; N], wanted: u64) -> Self {
@@ -75,14 +75,14 @@ impl<S: Simd, const N: usize> Contest<S, N> {
 
 /// The two least distances in each lane, over any number of blocks. They are kept as bits, by which
 /// floats that are not negative sort as they do themselves, and NaN after them all.
-pub(super) struct Podium<S: Simd> {
+pub(super) struct TopTwo<S: Simd> {
     first: u32x16<S>,
     second: u32x16<S>,
     /// The block that each first is from.
     blocks: u32x16<S>,
 }
 
-impl<S: Simd> Podium<S> {
+impl<S: Simd> TopTwo<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         let none = u32x16::splat(simd, u32::MAX);
@@ -94,7 +94,7 @@ impl<S: Simd> Podium<S> {
     }
 
     #[inline(always)]
-    pub fn enter(&mut self, distances: f32x16<S>, block: u32) {
+    pub fn add(&mut self, distances: f32x16<S>, block: u32) {
         let (simd, distances): (S, u32x16<S>) = (distances.simd, distances.bitcast());
         self.second = self.second.min(self.first.max(distances));
         self.first = self.first.min(distances);
@@ -115,7 +115,7 @@ impl<S: Simd> Podium<S> {
 
     /// The least distance, and a block and lane that have it.
     #[inline(always)]
-    pub fn winner(&self) -> (f32, usize, usize) {
+    pub fn least(&self) -> (f32, usize, usize) {
         let least = self.first.reduce_min();
         let lane = self.first.simd_eq(least).to_bitmask().trailing_zeros() as usize % LANES;
         (f32::from_bits(least), self.blocks[lane] as usize, lane)

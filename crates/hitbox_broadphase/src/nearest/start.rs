@@ -12,29 +12,29 @@ use crate::{
     simd::{LANES, Packed, lanes},
 };
 
-/// Where a leaf or a fan hangs in the tree.
+/// Where a leaf or a node hangs in the tree.
 #[derive(Clone, Copy)]
-pub(super) struct Perch {
+pub(super) struct ParentLink {
     /// By [`Measure`]: a region that no box, or no center, from elsewhere in the tree reaches into.
-    pub clearings: [Aabb; 2],
-    pub parent_fan: u32,
+    pub free_regions: [Aabb; 2],
+    pub parent_node: u32,
     pub lane: u32,
 }
 
-impl Perch {
+impl ParentLink {
     pub const ROOT: Self = Self {
-        clearings: [Aabb {
+        free_regions: [Aabb {
             min: [f32::NEG_INFINITY; 2],
             max: [f32::INFINITY; 2],
         }; 2],
-        parent_fan: 0,
+        parent_node: 0,
         lane: 0,
     };
 
     /// Whether all the rest of the tree is beyond `limit`. For the root, it always is.
     #[inline(always)]
     pub fn encloses(&self, query: &NearestQuery, limit: Score) -> bool {
-        let Aabb { min, max } = self.clearings[query.measure as usize];
+        let Aabb { min, max } = self.free_regions[query.measure as usize];
         let [x, y] = query.point;
         let margins = [x - min[0], y - min[1], max[0] - x, max[1] - y];
         let margin = (margins.into_iter()).fold(f32::INFINITY, |a, b| if b < a { b } else { a });
@@ -49,7 +49,7 @@ impl Perch {
 
 /// For each of the first `len` boxes, a part of `outer` that none of the others reaches into.
 #[inline(always)]
-pub(super) fn clearings<S: Simd>(
+pub(super) fn free_regions<S: Simd>(
     simd: S,
     boxes: &Packed<LANES>,
     len: usize,
@@ -76,13 +76,13 @@ pub(super) fn clearings<S: Simd>(
 
 /// A leaf, and where its blocks are. Looking those up would be one more miss of the cache.
 #[derive(Clone, Copy)]
-pub(super) struct Home {
+pub(super) struct LeafRef {
     pub leaf: u32,
     pub first_block: u32,
     pub blocks: NonZeroU32,
 }
 
-impl Home {
+impl LeafRef {
     pub fn of(leaf: &Leaf, number: usize) -> Self {
         Self {
             leaf: number as u32,
@@ -95,14 +95,14 @@ impl Home {
 /// The cells of one level, row by row, each with the leaf that covers it, if one does. It only
 /// speeds a search up: any leaf is a valid start.
 #[derive(Default)]
-pub(super) struct Guide {
+pub(super) struct LeafLookup {
     corner: [f32; 2],
     cells_per_unit: f32,
     columns: u32,
-    homes: Vec<Option<Home>>,
+    leaves: Vec<Option<LeafRef>>,
 }
 
-impl Guide {
+impl LeafLookup {
     pub fn rebuild(&mut self, tree: &Quadtree) {
         let deepest = tree.leaves.iter().map(|leaf| leaf.square.level).max();
         let affordable = tree.leaves.len().ilog(4) as u8 + 2;
@@ -111,10 +111,10 @@ impl Guide {
         self.corner = root.min;
         self.columns = 1 << level;
         self.cells_per_unit = self.columns as f32 / root.extent();
-        self.homes.clear();
-        self.homes.refit(1 << (2 * level), None);
+        self.leaves.clear();
+        self.leaves.refit(1 << (2 * level), None);
 
-        // The giants' leaves come last, and must not hide the others.
+        // The leaves of huge boxes come last, and must not hide the others.
         for (number, leaf) in tree.leaves.iter().enumerate().rev() {
             let cell = self.cell_at(leaf.square.bounds().center());
             if let (Some(cell), Some(levels_below)) = (cell, level.checked_sub(leaf.square.level)) {
@@ -122,16 +122,16 @@ impl Guide {
                 let [column, first_row] = cell.map(|number| number / width * width);
                 for row in first_row..first_row + width {
                     let first = (row * self.columns + column) as usize;
-                    self.homes[first..][..width as usize].fill(Some(Home::of(leaf, number)));
+                    self.leaves[first..][..width as usize].fill(Some(LeafRef::of(leaf, number)));
                 }
             }
         }
     }
 
     #[inline(always)]
-    pub fn home_at(&self, point: [f32; 2]) -> Option<Home> {
+    pub fn leaf_at(&self, point: [f32; 2]) -> Option<LeafRef> {
         let [column, row] = self.cell_at(point)?;
-        self.homes[(row * self.columns + column) as usize]
+        self.leaves[(row * self.columns + column) as usize]
     }
 
     #[inline(always)]

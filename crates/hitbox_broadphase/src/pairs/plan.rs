@@ -11,7 +11,7 @@ use crate::{
     probe::Probe,
     quadtree::Level,
     sample::{nth_sample, sample},
-    simd::{Block, Hull, LANES},
+    simd::{Block, LANES, Union},
     spine::band::Band,
 };
 
@@ -49,7 +49,7 @@ const PROBE_PAIRS: usize = 8;
 
 /// How a group is searched.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Tactic {
+pub(super) enum Strategy {
     /// Each of its boxes against each of another group's.
     AllPairs(GroupId),
     /// Each of its boxes against some of the plan's few.
@@ -64,16 +64,16 @@ pub(super) enum Tactic {
 
 /// A group, and those that it is paired with. That may be itself.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Meeting {
+pub(super) struct GroupPair {
     pub own: GroupId,
-    pub tactic: Tactic,
+    pub strategy: Strategy,
     /// Whether boxes that overlap may yet be no pair.
     pub needs_filter: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Plan {
-    pub meetings: Vec<Meeting>,
+    pub group_pairs: Vec<GroupPair>,
     /// The boxes that scans test against.
     pub few: Vec<Probe>,
 }
@@ -82,29 +82,29 @@ type Named<'a> = (GroupId, &'a Group);
 
 impl Plan {
     pub fn rebuild(&mut self, index: &Index, method: Method) {
-        self.meetings.clear();
+        self.group_pairs.clear();
         self.few.reuse();
         for large in index.groups() {
-            self.add_meetings_of(index, method, large);
+            self.add_group_pairs_of(index, method, large);
         }
     }
 
     /// Plans how `large` meets each group that is no larger. One scan serves all that are few.
-    fn add_meetings_of(&mut self, index: &Index, method: Method, large: Named) {
+    fn add_group_pairs_of(&mut self, index: &Index, method: Method, large: Named) {
         let (id, group) = large;
         let is_static = id.partition != Partition::Moving;
         let partitions = &Partition::ALL[..if is_static { 1 } else { 3 }];
         let partners = index.groups_in(partitions).filter(|&(other_id, other)| {
             (other.len, other_id) <= (group.len, id) && other.layers.interacts_with(group.layers)
         });
-        let is_trifle = group.len <= SMALL_GROUP && index.level() == Level::Auto;
+        let is_tiny = group.len <= SMALL_GROUP && index.level() == Level::Auto;
         let may_scan = match method {
             Method::BruteForce => false,
             Method::Grid { .. } => true,
             // A static tree is kept, and a group that pairs with itself needs its tree anyway.
             Method::Quadtree => {
                 let sizes = partners.clone().map(|(_, other)| other.len);
-                !(is_trifle || is_static || group.layers.interacts_with(group.layers))
+                !(is_tiny || is_static || group.layers.interacts_with(group.layers))
                     && sizes.filter(|&len| len <= FEW).sum::<usize>() <= 2 * FEW
             }
         };
@@ -116,22 +116,22 @@ impl Plan {
                 scan_needs_filter |= needs_filter;
                 continue;
             }
-            let (own, tactic) = match method {
-                Method::BruteForce => (id, Tactic::AllPairs(small.0)),
-                Method::Quadtree if is_trifle => (id, Tactic::AllPairs(small.0)),
+            let (own, strategy) = match method {
+                Method::BruteForce => (id, Strategy::AllPairs(small.0)),
+                Method::Quadtree if is_tiny => (id, Strategy::AllPairs(small.0)),
                 _ => choose(index, method, small, large),
             };
-            self.meetings.push(Meeting {
+            self.group_pairs.push(GroupPair {
                 own,
-                tactic,
+                strategy,
                 needs_filter,
             });
         }
         let end = self.few.len() as u32;
         if first < end {
-            self.meetings.push(Meeting {
+            self.group_pairs.push(GroupPair {
                 own: id,
-                tactic: Tactic::Scan { first, end },
+                strategy: Strategy::Scan { first, end },
                 needs_filter: scan_needs_filter,
             });
         }
@@ -172,23 +172,23 @@ fn is_inexact(group: &Group) -> bool {
 }
 
 /// Which of two groups leads, and how, where both are too large for a scan.
-fn choose(index: &Index, method: Method, small: Named, large: Named) -> (GroupId, Tactic) {
+fn choose(index: &Index, method: Method, small: Named, large: Named) -> (GroupId, Strategy) {
     for (long, other) in [(small, large), (large, small)] {
         if long.1.has_spines()
             && (long.1.len * SPINE_PROBE_RATIO <= other.1.len
                 || covers_many(index, long.1, other.1))
         {
-            return (long.0, Tactic::Probe(other.0));
+            return (long.0, Strategy::Probe(other.0));
         }
     }
     let is_lopsided = method == Method::Quadtree && small.1.len * PROBE_RATIO <= large.1.len;
     // Only a search for one box can steer by layers.
     if is_lopsided || small.1.is_mixed || large.1.is_mixed {
-        (small.0, Tactic::Probe(large.0))
+        (small.0, Strategy::Probe(large.0))
     } else if method == Method::Quadtree {
-        (large.0, Tactic::Leaves(small.0))
+        (large.0, Strategy::Leaves(small.0))
     } else {
-        (large.0, Tactic::Cells(small.0))
+        (large.0, Strategy::Cells(small.0))
     }
 }
 
@@ -215,11 +215,11 @@ fn mean_overlaps<S: Simd>(simd: S, own: Members, other: Members) -> usize {
 /// The smallest box around a group's.
 #[inline(always)]
 fn bounds_around<S: Simd>(simd: S, blocks: Blocks) -> Aabb {
-    let mut hull = Hull::new(simd);
+    let mut bounds = Union::new(simd);
     for number in 0..blocks.len() {
         if let Some((block, lanes)) = blocks.get(simd, number, None) {
-            hull.add(&block.boxes.load(simd).only(lanes));
+            bounds.add(&block.boxes.load(simd).only(lanes));
         }
     }
-    hull.finish()
+    bounds.finish()
 }

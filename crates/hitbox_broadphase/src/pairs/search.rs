@@ -10,7 +10,7 @@ use fearless_simd::dispatch;
 
 use super::{
     filter,
-    plan::{Meeting, Method, Plan, Tactic, probe},
+    plan::{GroupPair, Method, Plan, Strategy, probe},
     scan,
 };
 use crate::{
@@ -20,7 +20,7 @@ use crate::{
     grid::{self, FilledGrid, Grid, Lattice},
     id::BoxId,
     index::{GroupId, Index, Revision},
-    quadtree::leaf_pairs::Room,
+    quadtree::leaf_pairs::LeafScratch,
     stream::{PairBuffers, PairSink, PairStream},
 };
 
@@ -32,8 +32,8 @@ const BOXES_WORTH_THREADS: usize = 3000;
 
 #[derive(Clone, Debug)]
 struct Job {
-    meeting: Meeting,
-    /// Of the boxes, blocks, leaves or cells that its tactic goes through.
+    group_pair: GroupPair,
+    /// Of the boxes, blocks, leaves or cells that its strategy goes through.
     range: Range<usize>,
     /// Jobs are taken in this order.
     turn: usize,
@@ -42,7 +42,7 @@ struct Job {
 #[derive(Default)]
 struct Worker {
     buffers: PairBuffers,
-    room: Room,
+    scratch: LeafScratch,
     extra_pieces: usize,
 }
 
@@ -76,37 +76,37 @@ impl PairSearch {
 
         self.jobs.reuse();
         self.work = 0;
-        for &meeting in &self.plan.meetings {
-            let own = index.group(meeting.own);
+        for &group_pair in &self.plan.group_pairs {
+            let own = index.group(group_pair.own);
             // Work is counted in boxes of a leaf, which take about equally long.
             let scan_work = |others: usize| own.len.div_ceil(16) * (1 + others.min(1024) / 16);
-            let (steps, work) = match meeting.tactic {
-                Tactic::AllPairs(other) => (own.len, scan_work(index.group(other).len)),
-                Tactic::Scan { first, end } => {
+            let (steps, work) = match group_pair.strategy {
+                Strategy::AllPairs(other) => (own.len, scan_work(index.group(other).len)),
+                Strategy::Scan { first, end } => {
                     (index.blocks(own).len(), scan_work((end - first) as usize))
                 }
-                Tactic::Probe(other) => {
+                Strategy::Probe(other) => {
                     index.tree(index.group(other), executor);
                     (own.len, own.len * if own.has_spines() { 32 } else { 4 })
                 }
-                Tactic::Leaves(other) => {
+                Strategy::Leaves(other) => {
                     index.tree(index.group(other), executor);
                     (index.tree(own, executor).leaf_count(), own.len)
                 }
-                Tactic::Cells(_) => (self.lattice.cells(), own.len),
+                Strategy::Cells(_) => (self.lattice.cells(), own.len),
             };
             self.work += work;
             let per_job = steps.div_ceil(work.div_ceil(BOXES_PER_JOB).max(1));
             for start in (0..steps).step_by(per_job) {
                 // Groups that lie among each other are scanned side by side, so that the second
                 // finds its boxes in the cache.
-                let turn = match meeting.tactic {
-                    Tactic::Scan { .. } => index.blocks(own).slot_of(start),
+                let turn = match group_pair.strategy {
+                    Strategy::Scan { .. } => index.blocks(own).slot_of(start),
                     _ => BoxId::SLOTS + self.jobs.len(),
                 };
                 let range = start..steps.min(start + per_job);
                 self.jobs.push(Job {
-                    meeting,
+                    group_pair,
                     range,
                     turn,
                 });
@@ -117,9 +117,9 @@ impl PairSearch {
 
     fn rebuild_grids(&mut self, index: &Index, cell_size: Option<f32>) {
         self.gridded.clear();
-        for meeting in &self.plan.meetings {
-            if let Tactic::Cells(other) = meeting.tactic {
-                self.gridded.extend([meeting.own, other]);
+        for group_pair in &self.plan.group_pairs {
+            if let Strategy::Cells(other) = group_pair.strategy {
+                self.gridded.extend([group_pair.own, other]);
             }
         }
         self.gridded.sort_unstable();
@@ -168,7 +168,7 @@ impl PairSearch {
                 queue.stopped.store(true, Relaxed);
             }
         });
-        workers.iter_mut().for_each(|worker| worker.room.trim());
+        workers.iter_mut().for_each(|worker| worker.scratch.trim());
         self.workers = workers;
     }
 
@@ -199,11 +199,11 @@ impl PairSearch {
         let mut stream = PairStream::new(&mut worker.buffers, &mut deliver);
         while let Some(job) = self.jobs.get(queue.next_job.fetch_add(1, Relaxed)) {
             queue.check()?;
-            if needs_filter.get() != job.meeting.needs_filter {
+            if needs_filter.get() != job.group_pair.needs_filter {
                 stream.batch.flush()?;
-                needs_filter.set(job.meeting.needs_filter);
+                needs_filter.set(job.group_pair.needs_filter);
             }
-            self.search(index, job, &mut worker.room, &mut stream)?;
+            self.search(index, job, &mut worker.scratch, &mut stream)?;
         }
         stream.batch.flush()
     }
@@ -212,19 +212,19 @@ impl PairSearch {
         &self,
         index: &Index,
         job: &Job,
-        room: &mut Room,
+        scratch: &mut LeafScratch,
         stream: &mut PairStream,
     ) -> ControlFlow<()> {
         let (
-            Meeting {
-                own: id, tactic, ..
+            GroupPair {
+                own: id, strategy, ..
             },
             range,
-        ) = (job.meeting, job.range.clone());
+        ) = (job.group_pair, job.range.clone());
         let (own, simd) = (index.group(id), index.simd());
         let distinct = |other| (other != id).then_some(other);
-        match tactic {
-            Tactic::AllPairs(other) => {
+        match strategy {
+            Strategy::AllPairs(other) => {
                 let is_mixed = own.is_mixed || index.group(other).is_mixed;
                 let layers_of = |id| index.layers_of(id);
                 let layers_of = is_mixed.then_some(&layers_of as &dyn Fn(_) -> _);
@@ -232,12 +232,12 @@ impl PairSearch {
                 let own = index.members(own);
                 dispatch!(simd, simd => brute_force::pairs(simd, own, range, other, layers_of, stream))
             }
-            Tactic::Scan { first, end } => {
+            Strategy::Scan { first, end } => {
                 let few = &self.plan.few[first as usize..end as usize];
                 let (blocks, batch) = (index.blocks(own), &mut stream.batch);
                 dispatch!(simd, simd => scan::pairs(simd, blocks, range, few, batch))
             }
-            Tactic::Probe(other) => {
+            Strategy::Probe(other) => {
                 let (is_own, other) = (other == id, index.group(other));
                 let unions = (own.is_mixed || other.is_mixed).then(|| index.layer_unions(other));
                 let (tree, batch) = (index.tree(other, &Serial), &mut stream.batch);
@@ -246,12 +246,12 @@ impl PairSearch {
                     .map(|&id| probe(index, id));
                 dispatch!(simd, simd => tree.probe(simd, probes, unions, is_own, batch))
             }
-            Tactic::Leaves(other) => {
+            Strategy::Leaves(other) => {
                 let tree = |id| index.tree(index.group(id), &Serial);
                 let (own, other) = (tree(id), distinct(other).map(tree));
-                dispatch!(simd, simd => own.pairs(simd, range, other, room, stream))
+                dispatch!(simd, simd => own.pairs(simd, range, other, scratch, stream))
             }
-            Tactic::Cells(other) => {
+            Strategy::Cells(other) => {
                 let grid = |id: GroupId| FilledGrid {
                     grid: &self.grids[self.gridded.partition_point(|&earlier| earlier < id)],
                     boxes: &index.contents(id.partition).boxes,

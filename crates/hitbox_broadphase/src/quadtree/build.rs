@@ -9,7 +9,7 @@ use fearless_simd::dispatch;
 
 use super::{
     Branch, Child, Leaf, Level, MAX_DEPTH, Quadtree,
-    morton::{Census, DIGITS, Key, Square},
+    morton::{DIGITS, Key, MarkCounts, Square},
     outliers::{Bulk, centers_within},
 };
 use crate::{aabb::Aabb, buffer::Buffer, executor::Executor, id::Members, simd::Packed};
@@ -17,14 +17,14 @@ use crate::{aabb::Aabb, buffer::Buffer, executor::Executor, id::Members, simd::P
 /// With [`Level::Auto`], a cell is split if it holds more boxes than this.
 pub(super) const LEAF_CAPACITY: usize = 192;
 
-/// Every leaf under a giants' leaf must look through it, so it is kept smaller.
-const GIANT_LEAF_CAPACITY: usize = 48;
+/// Every leaf under a leaf of huge boxes must look through it, so it is kept smaller.
+const HUGE_LEAF_CAPACITY: usize = 48;
 
-/// Up to this many strays stay in the border cells.
-const FEW_STRAYS: usize = 32;
+/// Up to this many outliers stay in the border cells.
+const FEW_OUTLIERS: usize = 32;
 
-/// A box is a giant if it is this many times as large as the usual one.
-const GIANT_EXTENTS: f32 = 8.0;
+/// A box is huge if it is this many times as large as the usual one.
+const HUGE_EXTENTS: f32 = 8.0;
 
 /// One counting sort orders at most this many digits, so that its buckets stay in the cache.
 const DIGITS_PER_SORT: u8 = 6;
@@ -37,7 +37,7 @@ const KEYS_PER_TASK: usize = 8192;
 
 /// A cell that is yet to be made a leaf or a branch.
 #[derive(Clone)]
-struct Draft {
+struct PendingCell {
     square: Square,
     keys: Range<usize>,
     /// How many leading digits its keys share.
@@ -48,7 +48,7 @@ struct Draft {
     depth: usize,
 }
 
-impl Draft {
+impl PendingCell {
     fn unsorted(square: Square, keys: Range<usize>, depth: usize) -> Self {
         Self {
             square,
@@ -60,7 +60,7 @@ impl Draft {
     }
 }
 
-struct Carver<'a> {
+struct Builder<'a> {
     tree: &'a mut Quadtree,
     simd: fearless_simd::Level,
     executor: &'a dyn Executor,
@@ -80,13 +80,13 @@ impl Quadtree {
         executor: &dyn Executor,
     ) {
         let executor = executor.only_if(group.ids.len() >= BOXES_WORTH_THREADS);
-        self.carve(simd, group, level, executor);
+        self.subdivide(simd, group, level, executor);
         self.pack_leaves(simd, group.boxes, executor);
-        self.find_branch_hulls();
+        self.find_branch_bounds();
     }
 
-    /// Makes the keys, the leaves and the branches, all but their hulls.
-    fn carve(
+    /// Makes the keys, the leaves and the branches, all but their bounds.
+    fn subdivide(
         &mut self,
         simd: fearless_simd::Level,
         group: Members,
@@ -102,10 +102,10 @@ impl Quadtree {
         let bulk = Bulk::of(simd, group, executor);
         let square = Square::around(bulk.bounds, 0);
         self.root_square = square;
-        let giant_extent = bulk.usual_extent * GIANT_EXTENTS;
-        let (giants, strays) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let mut stage = core::mem::take(&mut self.stage);
-        let mut parts = stage.refit(len, KEYS_PER_TASK);
+        let huge_extent = bulk.usual_extent * HUGE_EXTENTS;
+        let (huge, outliers) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let mut presorted = core::mem::take(&mut self.presorted);
+        let mut parts = presorted.refit(len, KEYS_PER_TASK);
         let tasks = (self.keys.chunks_mut(KEYS_PER_TASK))
             .zip(self.sort_space.keys.chunks_mut(KEYS_PER_TASK))
             .zip(ids.chunks(KEYS_PER_TASK))
@@ -117,9 +117,9 @@ impl Quadtree {
                 &mut *keys
             };
             let found =
-                dispatch!(simd, simd => square.encode(simd, boxes, ids, giant_extent, encoded));
-            giants.fetch_add(found.giants, Relaxed);
-            strays.fetch_add(found.strays, Relaxed);
+                dispatch!(simd, simd => square.encode(simd, boxes, ids, huge_extent, encoded));
+            huge.fetch_add(found.huge, Relaxed);
+            outliers.fetch_add(found.outliers, Relaxed);
             if let Some(part) = part {
                 part.fill(boxes, spare_keys, keys);
             }
@@ -129,64 +129,63 @@ impl Quadtree {
             Level::Auto => (LEAF_CAPACITY, u8::MAX),
             Level::Fixed(level) => (0, level.min(Level::MAX)),
         };
-        let mut carver = Carver {
+        let mut builder = Builder {
             tree: self,
             executor,
             simd,
-            boxes: stage.boxes(boxes),
+            boxes: presorted.boxes(boxes),
             capacity,
             last_level,
         };
-        let (giants, strays) = (giants.into_inner(), strays.into_inner());
-        carver.root(
-            Draft::unsorted(square, 0..len, 0),
-            Census { giants, strays },
+        let (huge, outliers) = (huge.into_inner(), outliers.into_inner());
+        builder.root(
+            PendingCell::unsorted(square, 0..len, 0),
+            MarkCounts { huge, outliers },
         );
-        self.stage = stage;
+        self.presorted = presorted;
     }
 }
 
-impl Carver<'_> {
-    /// One giant in a leaf would stretch its hull over many others. So the giants are a subtree
-    /// of their own, and being few, they stay in cells higher up. So are the strays, if there are
-    /// many: the border cells would cut them into slivers.
-    fn root(&mut self, root: Draft, census: Census) {
-        let heeded = (u32::from(census.giants > 0) * Key::GIANT)
-            | (u32::from(census.strays > FEW_STRAYS) * Key::STRAY);
-        if heeded == 0 || self.is_leaf(&root) {
+impl Builder<'_> {
+    /// One huge box in a leaf would stretch its bounds over many others. So huge boxes are a
+    /// subtree of their own, and being few, they stay in cells higher up. So are the outliers, if
+    /// there are many: the border cells would cut them into slivers.
+    fn root(&mut self, root: PendingCell, counts: MarkCounts) {
+        let used = (u32::from(counts.huge > 0) * Key::HUGE)
+            | (u32::from(counts.outliers > FEW_OUTLIERS) * Key::OUTLIER);
+        if used == 0 || self.is_leaf(&root) {
             self.cell(root);
             return;
         }
         let sorted_digits = self.digits_worth_sorting(&root);
         let bucket =
-            move |key: Key| key.marks(heeded) << (2 * sorted_digits) | key.digits(0, sorted_digits);
+            move |key: Key| key.marks(used) << (2 * sorted_digits) | key.digits(0, sorted_digits);
         let Quadtree {
             keys, sort_space, ..
         } = self.tree;
         sort_space.sort(
             keys,
             root.keys.clone(),
-            (heeded as usize + 1) << (2 * sorted_digits),
+            (used as usize + 1) << (2 * sorted_digits),
             bucket,
             self.executor,
         );
 
-        let cuts =
-            [0, 1, 2, 3, 4].map(|marks| keys.partition_point(|key| key.marks(heeded) < marks));
-        let subtree = |carver: &mut Self, marks: usize, keys| {
-            let cell = Draft::unsorted(root.square, keys, 1);
+        let cuts = [0, 1, 2, 3, 4].map(|marks| keys.partition_point(|key| key.marks(used) < marks));
+        let subtree = |builder: &mut Self, marks: usize, keys| {
+            let cell = PendingCell::unsorted(root.square, keys, 1);
             match marks as u32 {
                 0 => {}
-                Key::STRAY => carver.capacity = LEAF_CAPACITY,
-                _ => carver.capacity = GIANT_LEAF_CAPACITY,
+                Key::OUTLIER => builder.capacity = LEAF_CAPACITY,
+                _ => builder.capacity = HUGE_LEAF_CAPACITY,
             }
-            if marks as u32 & Key::STRAY == 0 {
-                carver.cell(Draft {
+            if marks as u32 & Key::OUTLIER == 0 {
+                builder.cell(PendingCell {
                     sorted_digits,
                     ..cell
                 })
             } else {
-                carver.zoom_in(cell)
+                builder.requantize(cell)
             }
         };
         match (0..4).find(|&marks| (cuts[marks]..cuts[marks + 1]) == root.keys) {
@@ -195,18 +194,18 @@ impl Carver<'_> {
         };
     }
 
-    fn is_leaf(&self, cell: &Draft) -> bool {
+    fn is_leaf(&self, cell: &PendingCell) -> bool {
         cell.keys.len() <= self.capacity
             || cell.square.level >= self.last_level
             || cell.depth == MAX_DEPTH
     }
 
-    fn cell(&mut self, mut cell: Draft) -> Child {
+    fn cell(&mut self, mut cell: PendingCell) -> Child {
         if self.is_leaf(&cell) {
             return self.leaf(&cell);
         }
         if cell.shared_digits == DIGITS {
-            return self.zoom_in(cell);
+            return self.requantize(cell);
         }
         if cell.shared_digits == cell.sorted_digits {
             self.sort_further(&mut cell);
@@ -215,7 +214,7 @@ impl Carver<'_> {
         let Range { start, end } = cell.keys;
         let keys = &self.tree.keys[start..end];
         let digit = |key: &Key| key.digits(cell.shared_digits, 1);
-        let quadrant = |digit, keys, depth| Draft {
+        let quadrant = |digit, keys, depth| PendingCell {
             square: cell.square.quadrant(digit),
             keys,
             shared_digits: cell.shared_digits + 1,
@@ -227,20 +226,20 @@ impl Carver<'_> {
             return self.cell(quadrant(digit(&keys[0]), start..end, cell.depth));
         }
         let [b, c, d] = [1, 2, 3].map(|next| start + keys.partition_point(|key| digit(key) < next));
-        self.branch([start, b, c, d, end], |carver, digit, keys| {
-            carver.cell(quadrant(digit, keys, cell.depth + 1))
+        self.branch([start, b, c, d, end], |builder, digit, keys| {
+            builder.cell(quadrant(digit, keys, cell.depth + 1))
         })
     }
 
     /// How many more digits cost little to sort by: there are then several keys to a bucket.
-    fn digits_worth_sorting(&self, cell: &Draft) -> u8 {
+    fn digits_worth_sorting(&self, cell: &PendingCell) -> u8 {
         ((cell.keys.len() / 2).max(4).ilog(4) as u8)
             .min(DIGITS_PER_SORT)
             .min(DIGITS - cell.sorted_digits)
             .min(self.last_level - cell.square.level)
     }
 
-    fn sort_further(&mut self, cell: &mut Draft) {
+    fn sort_further(&mut self, cell: &mut PendingCell) {
         let (skipped, count) = (cell.sorted_digits, self.digits_worth_sorting(cell));
         let Quadtree {
             keys, sort_space, ..
@@ -255,8 +254,8 @@ impl Carver<'_> {
         cell.sorted_digits += count;
     }
 
-    /// Lays a new square over boxes that the digits cannot part: a tight crowd, or strays.
-    fn zoom_in(&mut self, cell: Draft) -> Child {
+    /// Lays a new square over boxes that the digits cannot part: a tight crowd, or outliers.
+    fn requantize(&mut self, cell: PendingCell) -> Child {
         const EVERYWHERE: Aabb = Aabb {
             min: [f32::MIN; 2],
             max: [f32::MAX; 2],
@@ -270,17 +269,17 @@ impl Carver<'_> {
 
         let first = keys[0].digits(0, DIGITS);
         let can_be_parted = keys.iter().any(|key| key.digits(0, DIGITS) != first);
-        // The other half of the depth is kept for dealing out a pile.
+        // The other half of the depth is kept for splitting a pile.
         if can_be_parted && cell.depth < MAX_DEPTH / 2 {
-            self.cell(Draft::unsorted(square, cell.keys, cell.depth))
+            self.cell(PendingCell::unsorted(square, cell.keys, cell.depth))
         } else {
-            self.deal(cell)
+            self.split_pile(cell)
         }
     }
 
-    /// Deals out a pile that no cut can part. Small leaves still let a search for the nearest
+    /// Splits by count a pile that no cut can part. Small leaves still let a search for the nearest
     /// few pass most of it by, and let threads share it.
-    fn deal(&mut self, pile: Draft) -> Child {
+    fn split_pile(&mut self, pile: PendingCell) -> Child {
         if self.is_leaf(&pile) {
             return self.leaf(&pile);
         }
@@ -291,8 +290,8 @@ impl Carver<'_> {
             .div_ceil(4)
             .next_multiple_of(self.capacity.max(1));
         let cuts = [0, 1, 2, 3, 4].map(|part| end.min(start + part * share));
-        self.branch(cuts, |carver, _, keys| {
-            carver.deal(Draft {
+        self.branch(cuts, |builder, _, keys| {
+            builder.split_pile(PendingCell {
                 keys,
                 depth: pile.depth + 1,
                 ..pile
@@ -307,7 +306,7 @@ impl Carver<'_> {
         mut child: impl FnMut(&mut Self, usize, Range<usize>) -> Child,
     ) -> Child {
         let mut branch = Branch {
-            hulls: Packed::EMPTY,
+            bounds: Packed::EMPTY,
             children: [Child::NONE; 4],
             leaf_ends: [0; 4],
         };
@@ -319,11 +318,11 @@ impl Carver<'_> {
         Child::branch(self.tree.branches.len() - 1)
     }
 
-    fn leaf(&mut self, cell: &Draft) -> Child {
+    fn leaf(&mut self, cell: &PendingCell) -> Child {
         let leaves = &mut self.tree.leaves;
         leaves.push(Leaf {
             square: cell.square,
-            hull: Aabb::NOWHERE,
+            bounds: Aabb::NOWHERE,
             removed: 0,
             keys: cell.keys.start as u32..cell.keys.end as u32,
             first_block: leaves.last().map_or(0, |leaf| leaf.blocks().end as u32),

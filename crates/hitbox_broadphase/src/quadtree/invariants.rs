@@ -24,7 +24,7 @@ impl Quadtree {
         assert!(seen.iter().map(|(_, bounds)| bounds).eq(boxes));
     }
 
-    /// Returns the hull of the boxes under `child`.
+    /// Returns the bounds of the boxes under `child`.
     fn check_under(
         &self,
         child: Child,
@@ -53,8 +53,8 @@ impl Quadtree {
                 let branch = self.branches[number];
                 assert!(branch.nodes().count() > 1, "no branch has an only child");
                 for (lane, _) in branch.nodes() {
-                    let hull = self.check_under(branch.children[lane], depth + 1, leaves, seen);
-                    assert_eq!(branch.hulls.get(lane), hull, "hulls are tight");
+                    let bounds = self.check_under(branch.children[lane], depth + 1, leaves, seen);
+                    assert_eq!(branch.bounds.get(lane), bounds, "bounds are tight");
                     assert_eq!(branch.leaf_ends[lane] as usize, *leaves);
                 }
             }
@@ -62,7 +62,7 @@ impl Quadtree {
         assert!(seen.len() > first, "only occupied cells are kept");
         seen[first..]
             .iter()
-            .fold(Aabb::NOWHERE, |hull, &(_, bounds)| hull.union(bounds))
+            .fold(Aabb::NOWHERE, |all, &(_, bounds)| all.union(bounds))
     }
 }
 
@@ -120,7 +120,7 @@ fn a_fixed_level_cuts_the_bounds_into_that_many_cells() {
 }
 
 #[test]
-fn a_stray_leaves_the_other_cells_as_they_were() {
+fn an_outlier_leaves_the_other_cells_as_they_were() {
     let mut boxes = scatter(&mut Rng::with_seed(3), 5000, 1000.0, 5.0);
     let before = build(&boxes, Level::Fixed(4));
     for position in [0, 2500] {
@@ -132,33 +132,33 @@ fn a_stray_leaves_the_other_cells_as_they_were() {
 }
 
 #[test]
-fn a_tree_large_enough_to_be_staged_files_the_original_boxes() {
+fn a_tree_large_enough_to_be_presorted_files_the_original_boxes() {
     let rng = &mut Rng::with_seed(4);
     let crowd = scatter(rng, presort::BOXES_WORTH_PRESORTING, 9000.0, 5.0);
-    let (strays, giants) = (
+    let (outliers, huge) = (
         scatter(rng, 500, 1e9, 5.0),
         scatter(rng, 500, 9000.0, 900.0),
     );
-    let tree = build(&[strays, crowd, giants].concat(), Level::Auto);
+    let tree = build(&[outliers, crowd, huge].concat(), Level::Auto);
     assert!(fullest_leaf(&tree) <= LEAF_CAPACITY);
 }
 
 #[test]
-fn a_band_of_strays_is_not_cut_into_slivers() {
+fn a_band_of_outliers_is_not_cut_into_slivers() {
     let rng = &mut Rng::with_seed(5);
     let mut boxes = scatter(rng, 60_000, 1000.0, 5.0);
-    for stray in &mut boxes[..2000] {
-        *stray = square([1e4 + rng.f32() * 1e6, stray.min[1]], 5.0);
+    for outlier in &mut boxes[..2000] {
+        *outlier = square([1e4 + rng.f32() * 1e6, outlier.min[1]], 5.0);
     }
     for level in [Level::Auto, Level::Fixed(5)] {
         let leaves = build(&boxes, level).leaves;
-        let widest = leaves.iter().map(|leaf| leaf.hull.extent());
+        let widest = leaves.iter().map(|leaf| leaf.bounds.extent());
         assert!(widest.fold(0.0, f32::max) < 2e5, "{level:?}");
     }
 }
 
 #[test]
-fn a_pile_of_giants_is_dealt_out_like_any_other() {
+fn a_pile_of_huge_boxes_is_split_like_any_other() {
     let mut boxes = scatter(&mut Rng::with_seed(6), 5000, 1000.0, 5.0);
     boxes.extend([square([0.0; 2], 900.0); 150]);
     assert_eq!(build(&boxes, Level::Auto).leaves.last().unwrap().len(), 6);

@@ -1,4 +1,4 @@
-//! Finds the pairs among one leaf's boxes and its visitors.
+//! Finds the pairs among one leaf's boxes and its neighbors.
 //!
 //! A leaf is small, so eight bits a coordinate tell most of its boxes apart. Each box is compared
 //! with 64 rounded ones at once, and only those that touch it are compared exactly.
@@ -11,103 +11,110 @@ use crate::{
     aabb::Aabb,
     buffer::Buffer,
     id::BoxId,
-    simd::{Block, COARSE_LANES, Coarse, LANES, Ruler, overlap},
+    simd::{Block, LANES, QUANTIZED_LANES, Quantized, Quantizer, overlap},
     stream::{
         Batch, PairStream,
         matches::{Match, Matches},
     },
 };
 
-/// How many seats one comparison covers.
-const ROW: usize = COARSE_LANES;
+/// How many entries one comparison covers.
+const ROW: usize = QUANTIZED_LANES;
 
-/// One thread's working memory. It seats a leaf's own boxes, the *hosts*, and then the visitors.
+/// One thread's working memory. It lists a leaf's own boxes, and then its neighbors.
 #[derive(Default)]
-pub(crate) struct Room {
-    /// By seat, in whole rows. Spare seats hold anything.
+pub(crate) struct LeafScratch {
+    /// By entry, in whole rows. Spare entries hold anything.
     boxes: Vec<Aabb>,
     ids: Vec<BoxId>,
     /// By row.
-    rounded: Vec<Coarse>,
-    hosts: usize,
-    seated: usize,
-    /// The most seats that a leaf has needed in this search.
+    quantized: Vec<Quantized>,
+    own_len: usize,
+    len: usize,
+    /// The most entries that a leaf has needed in this search.
     needed: usize,
 }
 
-impl Room {
-    /// Clears the room, and seats the first `len` boxes of `blocks`.
+impl LeafScratch {
+    /// Starts a new list with the first `len` boxes of `blocks`.
     #[inline(always)]
-    pub(super) fn seat_hosts<S: Simd>(&mut self, simd: S, blocks: &[Block], len: usize) {
-        (self.hosts, self.seated) = (len, len);
+    pub(super) fn load_leaf<S: Simd>(&mut self, simd: S, blocks: &[Block], len: usize) {
+        (self.own_len, self.len) = (len, len);
         self.require(len);
-        let seats = (self.boxes.as_chunks_mut().0.iter_mut()).zip(self.ids.as_chunks_mut().0);
-        for (block, (boxes, ids)) in blocks.iter().zip(seats) {
+        let entries = (self.boxes.as_chunks_mut().0.iter_mut()).zip(self.ids.as_chunks_mut().0);
+        for (block, (boxes, ids)) in blocks.iter().zip(entries) {
             block.unpack(simd, boxes);
             *ids = block.ids;
         }
     }
 
-    /// Seats the boxes that `visitors` name by block and lane.
+    /// Appends the boxes that `neighbors` name by block and lane.
     #[inline(always)]
-    pub(super) fn seat_visitors(&mut self, blocks: &[Block], visitors: &mut Matches) {
-        while let Some(visitors) = visitors.take() {
-            let first = self.seated;
-            self.seated += visitors.len();
-            self.require(self.seated);
-            let seats = self.boxes[first..].iter_mut().zip(&mut self.ids[first..]);
-            for (visitor, (bounds, id)) in visitors.iter().zip(seats) {
-                let (block, lane) = (&blocks[visitor.tag as usize], visitor.lane as usize % LANES);
+    pub(super) fn add_neighbors(&mut self, blocks: &[Block], neighbors: &mut Matches) {
+        while let Some(neighbors) = neighbors.take() {
+            let first = self.len;
+            self.len += neighbors.len();
+            self.require(self.len);
+            let entries = self.boxes[first..].iter_mut().zip(&mut self.ids[first..]);
+            for (neighbor, (bounds, id)) in neighbors.iter().zip(entries) {
+                let (block, lane) = (
+                    &blocks[neighbor.tag as usize],
+                    neighbor.lane as usize % LANES,
+                );
                 (*bounds, *id) = (block.boxes.get(lane), block.ids[lane]);
             }
         }
     }
 
-    /// Pairs the hosts with the visitors, and also with each other if they `mingle`. It is fastest
-    /// if the hosts' centers fill `region`.
+    /// Pairs the leaf's boxes with the neighbors, and if asked `with_each_other`. It is fastest if
+    /// their centers fill `region`.
     #[inline(always)]
-    pub(super) fn pair_up<S: Simd>(
+    pub(super) fn find_pairs<S: Simd>(
         &mut self,
         simd: S,
         region: Aabb,
-        mingle: bool,
+        with_each_other: bool,
         stream: &mut PairStream,
     ) -> ControlFlow<()> {
-        let (ruler, rows) = (Ruler::across(region), self.seated.div_ceil(ROW));
-        for (rounded, boxes) in self.rounded[..rows]
+        let (quantizer, rows) = (Quantizer::across(region), self.len.div_ceil(ROW));
+        for (quantized, boxes) in self.quantized[..rows]
             .iter_mut()
             .zip(self.boxes.as_chunks().0)
         {
-            *rounded = ruler.round(simd, boxes);
+            *quantized = quantizer.quantize(simd, boxes);
         }
 
         let mut touches = Matches::new(stream.matches);
-        for first_host in (0..self.hosts).step_by(ROW) {
-            let own = &self.rounded[first_host / ROW];
-            let (row, hosts) = (own.load(simd), in_row(first_host, 0..self.hosts));
-            let (first_guest, hull) = (
-                if mingle { first_host } else { self.hosts },
-                row.hull(hosts),
+        for first_own in (0..self.own_len).step_by(ROW) {
+            let own = &self.quantized[first_own / ROW];
+            let (row, own_lanes) = (own.load(simd), in_row(first_own, 0..self.own_len));
+            let (first_other, bounds) = (
+                if with_each_other {
+                    first_own
+                } else {
+                    self.own_len
+                },
+                row.union_of(own_lanes),
             );
-            for first in (first_guest / ROW * ROW..self.seated).step_by(ROW) {
-                // Boxes sit in Morton order, so few guests of another row come near this one.
-                let guests = &self.rounded[first / ROW];
+            for first in (first_other / ROW * ROW..self.len).step_by(ROW) {
+                // Boxes are in Morton order, so few of another row come near this one.
+                let others = &self.quantized[first / ROW];
                 let mut near =
-                    guests.load(simd).touching(hull) & in_row(first, first_guest..self.seated);
-                let other_row = if first == first_host { 0 } else { u64::MAX };
+                    others.load(simd).touching(bounds) & in_row(first, first_other..self.len);
+                let other_row = if first == first_own { 0 } else { u64::MAX };
                 while near != 0 {
                     let lane = near.trailing_zeros() as usize % ROW;
-                    // In its own row, a box meets only those that sit before it.
+                    // In its own row, a box meets only those that come before it.
                     let earlier = !near & (near - 1) | other_row;
                     touches.push(
                         (first + lane) as u32,
-                        row.touching(guests.get(lane)) & hosts & earlier,
+                        row.touching(others.get(lane)) & own_lanes & earlier,
                     );
                     near &= near - 1;
                 }
-                if touches.room() < ROW || first + ROW >= self.seated {
+                if touches.free_entries() < ROW || first + ROW >= self.len {
                     while let Some(touches) = touches.take() {
-                        self.keep_overlaps(first_host, touches, &mut stream.batch)?;
+                        self.keep_overlaps(first_own, touches, &mut stream.batch)?;
                     }
                 }
             }
@@ -115,32 +122,32 @@ impl Room {
         ControlFlow::Continue(())
     }
 
-    /// Compares exactly the guests and the lanes of a row that touched when rounded. Inlined, it
+    /// Compares exactly the boxes and the lanes of a row that touched once rounded. Inlined, it
     /// would have too few registers.
     #[inline(never)]
     fn keep_overlaps(
         &self,
-        first_host: usize,
+        first_own: usize,
         touches: &[Match],
         batch: &mut Batch,
     ) -> ControlFlow<()> {
         let (boxes, ids) = (&self.boxes[..], &self.ids[..self.boxes.len()]);
-        let (host_boxes, host_ids) = (&boxes[first_host..][..ROW], &ids[first_host..][..ROW]);
+        let (own_boxes, own_ids) = (&boxes[first_own..][..ROW], &ids[first_own..][..ROW]);
         batch.add(
             touches,
             #[inline(always)]
             |touch| {
-                let (host, guest) = (touch.lane as usize % ROW, touch.tag as usize);
-                let overlaps = overlap(&host_boxes[host], &boxes[guest]);
-                ([ids[guest], host_ids[host]], overlaps)
+                let (own, other) = (touch.lane as usize % ROW, touch.tag as usize);
+                let overlaps = overlap(&own_boxes[own], &boxes[other]);
+                ([ids[other], own_ids[own]], overlaps)
             },
         )
     }
 
     #[inline(always)]
-    fn require(&mut self, seats: usize) {
-        self.needed = self.needed.max(seats);
-        if self.boxes.len() < seats {
+    fn require(&mut self, entries: usize) {
+        self.needed = self.needed.max(entries);
+        if self.boxes.len() < entries {
             self.resize();
         }
     }
@@ -157,13 +164,13 @@ impl Room {
         let rows = self.needed.div_ceil(ROW).next_power_of_two().max(8);
         self.boxes.refit(rows * ROW, Aabb::default());
         self.ids.refit(rows * ROW, BoxId::default());
-        self.rounded.refit(rows, Coarse::ZERO);
+        self.quantized.refit(rows, Quantized::ZERO);
     }
 }
 
-/// Those of the `seats` that are in the row from the `first` on, one bit each.
+/// Those of the `entries` that are in the row from the `first` on, one bit each.
 #[inline(always)]
-fn in_row(first: usize, seats: Range<usize>) -> u64 {
-    let before = |seat: usize| !u64::MAX.unbounded_shl(seat.saturating_sub(first) as u32);
-    before(seats.end) & !before(seats.start)
+fn in_row(first: usize, entries: Range<usize>) -> u64 {
+    let before = |entry: usize| !u64::MAX.unbounded_shl(entry.saturating_sub(first) as u32);
+    before(entries.end) & !before(entries.start)
 }

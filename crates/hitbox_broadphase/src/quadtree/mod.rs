@@ -1,27 +1,15 @@
-//! The linear quadtree.
+//! The linear quadtree. Read `plain.rs` first: it is the whole method in short scalar code.
 //!
-//! A square is laid over the boxes. Level n cuts it into 2ⁿ by 2ⁿ cells. Interleaving the bits of
-//! a cell's column and row gives its *Morton code*, whose base-4 digits spell the way down from
-//! the root: 0 lower left, 1 lower right, 2 upper left, 3 upper right.
+//! The tree here has the same cells, and is built in these steps:
 //!
-//! ```text
-//! 22 23 | 32 33
-//! 20 21 | 30 31
-//! ------+------
-//! 02 03 | 12 13
-//! 00 01 | 10 11
-//! ```
+//! 1. [`outliers`] lays a square over the bulk of the boxes.
+//! 2. [`morton`] gives each box the code of its center.
+//! 3. [`build`] has the codes [sorted](sort), only as far as needed, and cuts the array into leaves.
+//! 4. [`pack`] copies each leaf's boxes into blocks of sixteen, for the vector kernels.
 //!
-//! So once the boxes are sorted by the codes of their centers, every cell at every level is one
-//! run of the array. That is all there is to building the tree:
-//!
-//! 1. [`morton`] gives each box its code.
-//! 2. [`build`] has the codes [sorted](sort), only as far as needed, and cuts the array into leaves.
-//! 3. This module packs each leaf's boxes into blocks of sixteen, for the vector kernels.
-//!
-//! A box is filed once, by its center, and may stick out of its cell. So each leaf and branch
-//! records the *hull* of its boxes, and [`pairs`], [`query`] and [`nearest`](crate::nearest) steer by the hulls
-//! alone. The cells decide how fast a search is, and never what it finds.
+//! Leaves and branches lie in two arrays. A branch holds the indices of its four children, and the
+//! bounds of the boxes under each. [`pairs`], [`probe`], [`query`] and [`nearest`](crate::nearest)
+//! steer by those bounds alone. The cells decide how fast a search is, and never what it finds.
 
 mod build;
 pub(crate) mod layer_unions;
@@ -44,7 +32,7 @@ use crate::{
     simd::{Block, LANES, Packed},
 };
 use morton::{Key, Square};
-use presort::Stage;
+use presort::Presorted;
 use sort::SortSpace;
 
 /// How deep a quadtree goes.
@@ -55,7 +43,7 @@ pub enum Level {
     #[default]
     Auto,
     /// Every occupied cell is split down to this level, or [`Level::MAX`] if that is less.
-    /// Cells of huge boxes or of strays are split only while they are crowded.
+    /// Cells of huge boxes or of outliers are split only while they are crowded.
     Fixed(u8),
 }
 
@@ -68,7 +56,7 @@ impl Level {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cell {
-    /// The square that holds the centers of its boxes, strays aside.
+    /// The square that holds the centers of its boxes, outliers aside.
     pub bounds: Aabb,
     /// How many splits lie between it and the root.
     pub level: u8,
@@ -87,19 +75,19 @@ pub(crate) struct Quadtree {
     root_square: Square,
     /// Children come before their parent, so the root is last.
     pub branches: Vec<Branch>,
-    /// In Morton order, and then likewise those of giants and of strays.
+    /// In Morton order, and then likewise those of huge boxes and of outliers.
     pub leaves: Vec<Leaf>,
     /// The leaves' boxes. Each leaf starts a new block.
     pub blocks: Vec<Block>,
     keys: Vec<Key>,
     sort_space: SortSpace,
-    stage: Stage,
+    presorted: Presorted,
 }
 
 /// A cell that is split.
 #[derive(Clone, Copy)]
 pub(crate) struct Branch {
-    pub hulls: Packed<4>,
+    pub bounds: Packed<4>,
     pub children: [Child; 4],
     /// For each child, how many leaves come before it or lie under it.
     leaf_ends: [u32; 4],
@@ -109,7 +97,7 @@ pub(crate) struct Branch {
 #[derive(Clone)]
 pub(crate) struct Leaf {
     pub square: Square,
-    pub hull: Aabb,
+    pub bounds: Aabb,
     keys: Range<u32>,
     pub first_block: u32,
     /// How many of its lanes have been emptied since the build.
@@ -139,7 +127,7 @@ pub(crate) enum Node {
 }
 
 impl Child {
-    /// An empty quadrant. Its hull matches nothing, so no search reaches it.
+    /// An empty quadrant. Its bounds match nothing, so no search reaches it.
     pub const NONE: Self = Self(u32::MAX);
 
     fn branch(number: usize) -> Self {

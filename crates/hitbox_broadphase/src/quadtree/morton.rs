@@ -48,20 +48,20 @@ impl Square {
         }
     }
 
-    /// Fills `keys` with the code of each item's center in this square. Strays get a border cell.
-    /// Their keys are marked, and so are those of boxes larger than `giant_extent`.
+    /// Fills `keys` with the code of each item's center in this square. Outliers get a border cell.
+    /// Their keys are marked, and so are those of boxes larger than `huge_extent`.
     #[inline(always)]
     pub(super) fn encode<S: Simd, T: Copy + Into<BoxId>>(
         self,
         simd: S,
         boxes: &[Aabb],
         items: &[T],
-        giant_extent: f32,
+        huge_extent: f32,
         keys: &mut [Key],
-    ) -> Census {
+    ) -> MarkCounts {
         let cells = 1_u32 << DIGITS;
         let scale = cells as f32 / self.side;
-        let (middle, mut census) = (self.bounds().center(), Census::default());
+        let (middle, mut counts) = (self.bounds().center(), MarkCounts::default());
         for (items, keys) in items.chunks(LANES).zip(keys.chunks_mut(LANES)) {
             let Block { boxes, ids } = Block::gather(simd, boxes, items);
             let boxes = boxes.load(simd);
@@ -70,16 +70,16 @@ impl Square {
                 cell_numbers(x, self.corner[0], scale, cells - 1),
                 cell_numbers(y, self.corner[1], scale, cells - 1),
             );
-            let is_giant = boxes.extents().simd_gt(giant_extent);
-            // The margin keeps rounding from making strays of the outermost.
-            let is_stray = (x - middle[0])
+            let is_huge = boxes.extents().simd_gt(huge_extent);
+            // The margin keeps rounding from making outliers of the outermost.
+            let is_outlier = (x - middle[0])
                 .abs()
                 .max((y - middle[1]).abs())
                 .simd_gt(0.6 * self.side);
-            census.giants += is_giant.to_bitmask().count_ones() as usize;
-            census.strays += is_stray.to_bitmask().count_ones() as usize;
-            codes = is_giant.select(codes | Key::GIANT << Key::MARKS, codes);
-            codes = is_stray.select(codes | Key::STRAY << Key::MARKS, codes);
+            counts.huge += is_huge.to_bitmask().count_ones() as usize;
+            counts.outliers += is_outlier.to_bitmask().count_ones() as usize;
+            codes = is_huge.select(codes | Key::HUGE << Key::MARKS, codes);
+            codes = is_outlier.select(codes | Key::OUTLIER << Key::MARKS, codes);
             let block: [Key; LANES] = core::array::from_fn(|lane| Key {
                 code: codes[lane],
                 id: ids[lane],
@@ -89,15 +89,15 @@ impl Square {
                 None => keys.copy_from_slice(&block[..keys.len()]),
             }
         }
-        census
+        counts
     }
 }
 
 /// How many keys have each mark.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Census {
-    pub giants: usize,
-    pub strays: usize,
+pub(super) struct MarkCounts {
+    pub huge: usize,
+    pub outliers: usize,
 }
 
 /// What is sorted in place of a box.
@@ -109,8 +109,8 @@ pub(super) struct Key {
 }
 
 impl Key {
-    pub const GIANT: u32 = 1;
-    pub const STRAY: u32 = 2;
+    pub const HUGE: u32 = 1;
+    pub const OUTLIER: u32 = 2;
     /// The marks are the two bits above the digits.
     const MARKS: u32 = 2 * DIGITS as u32;
 
@@ -118,10 +118,10 @@ impl Key {
         Self { id, ..self }
     }
 
-    /// Those of the `heeded` marks that it has.
+    /// Those of the `used` marks that it has.
     #[inline(always)]
-    pub fn marks(self, heeded: u32) -> usize {
-        (self.code >> Self::MARKS & heeded) as usize
+    pub fn marks(self, used: u32) -> usize {
+        (self.code >> Self::MARKS & used) as usize
     }
 
     /// The number that `count` digits make, after the first `skipped`.

@@ -1,4 +1,4 @@
-//! Where most of the boxes are, and how large they tend to be.
+//! Tells the bulk of the boxes from outliers: where most are, and how large they tend to be.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -9,20 +9,20 @@ use crate::{
     executor::Executor,
     id::{BoxId, Members},
     sample::sample,
-    simd::{Block, Hull, LANES},
+    simd::{Block, LANES, Union},
 };
 
 const SAMPLES: usize = 2 * LANES;
 
-/// How many samples at each end of an axis may be strays.
+/// How many samples at each end of an axis may be outliers.
 const DOUBTFUL_SAMPLES: usize = 3;
 
-/// How far beyond the trusted samples a box counts as a stray, in multiples of their range.
+/// How far beyond the trusted samples a box counts as an outlier, in multiples of their range.
 const FENCE_RANGES: f32 = 1.5;
 
-/// The measure of a crowd of boxes, which a few strays or giants do not change.
+/// The measure of a crowd of boxes, which a few outliers or huge boxes do not change.
 pub(crate) struct Bulk {
-    /// Holds the centers of all boxes but strays.
+    /// Holds the centers of all boxes but outliers.
     pub bounds: Aabb,
     /// About three in four boxes are no larger.
     pub usual_extent: f32,
@@ -47,7 +47,7 @@ impl Bulk {
     }
 }
 
-/// Returns the fence beyond which a center is a stray's, and the usual extent.
+/// Returns the fence beyond which a center is an outlier's, and the usual extent.
 #[inline(always)]
 fn survey<S: Simd>(simd: S, boxes: &[Aabb], samples: &[BoxId; SAMPLES]) -> (Aabb, f32) {
     let a = Block::gather(simd, boxes, &samples[..LANES])
@@ -115,12 +115,12 @@ pub(crate) fn centers_within<T: Copy + Into<BoxId>>(
         items: &[T],
         fence: &Aabb,
     ) -> Aabb {
-        let mut hull = Hull::new(simd);
+        let mut bounds = Union::new(simd);
         for items in items.chunks(LANES) {
             let block = Block::gather(simd, boxes, items);
-            hull.add_within(&block.boxes.load(simd).centers(), fence);
+            bounds.add_within(&block.boxes.load(simd).centers(), fence);
         }
-        hull.finish()
+        bounds.finish()
     }
     dispatch!(simd, simd => kernel(simd, boxes, items, fence))
 }

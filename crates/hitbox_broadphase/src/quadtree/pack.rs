@@ -2,12 +2,12 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::{Leaf, Node, Quadtree, morton::Key, presort::Stage};
+use super::{Leaf, Node, Quadtree, morton::Key, presort::Presorted};
 use crate::{
     aabb::Aabb,
     buffer::Buffer,
     executor::{Executor, take_front},
-    simd::{Block, Hull, LANES},
+    simd::{Block, LANES, Union},
 };
 
 /// How many leaves a thread packs at a time.
@@ -28,42 +28,42 @@ impl Quadtree {
             (leaves, take_front(&mut rest, len))
         });
         executor.for_each(tasks, |(leaves, blocks)| {
-            dispatch!(simd, simd => pack(simd, &self.stage, boxes, &self.keys, leaves, blocks));
+            dispatch!(simd, simd => pack(simd, &self.presorted, boxes, &self.keys, leaves, blocks));
         });
     }
 
-    pub(super) fn find_branch_hulls(&mut self) {
+    pub(super) fn find_branch_bounds(&mut self) {
         for number in 0..self.branches.len() {
             for (lane, node) in self.branches[number].nodes() {
-                let hull = match node {
-                    Node::Leaf(leaf) => self.leaves[leaf].hull,
-                    Node::Branch(branch) => self.branches[branch].hulls.hull(),
+                let bounds = match node {
+                    Node::Leaf(leaf) => self.leaves[leaf].bounds,
+                    Node::Branch(branch) => self.branches[branch].bounds.union(),
                 };
-                self.branches[number].hulls.set(lane, hull);
+                self.branches[number].bounds.set(lane, bounds);
             }
         }
     }
 }
 
-/// Copies the boxes of `leaves` into `blocks`, and finds each leaf's hull.
+/// Copies the boxes of `leaves` into `blocks`, and finds each leaf's bounds.
 #[inline(always)]
 fn pack<S: Simd>(
     simd: S,
-    stage: &Stage,
+    presorted: &Presorted,
     boxes: &[Aabb],
     keys: &[Key],
     leaves: &mut [Leaf],
     blocks: &mut [Block],
 ) {
-    let (boxes, mut blocks) = (stage.boxes(boxes), blocks.iter_mut());
+    let (boxes, mut blocks) = (presorted.boxes(boxes), blocks.iter_mut());
     for leaf in leaves {
-        let mut hull = Hull::new(simd);
+        let mut bounds = Union::new(simd);
         let keys = &keys[leaf.keys.start as usize..leaf.keys.end as usize];
         for (keys, block) in keys.chunks(LANES).zip(&mut blocks) {
             *block = Block::gather(simd, boxes, keys);
-            hull.add(&block.boxes.load(simd));
-            stage.restore(&mut block.ids);
+            bounds.add(&block.boxes.load(simd));
+            presorted.restore(&mut block.ids);
         }
-        leaf.hull = hull.finish();
+        leaf.bounds = bounds.finish();
     }
 }

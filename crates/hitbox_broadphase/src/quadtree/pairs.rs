@@ -1,14 +1,14 @@
 //! Finds pairs leaf by leaf.
 //!
-//! A leaf's *visitors* are the boxes of other leaves that reach into its hull. The leaf's boxes
-//! meet each other and the visitors in a [`Room`]. Within one tree only later leaves send visitors,
-//! so each pair comes once.
+//! A leaf's *neighbors* are the boxes of other leaves that reach into its bounds. The leaf's boxes
+//! meet each other and the neighbors in a [`LeafScratch`]. Within one tree only later leaves give
+//! neighbors, so each pair comes once.
 
 use core::ops::{ControlFlow, Range};
 
 use fearless_simd::{prelude::*, u32x4};
 
-use super::{Branch, Quadtree, leaf_pairs::Room, walk::LeafWalk};
+use super::{Branch, Quadtree, leaf_pairs::LeafScratch, walk::LeafWalk};
 use crate::{
     simd::LaneSet,
     stream::{PairStream, matches::Matches},
@@ -22,24 +22,24 @@ impl Quadtree {
         simd: S,
         leaves: Range<usize>,
         other: Option<&Self>,
-        room: &mut Room,
+        scratch: &mut LeafScratch,
         stream: &mut PairStream,
     ) -> ControlFlow<()> {
-        let mut search = LeafWalk::new();
+        let mut walk = LeafWalk::new();
         let partner = other.unwrap_or(self);
         for number in leaves {
             let leaf = &self.leaves[number];
-            room.seat_hosts(simd, &self.blocks[leaf.blocks()], leaf.len());
+            scratch.load_leaf(simd, &self.blocks[leaf.blocks()], leaf.len());
 
             let first_leaf = if other.is_some() { 0 } else { number + 1 };
-            let mut visitors = Matches::new(stream.matches);
-            search.restart(partner, first_leaf < partner.leaves.len());
-            while let Some(neighbor) = search.next(
+            let mut neighbors = Matches::new(stream.matches);
+            walk.restart(partner, first_leaf < partner.leaves.len());
+            while let Some(neighbor) = walk.next(
                 partner,
                 #[inline(always)]
                 |_, branch: &Branch| {
                     let late = u32x4::simd_from(simd, branch.leaf_ends).simd_gt(first_leaf as u32);
-                    branch.hulls.load(simd).overlapping(&leaf.hull) & LaneSet::of(late)
+                    branch.bounds.load(simd).overlapping(&leaf.bounds) & LaneSet::of(late)
                 },
             ) {
                 let neighbor = &partner.leaves[neighbor];
@@ -47,20 +47,20 @@ impl Quadtree {
                     .iter()
                     .zip(neighbor.first_block..)
                 {
-                    visitors.push(
+                    neighbors.push(
                         number,
-                        block.boxes.load(simd).overlapping(&leaf.hull).0.into(),
+                        block.boxes.load(simd).overlapping(&leaf.bounds).0.into(),
                     );
-                    if visitors.room() == 0 {
-                        room.seat_visitors(&partner.blocks, &mut visitors);
+                    if neighbors.free_entries() == 0 {
+                        scratch.add_neighbors(&partner.blocks, &mut neighbors);
                     }
                 }
             }
-            room.seat_visitors(&partner.blocks, &mut visitors);
+            scratch.add_neighbors(&partner.blocks, &mut neighbors);
 
-            // A stray would stretch the hull, and a sparse leaf fills little of its cell.
-            let region = leaf.hull.intersection(leaf.square.bounds());
-            room.pair_up(simd, region, other.is_none(), stream)?;
+            // An outlier would stretch the bounds, and a sparse leaf fills little of its cell.
+            let region = leaf.bounds.intersection(leaf.square.bounds());
+            scratch.find_pairs(simd, region, other.is_none(), stream)?;
         }
         ControlFlow::Continue(())
     }

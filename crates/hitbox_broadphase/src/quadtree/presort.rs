@@ -19,12 +19,12 @@ const DIGITS: u8 = 4;
 
 /// The copies of a group's boxes and ids, or nothing if the group is small.
 #[derive(Default)]
-pub(super) struct Stage {
+pub(super) struct Presorted {
     boxes: Vec<Aabb>,
     ids: Vec<BoxId>,
 }
 
-impl Stage {
+impl Presorted {
     /// Makes room for a group of `len` boxes, and cuts it into parts of `part_len`.
     pub fn refit(&mut self, len: usize, part_len: usize) -> impl Iterator<Item = Part<'_>> {
         let len = if len < BOXES_WORTH_PRESORTING { 0 } else { len };
@@ -59,7 +59,7 @@ impl Stage {
     }
 }
 
-/// One task's share of a [`Stage`].
+/// One task's share of a [`Presorted`].
 pub(super) struct Part<'a> {
     first: usize,
     boxes: &'a mut [Aabb],

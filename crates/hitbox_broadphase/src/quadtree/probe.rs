@@ -26,7 +26,7 @@ impl Quadtree {
                 self,
                 #[inline(always)]
                 |number, branch: &Branch| {
-                    let met = probe.meets(&branch.hulls.load(simd));
+                    let met = probe.meets(&branch.bounds.load(simd));
                     match unions {
                         Some(unions) => met & unions.children_matching(number, probe.layers),
                         None => met,

@@ -23,7 +23,7 @@ impl Quadtree {
             match stack[len].node() {
                 Node::Branch(branch) => {
                     let branch = &self.branches[branch];
-                    for lane in branch.hulls.load(simd).touching(region) {
+                    for lane in branch.bounds.load(simd).touching(region) {
                         stack[len] = branch.children[lane];
                         len += 1;
                     }
@@ -58,7 +58,7 @@ impl Quadtree {
                 _ if distance > cast.max_distance => {}
                 Node::Branch(branch) => {
                     let (branch, first) = (&self.branches[branch], len);
-                    let (lanes, distances) = cast.meets(simd, &branch.hulls.load(simd));
+                    let (lanes, distances) = cast.meets(simd, &branch.bounds.load(simd));
                     for lane in lanes {
                         stack[len] = (distances[lane], branch.children[lane]);
                         len += 1;

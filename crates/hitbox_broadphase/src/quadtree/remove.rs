@@ -18,7 +18,7 @@ impl Quadtree {
         };
         let may_hold = |_, branch: &Branch| {
             LaneSet(branch.nodes().fold(0, |lanes, (lane, _)| {
-                lanes | u32::from(!sticks_out(branch.hulls.get(lane))) << lane
+                lanes | u32::from(!sticks_out(branch.bounds.get(lane))) << lane
             }))
         };
         let mut walk = LeafWalk::new();

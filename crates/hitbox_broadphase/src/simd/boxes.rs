@@ -41,7 +41,7 @@ impl<const N: usize> Packed<N> {
     }
 
     /// The smallest box around all of them.
-    pub fn hull(&self) -> Aabb {
+    pub fn union(&self) -> Aabb {
         (0..N)
             .map(|lane| self.get(lane))
             .fold(Aabb::NOWHERE, Aabb::union)
@@ -193,9 +193,9 @@ impl<S: Simd> Wide<f32x16<S>> {
 }
 
 /// The smallest box around many, gathered lane by lane.
-pub(crate) struct Hull<S: Simd>(Wide<f32x16<S>>);
+pub(crate) struct Union<S: Simd>(Wide<f32x16<S>>);
 
-impl<S: Simd> Hull<S> {
+impl<S: Simd> Union<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         Self(Wide {
@@ -275,11 +275,11 @@ mod tests {
             assert_eq!(wide.distances_squared(other.min)[lane], x * x + y * y);
         }
 
-        let (mut hull, mut fenced) = (Hull::new(simd), Hull::new(simd));
-        hull.add(&wide);
+        let (mut bounds, mut fenced) = (Union::new(simd), Union::new(simd));
+        bounds.add(&wide);
         fenced.add_within(&wide, &other);
         assert_eq!(
-            Some(hull.finish()),
+            Some(bounds.finish()),
             boxes.iter().copied().reduce(Aabb::union)
         );
         let inside = boxes

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 
-/// Which of the cells `0..=last` holds each coordinate. Strays get the first or the last.
+/// Which of the cells `0..=last` holds each coordinate. Outliers get the first or the last.
 #[inline(always)]
 pub(crate) fn cell_numbers<S: Simd>(
     coordinates: f32x16<S>,

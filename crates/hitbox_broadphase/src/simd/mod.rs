@@ -14,9 +14,9 @@ mod transpose;
 mod twin;
 
 pub(crate) use block::Block;
-pub(crate) use boxes::{Floats, Hull, Packed, Wide, overlap};
+pub(crate) use boxes::{Floats, Packed, Union, Wide, overlap};
 pub(crate) use cells::{cell_numbers, morton_codes};
 pub(crate) use lanes::{LANES, LaneSet, lanes};
 pub(crate) use layers::equal_to;
-pub(crate) use quantized::{COARSE_LANES, Coarse, Ruler};
+pub(crate) use quantized::{QUANTIZED_LANES, Quantized, Quantizer};
 pub(crate) use transpose::any_touches;

@@ -54,7 +54,7 @@ impl<'a> Matches<'a> {
 
     /// How many more comparisons may be pushed.
     #[inline(always)]
-    pub fn room(&self) -> usize {
+    pub fn free_entries(&self) -> usize {
         WAITING - self.len
     }
 
@@ -115,7 +115,7 @@ mod tests {
             let lanes = (0..64).filter(|lane| mask >> lane & 1 == 1);
             expected.extend(lanes.map(|lane| Match { tag, lane }));
             matches.push(tag, mask);
-            if matches.room() == 0 || tag == 1999 {
+            if matches.free_entries() == 0 || tag == 1999 {
                 while let Some(some) = matches.take() {
                     found.extend_from_slice(some);
                 }

@@ -140,7 +140,7 @@ impl<S: Simd> Matcher<'_, '_, S> {
     pub fn test(&mut self, bounds: &Aabb, id: BoxId, lanes: LaneSet) -> ControlFlow<()> {
         let lanes = self.boxes.overlapping(bounds) & lanes;
         self.matches.push(id.to_bits(), lanes.0.into());
-        if self.matches.room() == 0 {
+        if self.matches.free_entries() == 0 {
             self.finish()?;
         }
         ControlFlow::Continue(())
