@@ -22,6 +22,9 @@ pub(super) fn pairs<S: Simd>(
             continue;
         };
         let boxes = block.boxes.load(simd);
+        if !boxes.overlap_any(few.iter().map(|probe| &probe.bounds)) {
+            continue;
+        }
         for probe in few {
             for lane in probe.meets(&boxes) & lanes {
                 batch.push([probe.id, block.ids[lane]])?;

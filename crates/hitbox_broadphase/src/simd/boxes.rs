@@ -3,7 +3,7 @@
 use fearless_simd::{dispatch, f32x4, f32x16, prelude::*};
 
 use super::lanes::{LANES, LaneSet, lanes};
-use crate::aabb::Aabb;
+use crate::{aabb::Aabb, work};
 
 /// `N` boxes in memory, stored by coordinate. Unused lanes hold [`Aabb::NOWHERE`].
 #[derive(Clone, Copy, Debug)]
@@ -115,12 +115,32 @@ impl<V: Copy> Wide<V> {
     where
         V: Floats<S>,
     {
-        LaneSet::of(
-            self.min[0].simd_lt(other.max[0])
-                & self.max[0].simd_gt(other.min[0])
-                & self.min[1].simd_lt(other.max[1])
-                & self.max[1].simd_gt(other.min[1]),
-        )
+        LaneSet::of(self.overlap_mask(other))
+    }
+
+    /// Whether any of the boxes overlaps any of the `others`. It asks for lanes only once.
+    #[inline(always)]
+    pub fn overlap_any<'a, S: Simd>(&self, others: impl Iterator<Item = &'a Aabb>) -> bool
+    where
+        V: Floats<S>,
+    {
+        let mut any = self.overlap_mask(&Aabb::NOWHERE);
+        for other in others {
+            work::add(1);
+            any |= self.overlap_mask(other);
+        }
+        any.any_true()
+    }
+
+    #[inline(always)]
+    fn overlap_mask<S: Simd>(&self, other: &Aabb) -> V::Mask
+    where
+        V: Floats<S>,
+    {
+        self.min[0].simd_lt(other.max[0])
+            & self.max[0].simd_gt(other.min[0])
+            & self.min[1].simd_lt(other.max[1])
+            & self.max[1].simd_gt(other.min[1])
     }
 
     /// The boxes that overlap or touch `other`.
@@ -258,6 +278,12 @@ mod tests {
         assert_eq!(
             wide.overlapping(&other),
             lanes_where(&|b| b.overlaps(&other))
+        );
+        let others = [other, random_box(rng)];
+        let overlaps_one = |b: &Aabb| others.iter().any(|other| b.overlaps(other));
+        assert_eq!(
+            wide.overlap_any(others.iter()),
+            boxes.iter().any(overlaps_one)
         );
         let touches =
             |b: &Aabb| (0..2).all(|i| b.min[i] <= other.max[i] && other.min[i] <= b.max[i]);

@@ -7,16 +7,26 @@ use crate::layers::Layers;
 /// Those of `all` that equal `value`, one bit each.
 #[inline(always)]
 pub(crate) fn equal_to<S: Simd>(simd: S, all: &[Layers; 32], value: Layers) -> u32 {
-    let mut bits = 0;
-    for (number, eight) in all.as_chunks::<8>().0.iter().enumerate() {
-        let mut numbers = [0; 8];
-        for (number, &layers) in numbers.iter_mut().zip(eight) {
-            *number = as_number(layers);
-        }
-        let equal = u64x8::simd_from(simd, numbers).simd_eq(as_number(value));
-        bits |= (equal.to_bitmask() as u32) << (8 * number);
+    let value = as_number(value);
+    // Layers mostly come in long runs, and this is far cheaper than a bit for each.
+    if all
+        .iter()
+        .fold(0, |bits, &layers| bits | (as_number(layers) ^ value))
+        == 0
+    {
+        return u32::MAX;
     }
-    bits
+    eight_equal_to(simd, all, 0, value)
+        | eight_equal_to(simd, all, 8, value)
+        | eight_equal_to(simd, all, 16, value)
+        | eight_equal_to(simd, all, 24, value)
+}
+
+/// The same for eight of them, from the `first` on.
+#[inline(always)]
+fn eight_equal_to<S: Simd>(simd: S, all: &[Layers; 32], first: usize, value: u64) -> u32 {
+    let eight = u64x8::from_fn(simd, |lane| as_number(all[first + lane]));
+    (eight.simd_eq(value).to_bitmask() as u32) << first
 }
 
 /// Both masks, as they lie in memory.
@@ -40,6 +50,7 @@ mod tests {
             .map(|lane| u32::from(all[lane] == value) << lane)
             .sum();
         assert_eq!(equal_to(simd, &all, value), plain);
+        assert_eq!(equal_to(simd, &[value; 32], value), u32::MAX);
     }
 
     twin_test!(the_comparison_equals_its_plain_twin, check);
