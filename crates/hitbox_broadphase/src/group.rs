@@ -66,6 +66,11 @@ impl Group {
     /// Adds slots that come in no earlier word than any that it has.
     #[inline(always)]
     pub fn add(&mut self, word: Word) {
+        debug_assert!(
+            self.words
+                .last()
+                .is_none_or(|last| last.number <= word.number)
+        );
         match self.words.last_mut() {
             Some(last) if last.number == word.number => last.bits |= word.bits,
             _ => self.words.push(word),
@@ -112,6 +117,7 @@ impl Group {
                 ids.extend(word.slots().map(|slot| self.id(slot)));
             }
         }
+        debug_assert_eq!(ids.len(), self.len);
     }
 
     /// Its boxes for a scan. `boxes` are those of its partition.

@@ -27,6 +27,8 @@
 //! // The third square only touches the second.
 //! assert_eq!(found, [(0, 1)]);
 //! ```
+//!
+//! To learn the method from the source, start with `src/quadtree/plain.rs`.
 
 mod aabb;
 mod brute_force;

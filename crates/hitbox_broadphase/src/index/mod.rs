@@ -22,8 +22,9 @@ use crate::{
 
 /// Boxes with layers, in two [`Set`]s, and a linear quadtree for each group of them.
 ///
-/// A tree is built when a [`PairSearch`](crate::PairSearch) or a query first needs it, and is kept
-/// until its set is refilled. A query builds it on its own thread.
+/// A tree is built when a [`PairSearch`](crate::PairSearch) needs it, and is kept until its set is
+/// refilled. Queries scan a large moving group until enough have come to pay for its tree. The
+/// query that builds a tree does so on its own thread.
 pub struct Index {
     partitions: [GroupedBoxes; 3],
     /// For each moving class, the classes of each partition that it pairs with.

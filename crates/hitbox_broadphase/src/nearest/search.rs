@@ -92,8 +92,8 @@ impl Search<'_> {
         // A spare lane is on no layer.
         let wanted = self.wanted(simd, &node.member_of).to_bitmask();
         let mut queue = LaneQueue::new([bounds], wanted & !done);
-        while let Some((lane, _)) = queue.next(list.limit, |lane| node.ranks[lane % LANES]) {
-            match node.children[lane % LANES] {
+        while let Some((lane, _)) = queue.next(list.limit, |lane| node.ranks[lane]) {
+            match node.children[lane] {
                 Target::WideNode(child) => self.node(simd, child as usize, 0, list),
                 Target::Leaf(start) => self.leaf(simd, start, list),
             }

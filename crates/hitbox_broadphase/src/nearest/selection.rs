@@ -117,7 +117,7 @@ impl<S: Simd> TopTwo<S> {
     #[inline(always)]
     pub fn least(&self) -> (f32, usize, usize) {
         let least = self.first.reduce_min();
-        let lane = self.first.simd_eq(least).to_bitmask().trailing_zeros() as usize % LANES;
+        let lane = self.first.simd_eq(least).to_bitmask().trailing_zeros() as usize;
         (f32::from_bits(least), self.blocks[lane] as usize, lane)
     }
 }

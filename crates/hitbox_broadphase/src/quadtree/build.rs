@@ -195,6 +195,8 @@ impl Builder<'_> {
     }
 
     fn is_leaf(&self, cell: &PendingCell) -> bool {
+        // Depth grows by one with each branch, and no branch is made at the limit.
+        debug_assert!(cell.depth <= MAX_DEPTH);
         cell.keys.len() <= self.capacity
             || cell.square.level >= self.last_level
             || cell.depth == MAX_DEPTH
@@ -319,7 +321,10 @@ impl Builder<'_> {
     }
 
     fn leaf(&mut self, cell: &PendingCell) -> Child {
+        // A branch skips empty quadrants, and leaves are made in the order of their keys.
         let leaves = &mut self.tree.leaves;
+        let end = leaves.last().map_or(0, |leaf| leaf.keys.end as usize);
+        debug_assert!(!cell.keys.is_empty() && cell.keys.start == end);
         leaves.push(Leaf {
             square: cell.square,
             bounds: Aabb::NOWHERE,

@@ -11,7 +11,7 @@ use crate::{
     aabb::Aabb,
     buffer::Buffer,
     id::BoxId,
-    simd::{Block, LANES, QUANTIZED_LANES, Quantized, Quantizer, overlap},
+    simd::{Block, QUANTIZED_LANES, Quantized, Quantizer, overlap},
     stream::{
         Batch, PairStream,
         matches::{Match, Matches},
@@ -57,10 +57,7 @@ impl LeafScratch {
             self.require(self.len);
             let entries = self.boxes[first..].iter_mut().zip(&mut self.ids[first..]);
             for (neighbor, (bounds, id)) in neighbors.iter().zip(entries) {
-                let (block, lane) = (
-                    &blocks[neighbor.tag as usize],
-                    neighbor.lane as usize % LANES,
-                );
+                let (block, lane) = (&blocks[neighbor.tag as usize], neighbor.lane as usize);
                 (*bounds, *id) = (block.boxes.get(lane), block.ids[lane]);
             }
         }
@@ -103,7 +100,7 @@ impl LeafScratch {
                     others.load(simd).touching(bounds) & in_row(first, first_other..self.len);
                 let other_row = if first == first_own { 0 } else { u64::MAX };
                 while near != 0 {
-                    let lane = near.trailing_zeros() as usize % ROW;
+                    let lane = near.trailing_zeros() as usize;
                     // In its own row, a box meets only those that come before it.
                     let earlier = !near & (near - 1) | other_row;
                     touches.push(
@@ -112,6 +109,7 @@ impl LeafScratch {
                     );
                     near &= near - 1;
                 }
+                // The next row may push one comparison for each of its lanes.
                 if touches.free_entries() < ROW || first + ROW >= self.len {
                     while let Some(touches) = touches.take() {
                         self.keep_overlaps(first_own, touches, &mut stream.batch)?;
@@ -137,7 +135,7 @@ impl LeafScratch {
             touches,
             #[inline(always)]
             |touch| {
-                let (own, other) = (touch.lane as usize % ROW, touch.tag as usize);
+                let (own, other) = (touch.lane as usize, touch.tag as usize);
                 let overlaps = overlap(&own_boxes[own], &boxes[other]);
                 ([ids[other], own_ids[own]], overlaps)
             },

@@ -18,6 +18,8 @@ mod morton;
 pub(crate) mod outliers;
 mod pack;
 mod pairs;
+#[cfg(test)]
+mod plain;
 pub(crate) mod presort;
 mod probe;
 mod query;

@@ -61,8 +61,10 @@ impl<'a> Matches<'a> {
     /// Whether any lane matched is a coin toss, so the mask is written, and then kept or not.
     #[inline(always)]
     pub fn push(&mut self, tag: u32, mask: u64) {
-        self.space.tags[self.len % WAITING] = tag;
-        self.space.masks[self.len % WAITING] = mask;
+        // Each caller takes the matches out before its free entries run out.
+        assert!(self.len < WAITING, "the queue of matches is full");
+        self.space.tags[self.len] = tag;
+        self.space.masks[self.len] = mask;
         self.len += usize::from(mask != 0);
     }
 
@@ -80,7 +82,7 @@ impl<'a> Matches<'a> {
         } = self.space;
         let mut len = 0;
         while self.taken < self.len && len + u64::BITS as usize <= MOST_MATCHES {
-            let (tag, mut mask) = (tags[self.taken % WAITING], masks[self.taken % WAITING]);
+            let (tag, mut mask) = (tags[self.taken], masks[self.taken]);
             let mut next = len;
             len += mask.count_ones() as usize;
             self.taken += 1;

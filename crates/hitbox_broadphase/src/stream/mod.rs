@@ -9,7 +9,7 @@ use fearless_simd::{Simd, f32x16};
 use crate::{
     aabb::Aabb,
     id::BoxId,
-    simd::{Block, LANES, LaneSet, Wide},
+    simd::{Block, LaneSet, Wide},
     stream::matches::{MOST_MATCHES, Match, MatchSpace, Matches},
     work,
 };
@@ -61,7 +61,7 @@ impl Batch<'_> {
             self.flush()?;
         }
         work::add(1);
-        self.pairs[self.len % BATCH] = pair;
+        self.pairs[self.len] = pair;
         self.len += 1;
         ControlFlow::Continue(())
     }
@@ -80,7 +80,8 @@ impl Batch<'_> {
         let (pairs, mut len) = (&mut *self.pairs, self.len);
         for &found in matches {
             let is_kept;
-            (pairs[len % BATCH], is_kept) = pair_of(found);
+            // The flush has made room for all the matches, which are at most half a batch.
+            (pairs[len], is_kept) = pair_of(found);
             len += usize::from(is_kept);
         }
         self.len = len;
@@ -160,8 +161,7 @@ impl<S: Simd> Matcher<'_, '_, S> {
     #[inline(always)]
     pub fn finish(&mut self) -> ControlFlow<()> {
         let ids = &self.block.ids;
-        let pair =
-            |Match { tag, lane }| ([BoxId::from_bits(tag), ids[lane as usize % LANES]], true);
+        let pair = |Match { tag, lane }| ([BoxId::from_bits(tag), ids[lane as usize]], true);
         while let Some(matches) = self.matches.take() {
             self.batch.add(matches, pair)?;
         }
