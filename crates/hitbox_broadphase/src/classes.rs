@@ -66,6 +66,8 @@ impl Classes {
         self.mixed = None;
         self.words.reuse();
         dispatch!(simd, simd => self.add_all(simd, layers));
+        // Scenery may not be filled again for a long time, so a spike is given back now.
+        self.words.fit(self.words.len());
     }
 
     #[inline(always)]

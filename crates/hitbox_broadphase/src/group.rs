@@ -112,7 +112,9 @@ impl Group {
         ids.fit(self.len);
         for word in &self.words {
             if word.bits == u32::MAX {
-                ids.extend((0..WORD).map(|bit| self.id(word.first_slot() + bit)));
+                let first = self.id(word.first_slot()).to_bits();
+                let id = |bit| BoxId::from_bits(first + bit as u32);
+                ids.extend_from_slice(&core::array::from_fn::<_, WORD, _>(id));
             } else {
                 ids.extend(word.slots().map(|slot| self.id(slot)));
             }

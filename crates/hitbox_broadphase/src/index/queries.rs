@@ -35,9 +35,9 @@ impl Index {
     /// Calls `visit` for each box on a layer in `mask` that overlaps or touches `region`.
     pub fn touching(&self, region: Aabb, mask: u32, mut visit: impl FnMut(BoxId)) {
         for group in self.groups_on(mask) {
+            let admits = self.admits(group, mask, move |band| band.touches(&region));
             let visit = &mut |id| {
-                let is_missed = |band: Band| !band.touches(&region);
-                if self.is_on(group, id, mask) && !self.band(group, id).is_some_and(is_missed) {
+                if admits(id) {
                     visit(id);
                 }
             };
@@ -54,14 +54,8 @@ impl Index {
     pub fn cast(&self, cast: Cast, mask: u32, mut visit: impl FnMut(BoxId) -> f32) {
         let mut shortened = cast;
         for group in self.groups_on(mask) {
-            let visit = &mut |id| {
-                let is_missed = |band: Band| band.is_missed_by(&cast);
-                if self.is_on(group, id, mask) && !self.band(group, id).is_some_and(is_missed) {
-                    visit(id)
-                } else {
-                    f32::INFINITY
-                }
-            };
+            let admits = self.admits(group, mask, move |band| !band.is_missed_by(&cast));
+            let visit = &mut |id| if admits(id) { visit(id) } else { f32::INFINITY };
             if tree_pays(group, CAST_COST) || group.tree.get().is_some() {
                 self.query_tree(group)
                     .cast(self.simd, &mut shortened, visit);
@@ -130,14 +124,20 @@ impl Index {
         groups.filter(move |group| is_wanted(group, mask))
     }
 
-    #[inline]
-    fn is_on(&self, group: &Group, id: BoxId, mask: u32) -> bool {
-        self.contents_around(group).layers[id.slot()].member_of & mask != 0
-    }
-
-    #[inline]
-    fn band(&self, group: &Group, id: BoxId) -> Option<Band> {
-        group.has_spines().then(|| self.spine_of(id))?.map(Band::of)
+    /// Tells whether a box of `group` is on a layer in `mask`, and any spine of it `is_met`.
+    #[inline(always)]
+    fn admits(
+        &self,
+        group: &Group,
+        mask: u32,
+        is_met: impl Fn(Band) -> bool,
+    ) -> impl Fn(BoxId) -> bool {
+        let (layers, has_spines) = (&self.contents_around(group).layers[..], group.has_spines());
+        #[inline(always)]
+        move |id| {
+            layers[id.slot()].member_of & mask != 0
+                && (!has_spines || self.spine_of(id).map(Band::of).is_none_or(&is_met))
+        }
     }
 
     #[inline]

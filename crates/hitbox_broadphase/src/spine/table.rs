@@ -3,6 +3,7 @@
 use super::Spine;
 use crate::{
     buffer::Buffer,
+    sample::sample,
     slots::{WORD, Word},
 };
 
@@ -106,7 +107,7 @@ fn usual_length(spines: &[Spine]) -> f32 {
     if spines.is_empty() {
         return 0.0;
     }
-    let samples: [Spine; SAMPLES] = crate::sample::sample(spines);
+    let samples: [Spine; SAMPLES] = sample(spines);
     let shares = samples.map(|spine| spine.length().to_bits() / SAMPLES as u32);
     f32::from_bits(shares.iter().sum())
 }
