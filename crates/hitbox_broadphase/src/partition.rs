@@ -28,7 +28,7 @@ pub struct Contents {
     pub boxes: Vec<Aabb>,
     /// By slot. A box with [`Layers::NONE`], or beyond the last of these, is left out.
     pub layers: Vec<Layers>,
-    /// In any order.
+    /// In any order, but that of their slots is the fastest.
     pub spines: Vec<Spine>,
 }
 

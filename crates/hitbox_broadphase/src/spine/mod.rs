@@ -25,7 +25,8 @@ impl Spine {
     /// The longer side of the box around its line.
     #[inline]
     pub(crate) fn length(&self) -> f32 {
-        self.travel[0].abs().max(self.travel[1].abs())
+        let [x, y] = self.travel.map(f32::abs);
+        if x > y { x } else { y }
     }
 
     /// Were it cut into equal pieces, each at least twice as long as it is wide, how many beyond

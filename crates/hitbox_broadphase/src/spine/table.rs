@@ -37,33 +37,42 @@ struct Entry {
 pub(crate) struct SpineTable {
     /// Empty if there are no spines.
     entries: Vec<Entry>,
-    /// The positions of the spines, in the order of their slots.
+    /// The positions of the spines, in the order of their slots. Empty if they came in that order.
     positions: Vec<u32>,
 }
 
 impl SpineTable {
-    /// Passes over spines beyond the number of `slots`.
+    /// A spine beyond the number of `slots` does no harm.
     pub fn rebuild(&mut self, spines: &[Spine], slots: usize) {
         let slots = if spines.is_empty() { 0 } else { slots };
         self.entries.clear();
         self.entries.refit(slots.div_ceil(WORD), Entry::default());
-        let spines_in_range = || {
-            let numbered = spines.iter().zip(0..);
-            numbered.filter(|(spine, _)| (spine.slot as usize) < slots)
-        };
         let long = usual_length(spines) * LONG_LENGTHS;
-        for (spine, _) in spines_in_range() {
-            let Word { number, bits } = Word::of(spine.slot as usize);
-            let entry = &mut self.entries[number as usize];
-            entry.spined |= bits;
-            entry.long |= bits * u32::from(spine.length() > long);
+        let (mut are_in_order, mut next_slot) = (true, 0);
+        for run in spines.chunk_by(|a, b| a.slot / WORD as u32 == b.slot / WORD as u32) {
+            let Some(entry) = self.entries.get_mut(run[0].slot as usize / WORD) else {
+                are_in_order = false;
+                continue;
+            };
+            let mut updated = *entry;
+            for spine in run {
+                let bit = Word::of(spine.slot as usize).bits;
+                updated.spined |= bit;
+                updated.long |= bit * u32::from(spine.length() > long);
+                are_in_order &= spine.slot >= next_slot;
+                next_slot = spine.slot + 1;
+            }
+            *entry = updated;
         }
         let mut total = 0;
         for entry in &mut self.entries {
             (entry.before, total) = (total, total + entry.spined.count_ones());
         }
+        if are_in_order {
+            return self.positions.reuse();
+        }
         self.positions.refit(total as usize, 0);
-        for (spine, position) in spines_in_range() {
+        for (spine, position) in spines.iter().zip(0..) {
             if let Some(rank) = self.rank(spine.slot as usize) {
                 self.positions[rank] = position;
             }
@@ -82,7 +91,12 @@ impl SpineTable {
     /// Where the spine of `slot` is among those that the table was built from.
     #[inline(always)]
     pub fn position_of(&self, slot: usize) -> Option<usize> {
-        Some(self.positions[self.rank(slot)?] as usize)
+        let rank = self.rank(slot)?;
+        Some(
+            self.positions
+                .get(rank)
+                .map_or(rank, |&position| position as usize),
+        )
     }
 
     /// Calls `visit` with the slots of `word` that are of each kind, if there are any.

@@ -31,6 +31,11 @@ fn forest(seed: u64) -> Scene {
             }
         }
     }
+    if seed.is_multiple_of(3) {
+        for contents in &mut scene.0 {
+            contents.spines.sort_by_key(|spine| spine.slot);
+        }
+    }
     scene
 }
 
