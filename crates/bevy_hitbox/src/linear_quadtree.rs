@@ -6,6 +6,7 @@ use bevy::ecs::{entity::Entity, resource::Resource};
 use bevy::math::Rect;
 use hitbox_broadphase::{Aabb, BoxId, Index, Partition};
 
+use crate::geometry::packed::PackedShape;
 use crate::history::table::Member;
 use crate::layers::HitLayers;
 use crate::proxies::Proxies;
@@ -82,7 +83,7 @@ impl LinearQuadtree {
         self.index.remove(id);
         let set = &mut self.proxies.sets[Partition::Settled as usize];
         let entity = core::mem::replace(&mut set.entities[id.slot()], Entity::PLACEHOLDER);
-        if set.shapes[id.slot()].take().is_none() {
+        if core::mem::replace(&mut set.shapes[id.slot()], PackedShape::NONE).is_none() {
             set.skipped.retain(|skipped| skipped.entity != entity);
         }
         set.vacancies += 1;
@@ -97,7 +98,8 @@ impl fmt::Debug for LinearQuadtree {
     }
 }
 
-fn to_rect(bounds: Aabb) -> Rect {
+#[inline]
+pub(crate) fn to_rect(bounds: Aabb) -> Rect {
     Rect {
         min: bounds.min.into(),
         max: bounds.max.into(),

@@ -4,7 +4,10 @@ use bevy::math::{Affine2, Affine3A, Isometry2d, Mat2, Quat, Vec2, Vec4, Vec4Swiz
 use bevy::transform::components::{GlobalTransform, Transform};
 
 /// How far rounding may carry the matrix of a quarter or half turn from its true value.
-const TURN_ROUNDING: f32 = 1e-6;
+pub(crate) const TURN_ROUNDING: f32 = 1e-6;
+
+/// Adding this leaves no bits for a fraction. Not all processors have an instruction to round.
+pub(crate) const ROUNDING_SHIFT: f32 = (3 << 22) as f32;
 
 /// A position, rotation and scale in the plane, for testing a [`Collider`](crate::Collider) that
 /// is on no entity.
@@ -47,9 +50,7 @@ fn rotation_in_plane(rotation: Quat) -> Vec4 {
 /// Takes the rounding out of the matrix of a whole number of quarter turns.
 #[inline(always)]
 fn snap_rotation(entries: Vec4) -> Vec4 {
-    // Adding this leaves no bits for a fraction. Not all processors have an instruction to round.
-    const SHIFT: f32 = (3 << 22) as f32;
-    let whole = (entries + SHIFT) - SHIFT;
+    let whole = (entries + ROUNDING_SHIFT) - ROUNDING_SHIFT;
     core::hint::select_unpredictable(entries.abs_diff_eq(whole, TURN_ROUNDING), whole, entries)
 }
 

@@ -65,6 +65,10 @@ impl CollisionSettings {
         }
     }
 
+    pub(crate) fn simd(&self) -> fearless_simd::Level {
+        self.instruction_set.for_index().level()
+    }
+
     pub(crate) fn max_candidate_pairs(&self) -> usize {
         self.max_hits.saturating_mul(4)
     }

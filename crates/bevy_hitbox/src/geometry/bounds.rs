@@ -3,7 +3,7 @@
 use bevy::math::{DVec2, Rect, Vec2, Vec4, Vec4Swizzles};
 
 use super::frame::Frame;
-use super::world_shape::{PosedShape, RoundedBox, WorldShape};
+use super::world_shape::{RoundedBox, WorldShape};
 use crate::shape::outline::{FEW_POINTS, Outline};
 
 /// A spine is worth having if the shape's box is this many times what the spine covers of it.
@@ -21,7 +21,7 @@ pub(crate) struct Spine {
 
 impl WorldShape<'_> {
     /// The tight box, to within rounding. Shapes whose boxes only touch do not hit.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn bounds(&self) -> Rect {
         match *self {
             Self::RoundedBox(rounded_box) => rounded_box.bounds(),
@@ -39,30 +39,21 @@ impl WorldShape<'_> {
 
     /// The spine of the shape as it moved by `motion` to where it is now, if it is worth having.
     /// That depends on nothing but the two.
-    #[inline(always)]
     pub(crate) fn spine(&self, motion: Vec2) -> Option<Spine> {
         let RoundedBox { core, radius } = self.enclosing_box();
-        // Most shapes are too stout, which this tells in a few instructions.
-        let sizes = core.packed_axes().abs();
-        let half_size = (sizes + sizes.zwzw()).xy() + 0.5 * motion.abs();
-        let lengths = sizes + sizes.yxwz();
-        let half_width = radius + 0.5 * lengths.min(lengths.zwzw()).x;
-        let may_be_long = half_size.cmpgt(Vec2::splat(WORTHWHILE_RATIO * half_width));
-        may_be_long
-            .all()
-            .then(|| find_spine(core, radius, motion))?
+        find_spine(core, radius, motion)
     }
 
     #[inline(always)]
     fn enclosing_box(&self) -> RoundedBox {
         let (core, radius) = match *self {
-            PosedShape::RoundedBox(rounded_box) => return rounded_box,
-            PosedShape::Oval { frame, .. } => (frame, 0.0),
-            PosedShape::Segment([a, b]) => {
+            Self::RoundedBox(rounded_box) => return rounded_box,
+            Self::Oval { frame, .. } => (frame, 0.0),
+            Self::Segment([a, b]) => {
                 let (origin, axes) = (a.midpoint(b), [Vec2::ZERO, (b - a) / 2.0]);
                 (Frame { axes, origin }, 0.0)
             }
-            PosedShape::Outline { frame, outline } => {
+            Self::Outline { frame, outline } => {
                 let local = outline.oriented_box();
                 let [first, second] = local.half_axes;
                 let core = Frame {
@@ -93,6 +84,13 @@ impl RoundedBox {
     }
 }
 
+/// Whether a shape is thin enough beside its box that looking for its spine is worth it.
+#[inline(always)]
+pub(crate) fn may_have_spine(bounds: Rect, half_width: f32) -> bool {
+    let least = 2.0 * WORTHWHILE_RATIO * half_width;
+    (bounds.width() > least) & (bounds.height() > least)
+}
+
 /// The box of a shape that moved by `motion` to `bounds`. It has room to spare, since a sweep with
 /// no width hits what it only touches.
 #[inline(always)]
@@ -116,7 +114,7 @@ fn around(low: Vec2, high: Vec2, origin: Vec2) -> Rect {
 }
 
 #[inline(always)]
-fn outline_bounds(frame: Frame, outline: &Outline) -> Rect {
+pub(super) fn outline_bounds(frame: Frame, outline: &Outline) -> Rect {
     if outline.points.len() > FEW_POINTS || outline.radius != 0.0 {
         return bounds_by_support(frame, outline);
     }
@@ -147,7 +145,7 @@ fn bounds_by_support(frame: Frame, outline: &Outline) -> Rect {
 
 /// The swept box is a sum of three segments and a disc. The spine runs along the segment whose box
 /// is largest, and the rest widen it.
-#[inline(never)]
+#[inline]
 fn find_spine(core: Frame, radius: f32, motion: Vec2) -> Option<Spine> {
     let [mut main, mut second, mut third] = [core.axes[0], core.axes[1], motion / 2.0];
     let center = core.origin - third;

@@ -5,14 +5,13 @@
 //! So it changes no result, on any processor.
 
 use bevy::math::Vec2;
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::frame::Frame;
-use super::world_shape::{PosedShape, RoundedBox};
+use super::lanes::{LANES, gather};
+use super::packed::PackedShape;
+use super::world_shape::{RoundedBox, WorldShape};
 use crate::shape::outline::{Outline, OutlineKind};
-
-/// How many pairs are filtered at once.
-pub(crate) const LANES: usize = 8;
 
 /// The filter's error is far less than this share of a pair's size.
 const DOUBT: f32 = 1e-5;
@@ -42,24 +41,37 @@ impl Approximation {
         Self([u.x, u.y, v.x, v.y, origin.x, origin.y, radius, slack])
     }
 
+    /// A copy of the numbers. They are a rounded box's approximation as they are, and
+    /// [`complete`](Self::complete) sees to other shapes. So fetching has no branch to wait at.
     #[inline(always)]
-    pub(crate) fn of<'a, O>(
-        shape: &PosedShape<O>,
-        outline: impl FnOnce(&O) -> Outline<'a>,
-    ) -> Self {
+    pub(crate) fn fetch(shape: &PackedShape) -> Self {
+        Self(shape.0)
+    }
+
+    /// `outline` looks a handle up.
+    #[inline(always)]
+    pub(crate) fn complete<'a>(&mut self, outline: impl FnOnce(u32) -> Outline<'a>) {
+        let shape = PackedShape(self.0);
+        if !shape.is_rounded_box() {
+            *self = shape.unpack(outline).map_or(Self::NONE, Self::of);
+        }
+    }
+
+    #[inline(always)]
+    fn of(shape: WorldShape) -> Self {
         match shape {
-            &PosedShape::RoundedBox(RoundedBox { core, radius }) => Self::new(core, radius, 0.0),
-            &PosedShape::Segment([a, b]) => {
+            WorldShape::RoundedBox(RoundedBox { core, radius }) => Self::new(core, radius, 0.0),
+            WorldShape::Segment([a, b]) => {
                 let (origin, axes) = (a.midpoint(b), [Vec2::ZERO, (b - a) / 2.0]);
                 Self::off_by(Frame { axes, origin }, 0.0, 0.0, rounding_of(origin))
             }
-            &PosedShape::Oval {
+            WorldShape::Oval {
                 frame,
                 roundness: 1.0,
             } => Self::of_ellipse(frame),
-            PosedShape::Oval { .. } => Self::NONE,
-            PosedShape::Outline { frame, outline: id } => {
-                Self::of_polygon(frame, outline(id)).unwrap_or(Self::NONE)
+            WorldShape::Oval { .. } => Self::NONE,
+            WorldShape::Outline { frame, outline } => {
+                Self::of_polygon(&frame, outline).unwrap_or(Self::NONE)
             }
         }
     }
@@ -171,14 +183,14 @@ struct Boxes<S: Simd> {
     slack: f32x8<S>,
     size: f32x8<S>,
     /// A sheared box is left in doubt.
-    is_square: fearless_simd::mask32x8<S>,
+    is_square: mask32x8<S>,
 }
 
 impl<S: Simd> Boxes<S> {
     #[inline(always)]
     fn load(simd: S, shapes: &[Approximation; LANES]) -> Self {
-        let [ux, uy, vx, vy] = transposed(simd, shapes, 0);
-        let [x, y, radius, slack] = transposed(simd, shapes, 4);
+        let [ux, uy, vx, vy] = gather(simd, |lane| shapes[lane].0.as_chunks().0[0]);
+        let [x, y, radius, slack] = gather(simd, |lane| shapes[lane].0.as_chunks().0[1]);
         let (width, height) = ((ux * ux + uy * uy).sqrt(), (vx * vx + vy * vy).sqrt());
         // The longer side tells the direction best. A circle has none, and any will do.
         let (is_wide, longer) = (width.simd_gt(height), width.max(height));
@@ -230,24 +242,4 @@ impl<S: Simd> Boxes<S> {
         }
         (gap, least)
     }
-}
-
-/// Four numbers of each shape, from the `first` on, as one vector each.
-#[inline(always)]
-fn transposed<S: Simd>(simd: S, shapes: &[Approximation; LANES], first: usize) -> [f32x8<S>; 4] {
-    let mut rows = [f32x8::splat(simd, 0.0); 4];
-    for (row, two) in rows.iter_mut().zip(shapes.as_chunks::<2>().0) {
-        let low = fearless_simd::f32x4::from_slice(simd, &two[0].0[first..first + 4]);
-        *row = low.combine(fearless_simd::f32x4::from_slice(
-            simd,
-            &two[1].0[first..first + 4],
-        ));
-    }
-    let ((even_low, odd_low), (even_high, odd_high)) =
-        (rows[0].deinterleave(rows[1]), rows[2].deinterleave(rows[3]));
-    let ((a, c), (b, d)) = (
-        even_low.deinterleave(even_high),
-        odd_low.deinterleave(odd_high),
-    );
-    [a, b, c, d]
 }

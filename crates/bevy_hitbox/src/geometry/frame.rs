@@ -13,7 +13,7 @@ pub(crate) struct Frame {
 
 impl Frame {
     /// How far rounding may carry a product of rotations from keeping lengths, relatively.
-    const ROUNDING: f64 = 5e-7;
+    pub(super) const ROUNDING: f64 = 5e-7;
 
     /// A number that is not finite, anywhere in the two, makes the origin so.
     #[inline(always)]

@@ -17,12 +17,15 @@ mod distance;
 pub(crate) mod filter;
 mod frame;
 mod gjk;
+pub(crate) mod lanes;
 pub(crate) mod overlap;
+pub(crate) mod packed;
 mod parts;
+pub(crate) mod placement;
 pub(crate) mod sweep;
 #[cfg(feature = "debug")]
 mod tessellate;
 #[cfg(test)]
 mod tests;
-mod upright;
+pub(crate) mod upright;
 pub(crate) mod world_shape;

@@ -50,7 +50,6 @@ impl Impact {
 ///
 /// There is one if they overlap at any time on the way. A mover with no width counts a border as a
 /// ray does, or it would slip through the seam between two tiles.
-#[inline]
 pub(crate) fn sweep(
     a: &WorldShape,
     a_motion: Vec2,
@@ -58,46 +57,6 @@ pub(crate) fn sweep(
     b_motion: Vec2,
 ) -> Option<Impact> {
     let (a_motion, b_motion) = (a_motion.as_dvec2(), b_motion.as_dvec2());
-    let as_circle = |shape: &WorldShape| shape.as_upright().filter(|it| it.radius > 0.0);
-    match (as_circle(a), as_circle(b)) {
-        (Some(a), Some(b)) => sweep_circles(&a, a_motion, &b, b_motion),
-        _ => sweep_any(a, a_motion, b, b_motion),
-    }
-}
-
-/// The closed form of [`sweep_any`] for two circles.
-#[inline]
-fn sweep_circles(a: &Upright, a_motion: DVec2, b: &Upright, b_motion: DVec2) -> Option<Impact> {
-    let (motion, radius) = (a_motion - b_motion, a.radius + b.radius);
-    let at_start = (a.center - b.center) - motion;
-    // Their distance is `radius` when `speed * t² - 2 * approach * t + clearance` is zero.
-    let (speed, approach) = (motion.length_squared(), -motion.dot(at_start));
-    let clearance = at_start.length_squared() - radius * radius;
-    let side = motion.perp_dot(at_start);
-    let discriminant = speed * radius * radius - side * side;
-    let tolerance = 4.0 * RESOLUTION * radius * radius;
-
-    let time = if clearance < -tolerance || (speed == 0.0 && clearance < 0.0) {
-        0.0
-    } else if approach > 0.0 && discriminant > tolerance * speed {
-        (clearance / (approach + discriminant.sqrt())).max(0.0)
-    } else {
-        1.0
-    };
-    let arrives = time < 1.0 - RESOLUTION;
-    (arrives || a.overlaps(b)).then(|| {
-        let time = time.min(1.0);
-        let normal = unit(at_start + motion * time).unwrap_or(DVec2::X);
-        Impact {
-            time: time as f32,
-            point: (b.center + b_motion * (time - 1.0) + normal * b.radius).as_vec2(),
-            normal: normal.as_vec2(),
-        }
-    })
-}
-
-#[inline(never)]
-fn sweep_any(a: &WorldShape, a_motion: DVec2, b: &WorldShape, b_motion: DVec2) -> Option<Impact> {
     let length = (a_motion - b_motion).length();
     let direction = unit(a_motion - b_motion);
     let path = Path {
@@ -155,6 +114,43 @@ fn sweep_any(a: &WorldShape, a_motion: DVec2, b: &WorldShape, b_motion: DVec2) -
     })
 }
 
+/// The closed form of [`sweep`] for two circles.
+#[inline(always)]
+pub(crate) fn sweep_circles(
+    a: &Upright,
+    a_motion: Vec2,
+    b: &Upright,
+    b_motion: Vec2,
+) -> Option<Impact> {
+    let (a_motion, b_motion) = (a_motion.as_dvec2(), b_motion.as_dvec2());
+    let (motion, radius) = (a_motion - b_motion, a.radius + b.radius);
+    let at_start = (a.center - b.center) - motion;
+    // Their distance is `radius` when `speed * t² - 2 * approach * t + clearance` is zero.
+    let (speed, approach) = (motion.length_squared(), -motion.dot(at_start));
+    let clearance = at_start.length_squared() - radius * radius;
+    let side = motion.perp_dot(at_start);
+    let discriminant = speed * radius * radius - side * side;
+    let tolerance = 4.0 * RESOLUTION * radius * radius;
+
+    let time = if clearance < -tolerance || (speed == 0.0 && clearance < 0.0) {
+        0.0
+    } else if approach > 0.0 && discriminant > tolerance * speed {
+        (clearance / (approach + discriminant.sqrt())).max(0.0)
+    } else {
+        1.0
+    };
+    let arrives = time < 1.0 - RESOLUTION;
+    (arrives || a.overlaps(b)).then(|| {
+        let time = time.min(1.0);
+        let normal = unit(at_start + motion * time).unwrap_or(DVec2::X);
+        Impact {
+            time: time as f32,
+            point: (b.center + b_motion * (time - 1.0) + normal * b.radius).as_vec2(),
+            normal: normal.as_vec2(),
+        }
+    })
+}
+
 /// Whether a shape is a point, or a line along a unit `direction`.
 fn has_no_width(shape: &WorldShape, direction: DVec2) -> bool {
     let (hull, across) = (shape.hull(), direction.perp());
@@ -177,8 +173,9 @@ mod tests {
                 .map(|most| Vec2::new(rng.i8(-most..=most).into(), rng.i8(-most..=most).into()));
             let a = a.world_shape(place.into()).unwrap();
             let b = b.world_shape(Vec2::ZERO.into()).unwrap();
-            let found = sweep(&a, a_motion, &b, b_motion);
-            let expected = sweep_any(&a, a_motion.as_dvec2(), &b, b_motion.as_dvec2());
+            let circles = [a, b].map(|shape| shape.as_upright().unwrap());
+            let found = sweep_circles(&circles[0], a_motion, &circles[1], b_motion);
+            let expected = sweep(&a, a_motion, &b, b_motion);
             let is_same = found
                 .zip(expected)
                 .map_or(found == expected, |(found, expected)| {

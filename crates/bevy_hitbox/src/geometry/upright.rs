@@ -2,7 +2,7 @@
 
 use bevy::math::{DVec2, Vec2};
 
-use super::world_shape::PosedShape;
+use super::world_shape::WorldShape;
 
 /// An unturned rectangle, or else a circle: either the core or the radius is zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub(crate) struct Upright {
     pub(super) radius: f64,
 }
 
-impl<O> PosedShape<O> {
+impl WorldShape<'_> {
     #[inline(always)]
     pub(crate) fn as_upright(&self) -> Option<Upright> {
         let Self::RoundedBox(rounded_box) = self else {
@@ -30,10 +30,9 @@ impl<O> PosedShape<O> {
 }
 
 impl Upright {
-    /// The radius, if it is a circle and no point.
     #[inline]
-    pub(crate) fn circle_radius(&self) -> Option<f32> {
-        (self.radius > 0.0).then_some(self.radius as f32)
+    pub(crate) fn radius(&self) -> f32 {
+        self.radius as f32
     }
 
     /// Whether the two overlap. It has no branch, since circles and rectangles come in any order.

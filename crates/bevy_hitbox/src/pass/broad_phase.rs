@@ -39,7 +39,7 @@ pub(crate) fn rebuild(
     tree.index.set_clock(clock);
     tree.index.set_level(settings.level.for_index());
     (tree.index).set_instruction_set(settings.instruction_set.for_index());
-    search.sweep_starts = poser.pose_all(&mut tree, executor);
+    search.sweep_starts = poser.pose_all(&mut tree, settings.simd(), executor);
 
     let posed = Instant::now();
     search

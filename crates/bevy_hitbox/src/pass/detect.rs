@@ -15,6 +15,7 @@ use super::threads;
 use super::warnings::{self, Throttle};
 use crate::history::{Hits, overwrite};
 use crate::linear_quadtree::LinearQuadtree;
+use crate::proxies::numbering::Numbering;
 use crate::settings::CollisionSettings;
 use crate::stats::CollisionStats;
 
@@ -45,11 +46,11 @@ pub(crate) fn detect(
             throttle,
         },
     ) = (&*tree, &mut *scratch);
-    let simd = settings.instruction_set.for_index().level();
+    let simd = settings.simd();
     found.resize_with(executor.threads(), Overlaps::default);
     found
         .iter_mut()
-        .for_each(|found| found.clear(&tree.proxies));
+        .for_each(|found| found.clear(Numbering::of(&tree.proxies)));
     let sinks = found.iter_mut().map(|found| NarrowPhase {
         tree,
         simd,

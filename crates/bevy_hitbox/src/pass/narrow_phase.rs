@@ -5,16 +5,17 @@ use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bevy::math::Vec2;
-use fearless_simd::{Level, Simd, dispatch};
-use hitbox_broadphase::{BoxId, PairSink};
+use fearless_simd::{Level, dispatch, prelude::*, u32x8};
+use hitbox_broadphase::{BoxId, PairSink, Partition};
 
 use super::bits::ones;
 use super::overlaps::Overlaps;
-use crate::geometry::filter::{Approximation, LANES, filter};
+use crate::geometry::filter::{Approximation, filter};
+use crate::geometry::lanes::LANES;
 use crate::geometry::overlap::overlaps;
-use crate::geometry::sweep::{Impact, sweep};
+use crate::geometry::sweep::{Impact, sweep, sweep_circles};
 use crate::linear_quadtree::LinearQuadtree;
-use crate::proxies::Proxies;
+use crate::proxies::{Proxies, outline_cache::OutlineId};
 use crate::settings::CollisionSettings;
 
 /// How many pairs are tested together. Each has one bit of a word.
@@ -60,9 +61,9 @@ pub(super) struct NarrowPhase<'a> {
 impl PairSink for NarrowPhase<'_> {
     fn accept(&mut self, pairs: &[[BoxId; 2]]) -> ControlFlow<()> {
         let hits_before = self.found.hits();
-        let mut sides = [[Approximation::NONE; BATCH]; 2];
+        let mut sides = [Side::EMPTY; 2];
         for pairs in pairs.chunks(BATCH) {
-            dispatch!(self.simd, simd => self.test(simd, pairs, &mut sides));
+            self.test(pairs, &mut sides);
         }
         self.budget
             .hits
@@ -76,79 +77,100 @@ impl PairSink for NarrowPhase<'_> {
     }
 }
 
-impl NarrowPhase<'_> {
+/// What the filter reads of the first, or of the second, of each pair of a batch.
+struct Side {
+    shapes: [Approximation; BATCH],
+    member_of: [u32; BATCH],
+    detects: [u32; BATCH],
+}
+
+impl Side {
+    const EMPTY: Self = Self {
+        shapes: [Approximation::NONE; BATCH],
+        member_of: [0; BATCH],
+        detects: [0; BATCH],
+    };
+
+    /// Those of the eight from `first` on that detect their counterparts on the `other` side.
     #[inline(always)]
-    fn test<S: Simd>(
-        &mut self,
-        simd: S,
-        pairs: &[[BoxId; 2]],
-        sides: &mut [[Approximation; BATCH]; 2],
-    ) {
-        let (tree, proxies) = (self.tree, &self.tree.proxies);
-        prefetch(proxies, pairs.as_flattened());
-        let [firsts, seconds] = sides;
-        let mut told = [0_u64; 2];
-        for (number, ((&[a, b], first), second)) in pairs
-            .iter()
-            .zip(&mut *firsts)
-            .zip(&mut *seconds)
-            .enumerate()
-        {
-            (*first, *second) = (approximation(proxies, a), approximation(proxies, b));
-            let (a_layers, b_layers) = (tree.layers(a), tree.layers(b));
-            told[0] |= u64::from(a_layers.is_told_of(b_layers)) << number;
-            told[1] |= u64::from(b_layers.is_told_of(a_layers)) << number;
-        }
-        let open = (told[0] | told[1]) & !with_one_owner(proxies, pairs);
-        let swept = allow_for_motion(proxies, pairs, firsts);
+    fn is_told<S: Simd>(&self, simd: S, other: &Self, first: usize) -> u64 {
+        let detects = u32x8::from_slice(simd, &self.detects[first..][..LANES]);
+        let member_of = u32x8::from_slice(simd, &other.member_of[first..][..LANES]);
+        (detects & member_of).simd_ne(0).to_bitmask()
+    }
+}
 
-        let (mut hits, mut misses) = (0, 0);
-        let vectors = firsts.as_chunks().0.iter().zip(seconds.as_chunks().0);
-        for (first_lane, (firsts, seconds)) in (0..pairs.len()).step_by(LANES).zip(vectors) {
-            let verdicts = filter(simd, firsts, seconds);
-            hits |= verdicts.hits << first_lane;
-            misses |= verdicts.misses << first_lane;
-        }
-
-        let doubtful = open & !(hits | misses);
+impl NarrowPhase<'_> {
+    fn test(&mut self, pairs: &[[BoxId; 2]], sides: &mut [Side; 2]) {
+        let proxies = &self.tree.proxies;
+        fetch(self.tree, pairs, sides);
+        let swept = allow_for_motion(proxies, pairs, &mut sides[0].shapes);
+        let [mut hits, misses, told @ ..] =
+            dispatch!(self.simd, simd => filter_all(simd, sides, pairs.len()));
+        let open = (u64::MAX >> (BATCH - pairs.len())) & !misses & !with_one_owner(proxies, pairs);
         hits &= open;
-        for number in ones(doubtful & !swept) {
+
+        for number in ones(open & !hits & !swept) {
             hits |= u64::from(shapes_overlap(proxies, pairs[number])) << number;
         }
-        for number in ones((doubtful | hits) & swept) {
-            // The impact of a clear hit waits until the pass is known not to give up.
-            let is_clear = hits >> number & 1 == 1;
-            let impact = if is_clear {
-                None
-            } else {
-                impact(proxies, pairs[number])
-            };
-            if is_clear || impact.is_some() {
+        for number in ones(open & swept) {
+            let pair = pairs[number];
+            // A costly impact of a clear hit waits until the pass is known not to give up.
+            let waits = hits >> number & 1 == 1
+                && pair
+                    .iter()
+                    .any(|&id| proxies.packed_shape(id).as_circle().is_none());
+            let impact = if waits { None } else { impact(proxies, pair) };
+            if waits || impact.is_some() {
                 hits |= 1 << number;
-                let told = told.map(|bits| bits >> number & 1 == 1);
-                self.found.add_swept(pairs[number], told, impact);
+                self.found
+                    .add_swept(pair, told.map(|bits| bits >> number & 1 == 1), impact);
             }
         }
         self.found.add(pairs, told.map(|bits| bits & hits));
     }
 }
 
-/// Brings shapes into the cache. A loop this short has many on their way at once, where one that
-/// used them would wait for each.
-#[inline(always)]
-fn prefetch(proxies: &Proxies, ids: &[BoxId]) {
-    let is_there = |&id| proxies.stored_shape(id).is_some();
-    black_box(ids.iter().map(is_there).fold(false, |any, it| any ^ it));
+/// Copies the shapes and layers of a batch. The first loop is short, and so has many on their way
+/// from memory at once.
+fn fetch(tree: &LinearQuadtree, pairs: &[[BoxId; 2]], sides: &mut [Side; 2]) {
+    let columns = Partition::ALL.map(|partition| {
+        let shapes = &tree.proxies.sets[partition as usize].shapes[..];
+        (
+            shapes,
+            &tree.index.contents(partition).layers[..shapes.len()],
+        )
+    });
+    for (number, pair) in (0..BATCH).zip(pairs) {
+        for (side, id) in sides.iter_mut().zip(pair) {
+            let (shapes, layers) = columns[id.partition() as usize];
+            side.shapes[number] = Approximation::fetch(&shapes[id.slot()]);
+            side.member_of[number] = layers[id.slot()].member_of;
+            side.detects[number] = layers[id.slot()].detects;
+        }
+    }
+    for (number, pair) in (0..BATCH).zip(pairs) {
+        for (side, &id) in sides.iter_mut().zip(pair) {
+            side.shapes[number]
+                .complete(|handle| tree.proxies.set_of(id).outlines.get(OutlineId(handle)));
+        }
+    }
 }
 
+/// Of the first `len` pairs: the clear hits, the clear misses, and those whose first and whose
+/// second is told.
 #[inline(always)]
-fn approximation(proxies: &Proxies, id: BoxId) -> Approximation {
-    match proxies.stored_shape(id) {
-        Some(shape) => {
-            Approximation::of(shape, |&outline| proxies.set_of(id).outlines.get(outline))
-        }
-        None => Approximation::NONE,
+fn filter_all<S: Simd>(simd: S, [a, b]: &[Side; 2], len: usize) -> [u64; 4] {
+    let [mut hits, mut misses, mut first_told, mut second_told] = [0; 4];
+    let vectors = a.shapes.as_chunks().0.iter().zip(b.shapes.as_chunks().0);
+    for (first, (a_shapes, b_shapes)) in (0..len).step_by(LANES).zip(vectors) {
+        let verdicts = filter(simd, a_shapes, b_shapes);
+        hits |= verdicts.hits << first;
+        misses |= verdicts.misses << first;
+        first_told |= a.is_told(simd, b, first) << first;
+        second_told |= b.is_told(simd, a, first) << first;
     }
+    [hits, misses, first_told, second_told]
 }
 
 /// The pairs whose colliders have the same owner.
@@ -167,14 +189,19 @@ fn with_one_owner(proxies: &Proxies, pairs: &[[BoxId; 2]]) -> u64 {
 /// Widens the first shape of each pair by their relative motion, and returns the pairs that moved.
 #[inline(always)]
 fn allow_for_motion(proxies: &Proxies, pairs: &[[BoxId; 2]], firsts: &mut [Approximation]) -> u64 {
+    if proxies.sets.iter().all(|set| set.motions.is_empty()) {
+        return 0;
+    }
+    // Asking for all at once spares the tests a wait for each.
+    let prefetch =
+        |bits, &id| bits ^ proxies.entity(id).index_u32() ^ proxies.motion(id).x.to_bits();
+    black_box(pairs.as_flattened().iter().fold(0, prefetch));
     let mut swept = 0;
-    if proxies.sets.iter().any(|set| !set.motions.is_empty()) {
-        for (number, (&[a, b], first)) in pairs.iter().zip(firsts).enumerate() {
-            let (a_motion, b_motion) = (proxies.motion(a), proxies.motion(b));
-            if a_motion != Vec2::ZERO || b_motion != Vec2::ZERO {
-                first.sweep(a_motion - b_motion);
-                swept |= 1 << number;
-            }
+    for (number, (&[a, b], first)) in pairs.iter().zip(firsts).enumerate() {
+        let (a_motion, b_motion) = (proxies.motion(a), proxies.motion(b));
+        if a_motion != Vec2::ZERO || b_motion != Vec2::ZERO {
+            first.sweep(a_motion - b_motion);
+            swept |= 1 << number;
         }
     }
     swept
@@ -195,14 +222,14 @@ fn shapes_overlap(proxies: &Proxies, pair: [BoxId; 2]) -> bool {
 }
 
 /// The impact as the first of the `pair` sees it, if they met on their way.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn impact(proxies: &Proxies, pair: [BoxId; 2]) -> Option<Impact> {
     let ([a, b], is_swapped) = in_order(proxies, pair);
-    let impact = sweep(
-        &proxies.shape(a)?,
-        proxies.motion(a),
-        &proxies.shape(b)?,
-        proxies.motion(b),
-    )?;
-    Some(select_unpredictable(is_swapped, impact.flipped(), impact))
+    let (a_motion, b_motion) = (proxies.motion(a), proxies.motion(b));
+    let impact = match [a, b].map(|id| proxies.packed_shape(id).as_circle()) {
+        [Some(a), Some(b)] => sweep_circles(&a, a_motion, &b, b_motion),
+        _ => sweep(&proxies.shape(a)?, a_motion, &proxies.shape(b)?, b_motion),
+    }?;
+    let normal = impact.normal * select_unpredictable(is_swapped, -1.0, 1.0);
+    Some(Impact { normal, ..impact })
 }

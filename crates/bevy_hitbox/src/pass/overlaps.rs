@@ -4,20 +4,21 @@ use hitbox_broadphase::{BoxId, Buffer};
 
 use super::bits::ones;
 use crate::geometry::sweep::Impact;
-use crate::proxies::Proxies;
+use crate::proxies::numbering::{Numbering, ProxyNumber};
 
 #[derive(Default)]
 // Each thread writes its own, so two must not share a cache line.
 #[repr(align(128))]
 pub(super) struct Overlaps {
     /// Each is told of the other.
-    pub mutual: Vec<[BoxId; 2]>,
+    pub mutual: Vec<[ProxyNumber; 2]>,
     /// The first is told of the second.
-    pub one_way: Vec<[BoxId; 2]>,
+    pub one_way: Vec<[ProxyNumber; 2]>,
     /// More on those of the above in which something moved.
     pub swept: Vec<SweptOverlap>,
-    /// By partition, one bit for each slot: whether it is in an overlap.
-    pub involved: [Vec<u64>; 3],
+    /// One bit for each proxy: whether it is in an overlap.
+    pub involved: Vec<u64>,
+    numbering: Numbering,
 }
 
 #[derive(Clone, Copy)]
@@ -30,14 +31,13 @@ pub(super) struct SweptOverlap {
 }
 
 impl Overlaps {
-    pub fn clear(&mut self, proxies: &Proxies) {
+    pub fn clear(&mut self, numbering: Numbering) {
         self.mutual.reuse();
         self.one_way.reuse();
         self.swept.reuse();
-        for (involved, set) in self.involved.iter_mut().zip(&proxies.sets) {
-            involved.clear();
-            involved.refit(set.entities.len().div_ceil(64), 0);
-        }
+        self.involved.clear();
+        self.involved.refit(numbering.len() / 64, 0);
+        self.numbering = numbering;
     }
 
     /// How many hits they make.
@@ -48,15 +48,19 @@ impl Overlaps {
     /// Adds those of up to 64 `pairs` whose first or second is `told` of the other.
     #[inline(always)]
     pub fn add(&mut self, pairs: &[[BoxId; 2]], [first, second]: [u64; 2]) {
-        self.mutual
-            .extend(ones(first & second).map(|number| pairs[number]));
-        self.one_way
-            .extend(ones(first & !second).map(|number| pairs[number]));
-        (self.one_way)
-            .extend(ones(second & !first).map(|number| [pairs[number][1], pairs[number][0]]));
-        for id in ones(first | second).flat_map(|number| pairs[number]) {
-            self.involved[id.partition() as usize][id.slot() / 64] |= 1 << (id.slot() % 64);
-        }
+        let (numbering, involved) = (self.numbering, &mut self.involved[..]);
+        let mut enter = |a: BoxId, b: BoxId| {
+            let numbers = [numbering.number(a), numbering.number(b)];
+            for number in numbers {
+                involved[number.index() / 64] |= 1 << (number.index() % 64);
+            }
+            numbers
+        };
+        (self.mutual).extend(ones(first & second).map(|at| enter(pairs[at][0], pairs[at][1])));
+        self.one_way.extend(ones(first ^ second).map(|at| {
+            let told = (second >> at & 1) as usize;
+            enter(pairs[at][told], pairs[at][1 - told])
+        }));
     }
 
     /// Notes that a pair has moved. It must be [added](Self::add) too.

@@ -4,31 +4,26 @@
 //! which holds its layers too.
 
 pub(crate) mod directory;
+pub(crate) mod numbering;
 pub(crate) mod outline_cache;
 
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
 use hitbox_broadphase::BoxId;
 
-use crate::geometry::world_shape::{PosedShape, WorldShape};
+use crate::geometry::packed::PackedShape;
+use crate::geometry::world_shape::WorldShape;
 use crate::shape::flaw::Flaw;
 use crate::stamp::Stamp;
 use directory::Directory;
 use outline_cache::{OutlineCache, OutlineId};
-
-/// A pose, and either a few sizes or the handle of a shared outline.
-pub(crate) type StoredShape = PosedShape<OutlineId>;
-
-// Writing these is most of a pass among a million bullets.
-const _: () = assert!(size_of::<Option<StoredShape>>() == 32);
 
 /// The proxies of one partition of the broad phase, in columns.
 #[derive(Default)]
 pub(crate) struct ProxySet {
     /// The slot of scenery that is gone holds a placeholder.
     pub entities: Vec<Entity>,
-    /// `None` for a collider that is skipped or gone.
-    pub shapes: Vec<Option<StoredShape>>,
+    pub shapes: Vec<PackedShape>,
     pub restarts: Vec<Stamp>,
     /// Colliders that have an owner come early, and this column ends after them.
     pub owners: Vec<Entity>,
@@ -100,7 +95,7 @@ impl Proxies {
     }
 
     #[inline(always)]
-    pub fn stored_shape(&self, id: BoxId) -> &Option<StoredShape> {
+    pub fn packed_shape(&self, id: BoxId) -> &PackedShape {
         &self.set_of(id).shapes[id.slot()]
     }
 
@@ -108,7 +103,8 @@ impl Proxies {
     #[inline(always)]
     pub fn shape(&self, id: BoxId) -> Option<WorldShape<'_>> {
         let outlines = &self.set_of(id).outlines;
-        Some((*self.stored_shape(id))?.map_outline(|outline| outlines.get(outline)))
+        self.packed_shape(id)
+            .unpack(|handle| outlines.get(OutlineId(handle)))
     }
 
     /// The proxy of `entity`, if the pass saw its collider, even one that it skipped.

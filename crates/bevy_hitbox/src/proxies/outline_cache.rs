@@ -13,7 +13,7 @@ use hitbox_broadphase::Buffer;
 use crate::shape::outline::{Outline, PreparedOutline, point_bits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct OutlineId(u32);
+pub(crate) struct OutlineId(pub u32);
 
 #[derive(Default)]
 struct Entry {

@@ -99,7 +99,7 @@ impl SpatialQuery<'_, '_> {
         Some(Neighbor {
             entity: proxies.entity(found.id),
             distance: found.distance,
-            center: proxies.stored_shape(found.id).as_ref()?.center(),
+            center: proxies.shape(found.id)?.center(),
         })
     }
 }
@@ -107,10 +107,15 @@ impl SpatialQuery<'_, '_> {
 impl Shapes for Proxies {
     #[inline]
     fn anchor(&self, id: BoxId) -> Anchor {
-        let shape = self.stored_shape(id).as_ref();
-        let radius = shape.and_then(|shape| shape.as_upright()?.circle_radius());
+        let radius = self
+            .packed_shape(id)
+            .as_circle()
+            .map(|circle| circle.radius());
         Anchor {
-            center: shape.map_or(Vec2::ZERO, |shape| shape.center()).into(),
+            center: self
+                .shape(id)
+                .map_or(Vec2::ZERO, |shape| shape.center())
+                .into(),
             reach: radius.unwrap_or(f32::INFINITY),
             rank: self.entity(id).index_u32(),
         }

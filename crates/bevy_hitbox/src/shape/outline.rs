@@ -214,9 +214,10 @@ impl PreparedOutline {
             return;
         }
         self.oriented_box = outline.find_oriented_box();
-        if outline.kind == OutlineKind::ConvexPolygon {
-            self.annulus = outline.find_annulus();
-        }
+        self.annulus = match outline.kind {
+            OutlineKind::ConvexPolygon => outline.find_annulus(),
+            OutlineKind::Polyline => Annulus::default(),
+        };
         if outline.points.len() <= FEW_POINTS {
             (self.hull, self.nodes) = Default::default();
             return;

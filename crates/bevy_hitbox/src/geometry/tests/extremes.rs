@@ -26,6 +26,11 @@ fn extreme_vector(rng: &mut Rng) -> Vec2 {
 }
 
 pub(super) fn extreme_body(rng: &mut Rng) -> (Collider, Pose) {
+    let (collider, transform) = extreme_transformed_body(rng);
+    (collider, transform.into())
+}
+
+pub(super) fn extreme_transformed_body(rng: &mut Rng) -> (Collider, Transform) {
     let [a, b] = [(); 2].map(|()| extreme(rng));
     let points: Vec<_> = (0..rng.u8(..5)).map(|_| extreme_vector(rng)).collect();
     let collider = match rng.u8(..8) {
@@ -43,7 +48,7 @@ pub(super) fn extreme_body(rng: &mut Rng) -> (Collider, Pose) {
         rotation: Quat::from_rotation_z(extreme(rng)),
         scale: extreme_vector(rng).extend(1.0),
     };
-    (collider.with_offset(extreme_vector(rng)), transform.into())
+    (collider.with_offset(extreme_vector(rng)), transform)
 }
 
 #[test]

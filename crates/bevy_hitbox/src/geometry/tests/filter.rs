@@ -8,14 +8,24 @@ use hitbox_broadphase::InstructionSet;
 use super::extremes::extreme_body;
 use super::oracle::{Body, KINDS, direction, point_within};
 use super::{bisect, prepare};
-use crate::geometry::filter::{Approximation, LANES, filter};
+use crate::geometry::filter::{Approximation, filter};
+use crate::geometry::{lanes::LANES, packed::PackedShape};
 use crate::geometry::{overlap::overlaps, sweep::sweep, world_shape::WorldShape};
+
+fn approximation(shape: &WorldShape) -> Approximation {
+    let mut approximation = Approximation::fetch(&PackedShape::new(shape, shape.center(), 0));
+    approximation.complete(|_| match *shape {
+        WorldShape::Outline { outline, .. } => outline,
+        _ => panic!("only an outline has a handle"),
+    });
+    approximation
+}
 
 /// Checks the verdict in one lane, and returns whether there is one.
 fn is_decided_rightly(rng: &mut Rng, a: &WorldShape, motion: Vec2, b: &WorldShape) -> bool {
     let lane = rng.usize(..LANES);
     let mut sides = [[Approximation::NONE; LANES]; 2];
-    [sides[0][lane], sides[1][lane]] = [a, b].map(|shape| Approximation::of(shape, |&it| it));
+    [sides[0][lane], sides[1][lane]] = [a, b].map(|shape| approximation(shape));
     let is_hit = if motion == Vec2::ZERO {
         overlaps(a, b)
     } else {

@@ -4,6 +4,7 @@ mod extremes;
 mod filter;
 mod moving;
 mod oracle;
+mod placement;
 mod prepared;
 mod resting;
 mod whole_numbers;

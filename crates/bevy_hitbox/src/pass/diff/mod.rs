@@ -260,7 +260,7 @@ impl Hand {
                 "the filter passes only clear hits"
             );
             Some(SweptHit {
-                pair: ranks.of_pair(overlap.ids),
+                pair: RankPair::new(ranks.of(overlap.ids[0]), ranks.of(overlap.ids[1])),
                 impact: overlap.impact?,
             })
         };

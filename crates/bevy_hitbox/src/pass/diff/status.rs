@@ -41,7 +41,7 @@ impl Status {
         let now = tree.member(id);
         if now == *member {
             (Self::Unchanged, Some(id))
-        } else if tree.proxies.stored_shape(id).is_none() {
+        } else if tree.proxies.packed_shape(id).is_none() {
             (Self::Gone(EndReason::Invalid), None)
         } else if now.restart.supersedes(member.restart) {
             (Self::Gone(EndReason::Restarted), None)

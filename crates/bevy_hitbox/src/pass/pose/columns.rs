@@ -5,15 +5,16 @@ use bevy::math::Vec2;
 use hitbox_broadphase::{Aabb, Buffer, Contents, Layers, take_front};
 
 use super::rows::Tier;
+use crate::geometry::packed::PackedShape;
 use crate::history::sweep_start::SweepStart;
-use crate::proxies::{ProxySet, StoredShape};
+use crate::proxies::ProxySet;
 use crate::stamp::Stamp;
 
 /// A run of slots. The columns that only some colliders have may be shorter than the rest.
 pub(super) struct Columns<'a> {
     pub first_slot: usize,
     pub entities: &'a mut [Entity],
-    pub shapes: &'a mut [Option<StoredShape>],
+    pub shapes: &'a mut [PackedShape],
     pub restarts: &'a mut [Stamp],
     pub boxes: &'a mut [Aabb],
     pub layers: &'a mut [Layers],
@@ -36,7 +37,7 @@ impl<'a> Columns<'a> {
         let [swept, owned, plain] = Tier::ALL.map(|tier| counts[tier as usize]);
         let len = swept + owned + plain;
         set.entities.refit(len, Entity::PLACEHOLDER);
-        set.shapes.refit(len, None);
+        set.shapes.refit(len, PackedShape::NONE);
         set.restarts.refit(len, Stamp::default());
         contents.boxes.refit(len, Aabb::default());
         contents.layers.refit(len, Layers::NONE);

@@ -1,6 +1,7 @@
 //! Poses all colliders of one partition, on as many threads as pay.
 
 use bevy::ecs::system::Query;
+use fearless_simd::Level;
 use hitbox_broadphase::{Buffer, Executor, Partition};
 
 use super::columns::Columns;
@@ -10,7 +11,7 @@ use super::sweeps::LastStarts;
 use super::worker::{Context, Worker};
 use crate::history::sweep_start::SweepStart;
 use crate::linear_quadtree::LinearQuadtree;
-use crate::proxies::Proxies;
+use crate::proxies::{Proxies, outline_cache::OutlineCache};
 
 /// Fewer colliders than this are posed before a second thread would wake.
 const COLLIDERS_WORTH_THREADS: usize = 8192;
@@ -23,6 +24,7 @@ pub(super) struct Filler<'a> {
     pub tree: &'a mut LinearQuadtree,
     pub colliders: &'a Query<'a, 'a, Components>,
     pub hierarchy: &'a Hierarchy<'a, 'a>,
+    pub simd: Level,
     pub executor: &'a dyn Executor,
     /// One for each thread.
     pub workers: &'a mut [Worker],
@@ -49,22 +51,21 @@ impl Filler<'_> {
 
         let Proxies { sets, directory } = &mut self.tree.proxies;
         let (set, workers) = (&mut sets[partition as usize], &mut *self.workers);
-        let mut outlines = core::mem::take(&mut set.outlines);
         let (starts, first_start) = (&mut *self.starts.0, self.starts.1);
-        let (hierarchy, last_starts) = (self.hierarchy, self.last_starts);
+        let mut outlines = core::mem::take(&mut set.outlines);
+        let context = Context {
+            partition,
+            simd: self.simd,
+            hierarchy: self.hierarchy,
+            directory,
+            last_starts: self.last_starts,
+        };
         let row_of = |entity| self.colliders.get(entity).ok().map(Rows::single);
         workers.iter_mut().for_each(Worker::clear_findings);
 
         self.tree.index.fill(partition, |contents| {
-            let context = Context {
-                partition,
-                hierarchy,
-                directory,
-                outlines: &outlines,
-                last_starts,
-            };
             let columns = Columns::of(set, contents, (starts, first_start), counts);
-            pose_tables(&context, in_order, columns, workers, executor);
+            pose_tables(&context, &outlines, in_order, columns, workers, executor);
 
             // Threads cannot add to the cache, so the few with a new outline have a second turn.
             let unprepared = workers.iter().flat_map(|worker| &worker.unprepared);
@@ -72,13 +73,6 @@ impl Filler<'_> {
                 unprepared
                     .filter_map(|&(_, entity)| row_of(entity)?.colliders[0].shape().outline()),
             );
-            let context = Context {
-                partition,
-                hierarchy,
-                directory,
-                outlines: &outlines,
-                last_starts,
-            };
             for worker in &mut *workers {
                 let mut rest = Columns::of(set, contents, (starts, first_start), counts);
                 for number in 0..worker.unprepared.len() {
@@ -86,7 +80,7 @@ impl Filler<'_> {
                     let (slot, entity) = worker.unprepared[number];
                     rest.split_off(slot - rest.first_slot);
                     let rows = row_of(entity).expect("it has just been posed");
-                    worker.pose(&context, rows, rest.split_off(1));
+                    worker.pose(&context, &outlines, rows, rest.split_off(1));
                 }
             }
             contents.spines.reuse();
@@ -102,6 +96,7 @@ impl Filler<'_> {
 
 fn pose_tables<'a>(
     context: &Context,
+    outlines: &OutlineCache,
     tables: impl Iterator<Item = Rows<'a>>,
     mut columns: Columns,
     workers: &mut [Worker],
@@ -113,9 +108,9 @@ fn pose_tables<'a>(
         // Bevy's iterator over tables cannot be sent to another thread.
         let tasks: Vec<_> = tasks.collect();
         executor.for_each_with(workers, tasks.into_iter(), |worker, (rows, columns)| {
-            worker.pose(context, rows, columns);
+            worker.pose(context, outlines, rows, columns);
         });
     } else {
-        tasks.for_each(|(rows, columns)| workers[0].pose(context, rows, columns));
+        tasks.for_each(|(rows, columns)| workers[0].pose(context, outlines, rows, columns));
     }
 }

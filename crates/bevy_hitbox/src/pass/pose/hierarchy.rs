@@ -45,8 +45,16 @@ impl ParentPoses {
         self.climbed.fit(0);
     }
 
-    /// The world pose of a child, unless its parents form a loop.
+    /// The columns of a parent's pose. They are NaN if only [`pose`](Self::pose) can tell.
     #[inline(always)]
+    pub fn flat_pose(&mut self, hierarchy: &Hierarchy, parent: Entity) -> [f32; 6] {
+        match self.space(hierarchy, parent) {
+            Space::Flat(space) => space,
+            Space::Tilted(_) | Space::Loop => [f32::NAN; 6],
+        }
+    }
+
+    /// The world pose of a child, unless its parents form a loop.
     pub fn pose(
         &mut self,
         hierarchy: &Hierarchy,
@@ -55,7 +63,9 @@ impl ParentPoses {
     ) -> Option<Affine2> {
         match self.space(hierarchy, parent) {
             Space::Flat(space) => Some(Affine2::from_cols_array(&space) * Pose::from(child).0),
-            Space::Tilted(number) => Some(self.pose_under_tilt(number, child)),
+            Space::Tilted(number) => {
+                Some(Pose::from_affine(&(self.tilted[number as usize] * child.compute_affine())).0)
+            }
             Space::Loop => None,
         }
     }
@@ -72,11 +82,6 @@ impl ParentPoses {
             (Space::Loop, Some(Space::Loop)) => true,
             _ => false,
         }
-    }
-
-    #[cold]
-    fn pose_under_tilt(&self, number: u32, child: &Transform) -> Affine2 {
-        Pose::from_affine(&(self.tilted[number as usize] * child.compute_affine())).0
     }
 
     #[inline(always)]

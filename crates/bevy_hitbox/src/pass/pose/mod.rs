@@ -12,6 +12,7 @@ mod tests;
 mod worker;
 
 use bevy::ecs::{entity::Entities, prelude::*, system::SystemParam};
+use fearless_simd::Level;
 use hitbox_broadphase::{Buffer, Executor, Partition};
 
 use crate::components::StaticCollider;
@@ -44,6 +45,7 @@ impl Poser<'_, '_> {
     pub(super) fn pose_all(
         &mut self,
         tree: &mut LinearQuadtree,
+        simd: Level,
         executor: &dyn Executor,
     ) -> SweepStarts {
         tree.proxies.directory.cover(self.entities.len());
@@ -55,6 +57,7 @@ impl Poser<'_, '_> {
             tree,
             colliders: &self.colliders,
             hierarchy: &self.hierarchy,
+            simd,
             executor,
             workers: &mut self.workers,
             last_starts,

@@ -10,7 +10,6 @@ use hitbox_broadphase::{BoxId, Buffer, Partition};
 use super::fill::Filler;
 use super::rows::{Components, Rows, tables};
 use super::scenery_watch::SceneryWatch;
-use super::worker::Context;
 use crate::components::StaticCollider;
 
 /// All is rebuilt at once if more than one in this many would be recent.
@@ -116,13 +115,7 @@ impl Scenery<'_, '_> {
 /// Whether a settled proxy is what the only one of the `rows` would make.
 fn is_up_to_date(id: BoxId, rows: &Rows, filler: &mut Filler) -> bool {
     let proxies = &filler.tree.proxies;
-    let context = Context {
-        partition: Partition::Settled,
-        hierarchy: filler.hierarchy,
-        directory: &proxies.directory,
-        outlines: &proxies.set_of(id).outlines,
-        last_starts: filler.last_starts,
-    };
+    let posed = filler.workers[0].shape(filler.hierarchy, &proxies.set_of(id).outlines, rows, 0);
     rows.swept.is_none()
         && rows.owner(0) == proxies.owner(id)
         && rows
@@ -130,5 +123,5 @@ fn is_up_to_date(id: BoxId, rows: &Rows, filler: &mut Filler) -> bool {
             .map_or_else(Default::default, |layers| layers[0])
             == filler.tree.layers(id)
         && rows.colliders[0].restart_stamp() == proxies.restart(id)
-        && filler.workers[0].poses_alike(&context, rows, proxies.stored_shape(id))
+        && posed.is_ok_and(|(shape, _)| shape == *proxies.packed_shape(id))
 }

@@ -1,30 +1,36 @@
-//! Poses one collider after another. Turned, scaled, parented and swept ones all take this loop.
+//! Poses colliders a batch at a time. Turned, scaled, parented and swept ones all go this way.
 
 use bevy::ecs::entity::Entity;
-use bevy::math::{Affine2, Rect, Vec2};
-use hitbox_broadphase::{BoxId, Buffer, Partition, Spine};
+use bevy::math::{Rect, Vec2};
+use fearless_simd::Level;
+use hitbox_broadphase::{Aabb, BoxId, Buffer, Layers, Partition, Spine};
 
 use super::columns::Columns;
 use super::hierarchy::{Hierarchy, ParentPoses};
 use super::rows::{Rows, are_equal};
 use super::sweeps::LastStarts;
-use crate::geometry::bounds::swept_bounds;
-use crate::geometry::world_shape::{PosedShape, WorldShape};
+use crate::components::Swept;
+use crate::geometry::bounds::{may_have_spine, swept_bounds};
+use crate::geometry::packed::PackedShape;
+use crate::geometry::placement::{BATCH, Placement};
+use crate::geometry::world_shape::WorldShape;
 use crate::history::sweep_start::SweepStart;
 use crate::layers::HitLayers;
-use crate::linear_quadtree::to_aabb;
+use crate::linear_quadtree::{to_aabb, to_rect};
+use crate::pass::bits::ones;
 use crate::pose::Pose;
 use crate::proxies::directory::Directory;
 use crate::proxies::outline_cache::{OutlineCache, OutlineId};
-use crate::proxies::{Fault, Skipped, StoredShape};
+use crate::proxies::{Fault, Skipped};
 use crate::shape::flaw::Flaw;
 
 /// What the workers of one partition share.
+#[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
     pub partition: Partition,
+    pub simd: Level,
     pub hierarchy: &'a Hierarchy<'a, 'a>,
     pub directory: &'a Directory,
-    pub outlines: &'a OutlineCache,
     pub last_starts: LastStarts<'a>,
 }
 
@@ -38,20 +44,21 @@ pub(super) struct Worker {
     pub skipped: Vec<Skipped>,
     /// The slots whose outline is not in the cache yet. They are to be posed again once it is.
     pub unprepared: Vec<(usize, Entity)>,
+    placement: Placement,
     /// Neighbors in a table tend to have the same.
     last_outline: OutlineId,
 }
 
 /// Why a collider has no shape.
 #[derive(Clone, Copy)]
-enum Setback {
+pub(super) enum Setback {
     Fault(Fault),
     Unprepared,
 }
 
-impl From<Flaw> for Setback {
-    fn from(flaw: Flaw) -> Self {
-        Self::Fault(flaw.into())
+impl<F: Into<Fault>> From<F> for Setback {
+    fn from(fault: F) -> Self {
+        Self::Fault(fault.into())
     }
 }
 
@@ -62,104 +69,149 @@ impl Worker {
         self.unprepared.reuse();
     }
 
-    pub fn pose(&mut self, context: &Context, rows: Rows, mut columns: Columns) {
-        copy_identities(context, &rows, &mut columns);
-        let len = rows.colliders.len();
-        let (shapes, boxes) = (&mut columns.shapes[..len], &mut columns.boxes[..len]);
-        let restarts = &mut columns.restarts[..len];
-
-        for (row, collider) in rows.colliders.iter().enumerate() {
-            restarts[row] = collider.restart_stamp();
-            let slot = columns.first_slot + row;
-            let (shape, mut bounds, origin) = match self.shape(context, &rows, row, &shapes[row]) {
-                Ok(posed) => posed,
-                Err(setback) => {
-                    self.note(setback, slot, rows.entities()[row]);
-                    (shapes[row], boxes[row]) = (None, Default::default());
-                    columns.layers[row] = hitbox_broadphase::Layers::NONE;
-                    if rows.swept.is_some() {
-                        (columns.motions[row], columns.starts[row]) = Default::default();
-                    }
-                    continue;
-                }
-            };
-            let mut motion = Vec2::ZERO;
-            if let Some(swept) = rows.swept {
-                let start = SweepStart::new(rows.entities()[row], origin, collider, &swept[row]);
-                motion = (context.last_starts).motion(&start, columns.first_start + row);
-                (columns.motions[row], columns.starts[row]) = (motion, start);
-                if motion != Vec2::ZERO {
-                    bounds = swept_bounds(bounds, motion);
-                }
-            }
-            if let Some(spine) = shape.spine(motion) {
-                self.spines.push(Spine {
-                    slot: slot as u32,
-                    start: to_aabb(spine.start),
-                    travel: spine.travel.into(),
-                });
-            }
-            shapes[row] = Some(shape.map_outline(|_| self.last_outline));
-            boxes[row] = to_aabb(bounds);
-        }
-    }
-
-    /// Whether the only one of the `rows` would be posed as the `stored` shape is.
-    pub fn poses_alike(
+    pub fn pose(
         &mut self,
         context: &Context,
-        rows: &Rows,
-        stored: &Option<StoredShape>,
-    ) -> bool {
-        let posed = self.shape(context, rows, 0, stored);
-        posed.is_ok_and(|(shape, ..)| Some(shape.map_outline(|_| self.last_outline)) == *stored)
-    }
-
-    /// The shape, its box and its origin. `before` is what its slot has held so far.
-    #[inline(always)]
-    fn shape<'a>(
-        &mut self,
-        context: &Context<'a>,
-        rows: &Rows,
-        row: usize,
-        before: &Option<StoredShape>,
-    ) -> Result<(WorldShape<'a>, Rect, Vec2), Setback> {
-        let collider = &rows.colliders[row];
-        let pose = self
-            .world_pose(context, rows, row)
-            .map_err(Setback::Fault)?;
-        let (shape, bounds) =
-            WorldShape::new(collider.shape(), collider.offset(), &pose, |outline| {
-                let guesses = match before {
-                    Some(PosedShape::Outline { outline, .. }) => [*outline, self.last_outline],
-                    _ => [self.last_outline; 2],
-                };
-                let (id, prepared) =
-                    (context.outlines.find(&outline, guesses)).ok_or(Setback::Unprepared)?;
-                self.last_outline = id;
-                prepared
-                    .flaw()
-                    .map_or(Ok(prepared.outline()), |flaw| Err(Setback::from(flaw)))
-            })?;
-        Ok((shape, bounds, pose.transform_point2(collider.offset())))
-    }
-
-    #[inline(always)]
-    fn world_pose(&mut self, context: &Context, rows: &Rows, row: usize) -> Result<Affine2, Fault> {
-        let transform = &rows.transforms.ok_or(Fault::NoTransform)?[row];
-        match rows.parents {
-            None => Ok(Pose::from(transform).0),
-            Some(parents) => (self.parents)
-                .pose(context.hierarchy, parents[row].parent(), transform)
-                .ok_or(Fault::ParentLoop),
+        outlines: &OutlineCache,
+        rows: Rows,
+        mut columns: Columns,
+    ) {
+        copy_identities(context, &rows, &mut columns);
+        for rows in rows.chunks(BATCH) {
+            let columns = &mut columns.split_off(rows.colliders.len());
+            self.place(context, outlines, &rows, columns);
+            if let Some(swept) = rows.swept {
+                sweep(context, &rows, swept, columns);
+            }
+            self.find_spines(outlines, columns);
         }
     }
 
-    #[cold]
-    fn note(&mut self, setback: Setback, slot: usize, entity: Entity) {
-        match setback {
-            Setback::Fault(fault) => self.skipped.push(Skipped { entity, fault }),
-            Setback::Unprepared => self.unprepared.push((slot, entity)),
+    /// Fills in the shapes and their boxes.
+    fn place(
+        &mut self,
+        context: &Context,
+        outlines: &OutlineCache,
+        rows: &Rows,
+        columns: &mut Columns,
+    ) {
+        let mut outlines_before = [OutlineId::default(); BATCH];
+        let outputs = columns
+            .restarts
+            .iter_mut()
+            .zip(&*columns.shapes)
+            .zip(&mut outlines_before);
+        for (row, (collider, ((restart, shape), before))) in
+            (0..BATCH).zip(rows.colliders.iter().zip(outputs))
+        {
+            (*restart, *before) = (collider.restart_stamp(), OutlineId(shape.handle()));
+            self.placement
+                .set_shape(row, collider.shape(), collider.offset());
+        }
+        for (row, child_of) in (0..BATCH).zip(rows.parents.unwrap_or_default()) {
+            let parent = self.parents.flat_pose(context.hierarchy, child_of.parent());
+            self.placement.set_parent(row, parent);
+        }
+        let done = rows.transforms.map_or(0, |transforms| {
+            let inputs = (transforms, rows.parents.is_some());
+            (self.placement).place(context.simd, inputs, (columns.shapes, columns.boxes))
+        });
+
+        for row in ones(!done & (u64::MAX >> (BATCH - rows.colliders.len()))) {
+            let outline = rows.transforms.and(rows.colliders[row].shape().outline());
+            let bounds = outline.and_then(|outline| {
+                let (id, prepared) =
+                    outlines.find(&outline, [outlines_before[row], self.last_outline])?;
+                self.last_outline = id;
+                prepared.flaw().is_none().then_some(())?;
+                (self.placement).add_outline(row, &mut columns.shapes[row], (id.0, prepared))
+            });
+            match bounds {
+                Some(bounds) => columns.boxes[row] = to_aabb(bounds),
+                None => self.place_alone(context, outlines, rows, row, columns),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn place_alone(
+        &mut self,
+        context: &Context,
+        outlines: &OutlineCache,
+        rows: &Rows,
+        row: usize,
+        columns: &mut Columns,
+    ) {
+        self.placement.half_widths[row] = 0.0;
+        let placed = self.shape(context.hierarchy, outlines, rows, row);
+        let (shape, bounds) = placed.unwrap_or_else(|setback| {
+            let entity = rows.entities()[row];
+            match setback {
+                Setback::Fault(fault) => self.skipped.push(Skipped { entity, fault }),
+                Setback::Unprepared => self.unprepared.push((columns.first_slot + row, entity)),
+            }
+            columns.layers[row] = Layers::NONE;
+            (PackedShape::NONE, Rect::default())
+        });
+        (columns.shapes[row], columns.boxes[row]) = (shape, to_aabb(bounds));
+    }
+
+    /// One collider's shape and box, with no vectors.
+    pub fn shape(
+        &mut self,
+        hierarchy: &Hierarchy,
+        outlines: &OutlineCache,
+        rows: &Rows,
+        row: usize,
+    ) -> Result<(PackedShape, Rect), Setback> {
+        let (collider, transform) = (
+            &rows.colliders[row],
+            &rows.transforms.ok_or(Fault::NoTransform)?[row],
+        );
+        let pose = match rows.parents {
+            None => Pose::from(transform).0,
+            Some(parents) => (self
+                .parents
+                .pose(hierarchy, parents[row].parent(), transform))
+            .ok_or(Fault::ParentLoop)?,
+        };
+        let (shape, bounds) =
+            WorldShape::new(collider.shape(), collider.offset(), &pose, |outline| {
+                let (id, prepared) = outlines
+                    .find(&outline, [self.last_outline; 2])
+                    .ok_or(Setback::Unprepared)?;
+                self.last_outline = id;
+                (prepared.flaw()).map_or(Ok(prepared.outline()), |flaw: Flaw| {
+                    Err(Setback::from(flaw))
+                })
+            })?;
+        let origin = pose.transform_point2(collider.offset());
+        Ok((
+            PackedShape::new(&shape, origin, self.last_outline.0),
+            bounds,
+        ))
+    }
+
+    fn find_spines(&mut self, outlines: &OutlineCache, columns: &Columns) {
+        let widths = columns.boxes.iter().zip(&self.placement.half_widths);
+        let may_be_long =
+            |(&bounds, &half_width): (&Aabb, &f32)| may_have_spine(to_rect(bounds), half_width);
+        // Mostly none is, which a loop with no exit tells in vectors.
+        if !widths.clone().fold(false, |any, it| any | may_be_long(it)) {
+            return;
+        }
+        for (row, _) in widths.enumerate().filter(|&(_, it)| may_be_long(it)) {
+            let shape = columns.shapes[row].unpack(|handle| outlines.get(OutlineId(handle)));
+            let motion = columns.motions.get(row).copied().unwrap_or_default();
+            self.spines.extend(
+                shape
+                    .and_then(|shape| shape.spine(motion))
+                    .map(|spine| Spine {
+                        slot: (columns.first_slot + row) as u32,
+                        start: to_aabb(spine.start),
+                        travel: spine.travel.into(),
+                    }),
+            );
         }
     }
 }
@@ -182,5 +234,35 @@ fn copy_identities(context: &Context, rows: &Rows, columns: &mut Columns) {
     }
     for (row, owner) in columns.owners.iter_mut().enumerate() {
         *owner = rows.owner(row);
+    }
+}
+
+/// Notes where the colliders are, and stretches their boxes back to where they were.
+fn sweep(context: &Context, rows: &Rows, swept: &[Swept], columns: &mut Columns) {
+    let inputs = rows
+        .entities()
+        .iter()
+        .zip(rows.colliders)
+        .zip(swept)
+        .zip(&*columns.shapes);
+    let outputs = columns
+        .starts
+        .iter_mut()
+        .zip(&mut *columns.motions)
+        .zip(&mut *columns.boxes);
+    for (position, (input, ((start, motion), bounds))) in
+        (columns.first_start..).zip(inputs.zip(outputs))
+    {
+        let (((&entity, collider), swept), shape) = input;
+        if shape.is_none() {
+            (*start, *motion) = Default::default();
+            continue;
+        }
+        let now = SweepStart::new(entity, shape.origin(), collider, swept);
+        let travel = context.last_starts.motion(&now, position);
+        (*start, *motion) = (now, travel);
+        if travel != Vec2::ZERO {
+            *bounds = to_aabb(swept_bounds(to_rect(*bounds), travel));
+        }
     }
 }

@@ -1,0 +1,118 @@
+//! A shape in world space as eight numbers, which is how a proxy keeps it and a kernel reads it.
+
+use bevy::math::Vec2;
+
+use super::frame::Frame;
+use super::upright::Upright;
+use super::world_shape::{RoundedBox, WorldShape};
+use crate::shape::outline::Outline;
+
+/// Two axes, an origin, a parameter and a kind. The parameter is a radius, a roundness or the bits
+/// of an outline's handle. A segment has its ends in place of the axes.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub(crate) struct PackedShape(pub(super) [f32; 8]);
+
+/// The kinds are numbers too, so that they can lie in a vector.
+pub(super) mod kind {
+    pub const ROUNDED_BOX: f32 = 0.0;
+    pub const OVAL: f32 = 1.0;
+    pub const SEGMENT: f32 = 2.0;
+    pub const OUTLINE: f32 = 3.0;
+    pub const NONE: f32 = 4.0;
+}
+
+impl PackedShape {
+    /// That of a collider that is skipped or gone.
+    pub(crate) const NONE: Self = Self([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, kind::NONE]);
+
+    /// `origin` is the world position of the shape's own, and `handle` names its outline.
+    #[inline]
+    pub(crate) fn new(shape: &WorldShape, origin: Vec2, handle: u32) -> Self {
+        let ([u, v], parameter, kind) = match *shape {
+            WorldShape::RoundedBox(RoundedBox { core, radius }) => {
+                (core.axes, radius, kind::ROUNDED_BOX)
+            }
+            WorldShape::Oval { frame, roundness } => (frame.axes, roundness, kind::OVAL),
+            WorldShape::Segment(ends) => (ends, 0.0, kind::SEGMENT),
+            WorldShape::Outline { frame, .. } => {
+                (frame.axes, f32::from_bits(handle), kind::OUTLINE)
+            }
+        };
+        Self([u.x, u.y, v.x, v.y, origin.x, origin.y, parameter, kind])
+    }
+
+    /// `outline` looks a handle up.
+    #[inline(always)]
+    pub(crate) fn unpack<'a>(
+        &self,
+        outline: impl FnOnce(u32) -> Outline<'a>,
+    ) -> Option<WorldShape<'a>> {
+        let (frame, [.., parameter, kind]) = (self.frame(), self.0);
+        Some(match kind {
+            kind::ROUNDED_BOX => WorldShape::RoundedBox(RoundedBox {
+                core: frame,
+                radius: parameter,
+            }),
+            kind::OVAL => WorldShape::Oval {
+                frame,
+                roundness: parameter,
+            },
+            kind::SEGMENT => WorldShape::Segment(frame.axes),
+            kind::OUTLINE => WorldShape::Outline {
+                frame,
+                outline: outline(self.handle()),
+            },
+            _ => return None,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn frame(&self) -> Frame {
+        let [ux, uy, vx, vy, ..] = self.0;
+        Frame {
+            axes: [Vec2::new(ux, uy), Vec2::new(vx, vy)],
+            origin: self.origin(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn origin(&self) -> Vec2 {
+        Vec2::new(self.0[4], self.0[5])
+    }
+
+    /// It is any number unless the shape has an outline.
+    #[inline(always)]
+    pub(crate) fn handle(&self) -> u32 {
+        self.0[6].to_bits()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_none(&self) -> bool {
+        self.0[7].to_bits() == kind::NONE.to_bits()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_rounded_box(&self) -> bool {
+        self.0[7].to_bits() == kind::ROUNDED_BOX.to_bits()
+    }
+
+    /// A point is no circle.
+    #[inline(always)]
+    pub(crate) fn as_circle(&self) -> Option<Upright> {
+        let [ux, uy, vx, vy, _, _, radius, _] = self.0;
+        let has_no_core = bevy::math::Vec4::new(ux, uy, vx, vy) == bevy::math::Vec4::ZERO;
+        (self.is_rounded_box() && has_no_core && radius > 0.0).then(|| Upright {
+            center: self.origin().as_dvec2(),
+            core: Default::default(),
+            radius: radius.into(),
+        })
+    }
+}
+
+impl PartialEq for PackedShape {
+    /// By bits, since a handle may look like any float.
+    fn eq(&self, other: &Self) -> bool {
+        self.0.map(f32::to_bits) == other.0.map(f32::to_bits)
+    }
+}
