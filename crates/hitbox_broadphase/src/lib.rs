@@ -46,6 +46,7 @@ mod lazy;
 mod nearest;
 mod pairs;
 mod partition;
+mod prefetch;
 mod probe;
 mod quadtree;
 mod sample;
@@ -72,4 +73,7 @@ pub use stream::PairSink;
 
 // Shared with `bevy_hitbox`, and no part of this crate's interface.
 #[doc(hidden)]
-pub use {buffer::Buffer, executor::take_front, id::Partition, partition::Contents, spine::Spine};
+pub use {
+    buffer::Buffer, executor::take_front, id::Partition, partition::Contents, prefetch::prefetch,
+    spine::Spine,
+};

@@ -10,6 +10,7 @@ use fearless_simd::{f32x8, mask32x8, prelude::*};
 use super::frame::Frame;
 use super::lanes::{LANES, gather};
 use super::packed::PackedShape;
+use super::upright::Upright;
 use super::world_shape::{RoundedBox, WorldShape};
 use crate::shape::outline::{Outline, OutlineKind};
 
@@ -48,11 +49,28 @@ impl Approximation {
         Self(shape.0)
     }
 
+    /// It must be as it was fetched.
+    #[inline(always)]
+    pub(crate) fn is_circle(&self) -> bool {
+        PackedShape(self.0).circle_radius().is_some()
+    }
+
+    /// The circle that it [is](Self::is_circle).
+    #[inline(always)]
+    pub(crate) fn circle(&self) -> Upright {
+        let [.., x, y, radius, _] = self.0;
+        Upright {
+            center: Vec2::new(x, y).as_dvec2(),
+            core: Default::default(),
+            radius: radius.into(),
+        }
+    }
+
     /// `outline` looks a handle up.
     #[inline(always)]
     pub(crate) fn complete<'a>(&mut self, outline: impl FnOnce(u32) -> Outline<'a>) {
         let shape = PackedShape(self.0);
-        if !shape.is_rounded_box() {
+        if shape.kind_bits() != PackedShape::ROUNDED_BOX_BITS {
             *self = shape.unpack(outline).map_or(Self::NONE, Self::of);
         }
     }

@@ -1,9 +1,8 @@
 //! A shape in world space as eight numbers, which is how a proxy keeps it and a kernel reads it.
 
-use bevy::math::Vec2;
+use bevy::math::{Vec2, Vec4};
 
 use super::frame::Frame;
-use super::upright::Upright;
 use super::world_shape::{RoundedBox, WorldShape};
 use crate::shape::outline::Outline;
 
@@ -25,6 +24,9 @@ pub(super) mod kind {
 impl PackedShape {
     /// That of a collider that is skipped or gone.
     pub(crate) const NONE: Self = Self([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, kind::NONE]);
+
+    /// They are zero, so one `or` of many kinds tells whether all are rounded boxes.
+    pub(crate) const ROUNDED_BOX_BITS: u32 = kind::ROUNDED_BOX.to_bits();
 
     /// `origin` is the world position of the shape's own, and `handle` names its outline.
     #[inline]
@@ -89,24 +91,20 @@ impl PackedShape {
 
     #[inline(always)]
     pub(crate) fn is_none(&self) -> bool {
-        self.0[7].to_bits() == kind::NONE.to_bits()
+        self.kind_bits() == kind::NONE.to_bits()
     }
 
     #[inline(always)]
-    pub(super) fn is_rounded_box(&self) -> bool {
-        self.0[7].to_bits() == kind::ROUNDED_BOX.to_bits()
+    pub(crate) fn kind_bits(&self) -> u32 {
+        self.0[7].to_bits()
     }
 
-    /// A point is no circle.
+    /// The radius, if it is a circle and no point.
     #[inline(always)]
-    pub(crate) fn as_circle(&self) -> Option<Upright> {
-        let [ux, uy, vx, vy, _, _, radius, _] = self.0;
-        let has_no_core = bevy::math::Vec4::new(ux, uy, vx, vy) == bevy::math::Vec4::ZERO;
-        (self.is_rounded_box() && has_no_core && radius > 0.0).then(|| Upright {
-            center: self.origin().as_dvec2(),
-            core: Default::default(),
-            radius: radius.into(),
-        })
+    pub(crate) fn circle_radius(&self) -> Option<f32> {
+        let [ux, uy, vx, vy, _, _, radius, kind] = self.0;
+        let has_no_core = Vec4::new(ux, uy, vx, vy) == Vec4::ZERO;
+        (has_no_core & (kind == kind::ROUNDED_BOX) & (radius > 0.0)).then_some(radius)
     }
 }
 

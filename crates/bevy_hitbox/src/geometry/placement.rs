@@ -78,14 +78,16 @@ impl Placement {
     }
 
     /// Places up to a batch of shapes, and returns those that are done. One with an outline gets
-    /// only its frame, for [`add_outline`](Self::add_outline).
+    /// only its frame, for [`add_outline`](Self::add_outline). `meanwhile` is told the first
+    /// number of each vector, so that a caller can have memory fetched during the arithmetic.
     pub(crate) fn place(
         &mut self,
         simd: Level,
         (transforms, have_parents): (&[Transform], bool),
         (shapes, boxes): (&mut [PackedShape], &mut [Aabb]),
+        meanwhile: impl Fn(usize) + Copy,
     ) -> u64 {
-        dispatch!(simd, simd => self.place_all(simd, transforms, have_parents, shapes, boxes))
+        dispatch!(simd, simd => self.place_all(simd, transforms, have_parents, (shapes, boxes), meanwhile))
     }
 
     /// Completes a shape that has its frame, and gives its box unless that is out of range.
@@ -109,11 +111,12 @@ impl Placement {
         simd: S,
         transforms: &[Transform],
         have_parents: bool,
-        shapes: &mut [PackedShape],
-        boxes: &mut [Aabb],
+        (shapes, boxes): (&mut [PackedShape], &mut [Aabb]),
+        meanwhile: impl Fn(usize),
     ) -> u64 {
         let (mut done, mut spare) = (0, None);
         for first in (0..transforms.len().min(BATCH)).step_by(LANES) {
+            meanwhile(first);
             let (transforms, shapes, boxes) = (
                 &transforms[first..],
                 &mut shapes[first..],

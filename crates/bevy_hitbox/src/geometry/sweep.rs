@@ -1,5 +1,7 @@
 //! Whether, when and where two shapes met on their way since the last pass.
 
+use core::hint::select_unpredictable;
+
 use bevy::math::{DVec2, Vec2};
 use bevy::reflect::Reflect;
 
@@ -36,11 +38,11 @@ impl Impact {
         }
     }
 
-    /// The same impact as the other collider sees it.
+    /// The same impact, perhaps as the other collider sees it.
     #[inline(always)]
-    pub(crate) fn flipped(self) -> Self {
+    pub(crate) fn flipped_if(self, is_flipped: bool) -> Self {
         Self {
-            normal: -self.normal,
+            normal: self.normal * f32::from(1 - 2 * i8::from(is_flipped)),
             ..self
         }
     }
@@ -114,14 +116,15 @@ pub(crate) fn sweep(
     })
 }
 
-/// The closed form of [`sweep`] for two circles.
+/// The closed form of [`sweep`] for two circles: whether they met, and how. It has no branch, since
+/// the cases come in any order.
 #[inline(always)]
 pub(crate) fn sweep_circles(
     a: &Upright,
     a_motion: Vec2,
     b: &Upright,
     b_motion: Vec2,
-) -> Option<Impact> {
+) -> (bool, Impact) {
     let (a_motion, b_motion) = (a_motion.as_dvec2(), b_motion.as_dvec2());
     let (motion, radius) = (a_motion - b_motion, a.radius + b.radius);
     let at_start = (a.center - b.center) - motion;
@@ -132,23 +135,20 @@ pub(crate) fn sweep_circles(
     let discriminant = speed * radius * radius - side * side;
     let tolerance = 4.0 * RESOLUTION * radius * radius;
 
-    let time = if clearance < -tolerance || (speed == 0.0 && clearance < 0.0) {
-        0.0
-    } else if approach > 0.0 && discriminant > tolerance * speed {
-        (clearance / (approach + discriminant.sqrt())).max(0.0)
-    } else {
-        1.0
+    let starts_inside = (clearance < -tolerance) | ((speed == 0.0) & (clearance < 0.0));
+    let closes_in = (approach > 0.0) & (discriminant > tolerance * speed);
+    let entry = clearance / (approach + discriminant.abs().sqrt());
+    // As bits, a choice needs no jump.
+    let time = select_unpredictable(closes_in, entry.clamp(0.0, 1.0).to_bits(), 1_f64.to_bits());
+    let time = f64::from_bits(select_unpredictable(starts_inside, 0, time));
+    let normal = unit(at_start + motion * time).unwrap_or(DVec2::X);
+    let impact = Impact {
+        time: time as f32,
+        point: (b.center + b_motion * (time - 1.0) + normal * b.radius).as_vec2(),
+        normal: normal.as_vec2(),
     };
-    let arrives = time < 1.0 - RESOLUTION;
-    (arrives || a.overlaps(b)).then(|| {
-        let time = time.min(1.0);
-        let normal = unit(at_start + motion * time).unwrap_or(DVec2::X);
-        Impact {
-            time: time as f32,
-            point: (b.center + b_motion * (time - 1.0) + normal * b.radius).as_vec2(),
-            normal: normal.as_vec2(),
-        }
-    })
+    let ends_inside = a.center.distance_squared(b.center) < radius * radius;
+    ((time < 1.0 - RESOLUTION) | ends_inside, impact)
 }
 
 /// Whether a shape is a point, or a line along a unit `direction`.
@@ -174,7 +174,8 @@ mod tests {
             let a = a.world_shape(place.into()).unwrap();
             let b = b.world_shape(Vec2::ZERO.into()).unwrap();
             let circles = [a, b].map(|shape| shape.as_upright().unwrap());
-            let found = sweep_circles(&circles[0], a_motion, &circles[1], b_motion);
+            let (is_hit, impact) = sweep_circles(&circles[0], a_motion, &circles[1], b_motion);
+            let found = is_hit.then_some(impact);
             let expected = sweep(&a, a_motion, &b, b_motion);
             let is_same = found
                 .zip(expected)

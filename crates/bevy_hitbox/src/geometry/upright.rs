@@ -30,11 +30,6 @@ impl WorldShape<'_> {
 }
 
 impl Upright {
-    #[inline]
-    pub(crate) fn radius(&self) -> f32 {
-        self.radius as f32
-    }
-
     /// Whether the two overlap. It has no branch, since circles and rectangles come in any order.
     #[inline]
     pub(super) fn overlaps(&self, other: &Self) -> bool {

@@ -109,7 +109,7 @@ impl SweptHit {
     pub fn reversed(self) -> Self {
         Self {
             pair: self.pair.reversed(),
-            impact: self.impact.flipped(),
+            impact: self.impact.flipped_if(true),
         }
     }
 

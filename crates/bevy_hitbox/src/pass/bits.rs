@@ -1,5 +1,14 @@
 //! Walks sets of positions without a branch for each, since membership is mostly a coin toss.
 
+/// How many things are worked on together, each with one bit of a word.
+pub(super) const BATCH: usize = u64::BITS as usize;
+
+/// The set of the first `len` things of a batch.
+#[inline(always)]
+pub(super) fn first_bits(len: usize) -> u64 {
+    !u64::MAX.unbounded_shl(len as u32)
+}
+
 /// The positions of the bits that are set, lowest first.
 #[inline(always)]
 pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {

@@ -63,17 +63,21 @@ impl Overlaps {
         }));
     }
 
-    /// Notes that a pair has moved. It must be [added](Self::add) too.
+    /// Notes that a pair has moved, if it is a hit. It must be [added](Self::add) too.
     #[inline(always)]
-    pub fn add_swept(&mut self, [a, b]: [BoxId; 2], told: [bool; 2], impact: Option<Impact>) {
+    pub fn add_swept_if(
+        &mut self,
+        is_hit: bool,
+        pair: [BoxId; 2],
+        told: [bool; 2],
+        impact: Option<Impact>,
+    ) {
+        // Whether it is a hit is a coin toss, so it is written, and then kept or not.
         self.swept.push(SweptOverlap {
-            ids: if told[0] { [a, b] } else { [b, a] },
+            ids: [pair[usize::from(!told[0])], pair[usize::from(told[0])]],
             is_mutual: told[0] & told[1],
-            impact: if told[0] {
-                impact
-            } else {
-                impact.map(Impact::flipped)
-            },
+            impact: impact.map(|impact| impact.flipped_if(!told[0])),
         });
+        self.swept.truncate(self.swept.len() - usize::from(!is_hit));
     }
 }

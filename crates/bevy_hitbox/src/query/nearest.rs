@@ -107,10 +107,7 @@ impl SpatialQuery<'_, '_> {
 impl Shapes for Proxies {
     #[inline]
     fn anchor(&self, id: BoxId) -> Anchor {
-        let radius = self
-            .packed_shape(id)
-            .as_circle()
-            .map(|circle| circle.radius());
+        let radius = self.packed_shape(id).circle_radius();
         Anchor {
             center: self
                 .shape(id)

@@ -56,6 +56,7 @@ fn placing_in_vectors_equals_placing_one_by_one() {
             set.level(),
             (&transforms, parent.is_some()),
             (&mut shapes, &mut boxes),
+            |_| {},
         );
 
         for (number, (collider, transform)) in bodies.iter().enumerate() {

@@ -3,6 +3,7 @@
 mod columns;
 mod fill;
 mod hierarchy;
+mod prefetcher;
 mod rows;
 mod scenery;
 mod scenery_watch;

@@ -7,6 +7,7 @@ use hitbox_broadphase::{Aabb, BoxId, Buffer, Layers, Partition, Spine};
 
 use super::columns::Columns;
 use super::hierarchy::{Hierarchy, ParentPoses};
+use super::prefetcher::prefetcher;
 use super::rows::{Rows, are_equal};
 use super::sweeps::LastStarts;
 use crate::components::Swept;
@@ -17,7 +18,7 @@ use crate::geometry::world_shape::WorldShape;
 use crate::history::sweep_start::SweepStart;
 use crate::layers::HitLayers;
 use crate::linear_quadtree::{to_aabb, to_rect};
-use crate::pass::bits::ones;
+use crate::pass::bits::{first_bits, ones};
 use crate::pose::Pose;
 use crate::proxies::directory::Directory;
 use crate::proxies::outline_cache::{OutlineCache, OutlineId};
@@ -76,9 +77,9 @@ impl Worker {
         rows: Rows,
         mut columns: Columns,
     ) {
-        copy_identities(context, &rows, &mut columns);
         for rows in rows.chunks(BATCH) {
             let columns = &mut columns.split_off(rows.colliders.len());
+            copy_identities(context, &rows, columns);
             self.place(context, outlines, &rows, columns);
             if let Some(swept) = rows.swept {
                 sweep(context, &rows, swept, columns);
@@ -113,11 +114,17 @@ impl Worker {
             self.placement.set_parent(row, parent);
         }
         let done = rows.transforms.map_or(0, |transforms| {
+            let prefetch = prefetcher(rows, transforms, columns);
             let inputs = (transforms, rows.parents.is_some());
-            (self.placement).place(context.simd, inputs, (columns.shapes, columns.boxes))
+            (self.placement).place(
+                context.simd,
+                inputs,
+                (columns.shapes, columns.boxes),
+                prefetch,
+            )
         });
 
-        for row in ones(!done & (u64::MAX >> (BATCH - rows.colliders.len()))) {
+        for row in ones(!done & first_bits(rows.colliders.len())) {
             let outline = rows.transforms.and(rows.colliders[row].shape().outline());
             let bounds = outline.and_then(|outline| {
                 let (id, prepared) =

@@ -1,0 +1,172 @@
+//! Up to 64 pairs, with what their tests read copied side by side. A set of them is one word.
+
+use bevy::math::Vec2;
+use fearless_simd::{prelude::*, u32x8};
+use hitbox_broadphase::{BoxId, Layers, Partition, prefetch};
+
+use crate::geometry::filter::{Approximation, Verdicts, filter};
+use crate::geometry::lanes::LANES;
+use crate::geometry::packed::PackedShape;
+use crate::geometry::sweep::{Impact, sweep_circles};
+use crate::linear_quadtree::LinearQuadtree;
+use crate::pass::bits::{BATCH, ones};
+use crate::proxies::{Proxies, outline_cache::OutlineId};
+
+pub(super) struct Batch<'a> {
+    proxies: &'a Proxies,
+    /// By partition.
+    columns: [(&'a [PackedShape], &'a [Layers]); 3],
+    /// The first of each pair, and the second.
+    sides: [Side; 2],
+}
+
+struct Side {
+    shapes: [Approximation; BATCH],
+    member_of: [u32; BATCH],
+    detects: [u32; BATCH],
+    motions: [Vec2; BATCH],
+    entity_indices: [u32; BATCH],
+}
+
+/// The pairs in which something has moved, and those of them that are two circles.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sweeps {
+    pub all: u64,
+    pub of_circles: u64,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(tree: &'a LinearQuadtree) -> Self {
+        const EMPTY: Side = Side {
+            shapes: [Approximation::NONE; BATCH],
+            member_of: [0; BATCH],
+            detects: [0; BATCH],
+            motions: [Vec2::ZERO; BATCH],
+            entity_indices: [0; BATCH],
+        };
+        let columns = Partition::ALL.map(|partition| {
+            let shapes = &tree.proxies.sets[partition as usize].shapes[..];
+            (
+                shapes,
+                &tree.index.contents(partition).layers[..shapes.len()],
+            )
+        });
+        Self {
+            proxies: &tree.proxies,
+            columns,
+            sides: [EMPTY; 2],
+        }
+    }
+
+    /// The first loop is short, and so has many lines on their way from memory at once.
+    pub fn fetch(&mut self, pairs: &[[BoxId; 2]]) -> Sweeps {
+        let mut kinds = 0;
+        for (number, pair) in (0..BATCH).zip(pairs) {
+            for (side, id) in self.sides.iter_mut().zip(pair) {
+                let (shapes, layers) = self.columns[id.partition() as usize];
+                side.shapes[number] = Approximation::fetch(&shapes[id.slot()]);
+                side.member_of[number] = layers[id.slot()].member_of;
+                side.detects[number] = layers[id.slot()].detects;
+                kinds |= shapes[id.slot()].kind_bits();
+            }
+        }
+        let is_any_swept = self.proxies.sets.iter().any(|set| !set.motions.is_empty());
+        let sweeps = if is_any_swept {
+            self.fetch_motions(pairs)
+        } else {
+            Sweeps::default()
+        };
+        if kinds != PackedShape::ROUNDED_BOX_BITS {
+            for (number, pair) in (0..BATCH).zip(pairs) {
+                for (side, &id) in self.sides.iter_mut().zip(pair) {
+                    let outlines = &self.proxies.set_of(id).outlines;
+                    side.shapes[number].complete(|handle| outlines.get(OutlineId(handle)));
+                }
+            }
+        }
+        let [a, b] = &mut self.sides;
+        for number in ones(sweeps.all) {
+            a.shapes[number].sweep(a.motions[number] - b.motions[number]);
+        }
+        sweeps
+    }
+
+    fn fetch_motions(&mut self, pairs: &[[BoxId; 2]]) -> Sweeps {
+        let columns =
+            (self.proxies.sets.each_ref()).map(|set| (&set.motions[..], &set.entities[..]));
+        let is_swept = |id: &BoxId| id.slot() < columns[id.partition() as usize].0.len();
+        let mut sweeps = Sweeps::default();
+        for (number, pair) in (0..BATCH)
+            .zip(pairs)
+            .filter(|(_, pair)| pair.iter().any(is_swept))
+        {
+            let (mut has_moved, mut are_circles) = (false, true);
+            for (side, id) in self.sides.iter_mut().zip(pair) {
+                let (motions, entities) = columns[id.partition() as usize];
+                let motion = motions.get(id.slot()).copied().unwrap_or_default();
+                (side.motions[number], side.entity_indices[number]) =
+                    (motion, entities[id.slot()].index_u32());
+                has_moved |= motion.cmpne(Vec2::ZERO).any();
+                are_circles &= side.shapes[number].is_circle();
+            }
+            sweeps.all |= u64::from(has_moved) << number;
+            sweeps.of_circles |= u64::from(has_moved & are_circles) << number;
+        }
+        sweeps
+    }
+
+    /// Filters the first `len` pairs, and tells which have a first and a second that is told.
+    /// Meanwhile the memory of the `next` batch is on its way.
+    #[inline(always)]
+    pub fn filter<S: Simd>(
+        &self,
+        simd: S,
+        len: usize,
+        next: &[[BoxId; 2]],
+    ) -> (Verdicts, [u64; 2]) {
+        let ([a, b], mut next) = (&self.sides, next.chunks(LANES));
+        let (mut all, mut told) = (Verdicts { hits: 0, misses: 0 }, [0; 2]);
+        let vectors = a.shapes.as_chunks().0.iter().zip(b.shapes.as_chunks().0);
+        for (first, (a_shapes, b_shapes)) in (0..len).step_by(LANES).zip(vectors) {
+            for id in next.next().unwrap_or_default().as_flattened() {
+                let (shapes, layers) = self.columns[id.partition() as usize];
+                prefetch(shapes.as_ptr().wrapping_add(id.slot()));
+                prefetch(layers.as_ptr().wrapping_add(id.slot()));
+            }
+            let verdicts = filter(simd, a_shapes, b_shapes);
+            all.hits |= verdicts.hits << first;
+            all.misses |= verdicts.misses << first;
+            told[0] |= a.is_told(simd, b, first) << first;
+            told[1] |= b.is_told(simd, a, first) << first;
+        }
+        (all, told)
+    }
+
+    /// Whether two swept circles met, and the impact that the first then sees.
+    #[inline(always)]
+    pub fn sweep_circles(&self, number: usize) -> (bool, Impact) {
+        let [first, second] = &self.sides;
+        let is_swapped = second.entity_indices[number] < first.entity_indices[number];
+        let (a, b) = (
+            &self.sides[usize::from(is_swapped)],
+            &self.sides[usize::from(!is_swapped)],
+        );
+        let (is_hit, impact) = sweep_circles(
+            &a.shapes[number].circle(),
+            a.motions[number],
+            &b.shapes[number].circle(),
+            b.motions[number],
+        );
+        (is_hit, impact.flipped_if(is_swapped))
+    }
+}
+
+impl Side {
+    /// Those of the eight from `first` on that detect their counterparts on the `other` side.
+    #[inline(always)]
+    fn is_told<S: Simd>(&self, simd: S, other: &Self, first: usize) -> u64 {
+        let detects = u32x8::from_slice(simd, &self.detects[first..][..LANES]);
+        let member_of = u32x8::from_slice(simd, &other.member_of[first..][..LANES]);
+        (detects & member_of).simd_ne(0).to_bitmask()
+    }
+}
