@@ -4,12 +4,13 @@ use core::fmt;
 
 use bevy::ecs::{entity::Entity, resource::Resource};
 use bevy::math::Rect;
-use hitbox_broadphase::{Aabb, BoxId, Index, Partition};
+use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Partition};
 
 use crate::geometry::packed::PackedShape;
 use crate::history::table::Member;
 use crate::layers::HitLayers;
 use crate::proxies::Proxies;
+use crate::stamp::Stamp;
 
 /// The colliders as of the last pass, in a linear quadtree. It is rebuilt in
 /// [`CollisionSystems::Rebuild`](crate::CollisionSystems::Rebuild).
@@ -60,21 +61,21 @@ impl LinearQuadtree {
         })
     }
 
-    /// A collider that is skipped has none.
-    #[inline(always)]
-    pub(crate) fn layers(&self, id: BoxId) -> HitLayers {
-        let layers = self.index.contents(id.partition()).layers[id.slot()];
-        HitLayers::new(layers.member_of, layers.detects)
+    /// A collider that is skipped is on no layer.
+    #[inline]
+    pub(crate) fn member(&self, id: BoxId) -> Member {
+        self.member_columns(id.partition()).get(id.slot())
     }
 
     #[inline(always)]
-    pub(crate) fn member(&self, id: BoxId) -> Member {
-        Member {
-            entity: self.proxies.entity(id),
-            owner: self.proxies.owner(id),
-            layers: self.layers(id),
-            restart: self.proxies.restart(id),
-            is_static: id.partition() != Partition::Moving,
+    pub(crate) fn member_columns(&self, partition: Partition) -> MemberColumns<'_> {
+        let set = &self.proxies.sets[partition as usize];
+        MemberColumns {
+            entities: &set.entities,
+            owners: &set.owners,
+            layers: &self.index.contents(partition).layers,
+            restarts: &set.restarts,
+            is_static: partition != Partition::Moving,
         }
     }
 
@@ -87,6 +88,29 @@ impl LinearQuadtree {
             set.skipped.retain(|skipped| skipped.entity != entity);
         }
         set.vacancies += 1;
+    }
+}
+
+/// What events say of the colliders of one partition.
+pub(crate) struct MemberColumns<'a> {
+    entities: &'a [Entity],
+    owners: &'a [Entity],
+    layers: &'a [Layers],
+    restarts: &'a [Stamp],
+    is_static: bool,
+}
+
+impl MemberColumns<'_> {
+    #[inline(always)]
+    pub(crate) fn get(&self, slot: usize) -> Member {
+        let (entity, layers) = (self.entities[slot], self.layers[slot]);
+        Member {
+            entity,
+            owner: self.owners.get(slot).copied().unwrap_or(entity),
+            layers: HitLayers::new(layers.member_of, layers.detects),
+            restart: self.restarts[slot],
+            is_static: self.is_static,
+        }
     }
 }
 

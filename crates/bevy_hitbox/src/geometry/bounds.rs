@@ -7,7 +7,7 @@ use super::world_shape::{RoundedBox, WorldShape};
 use crate::shape::outline::{FEW_POINTS, Outline};
 
 /// A spine is worth having if the shape's box is this many times what the spine covers of it.
-const WORTHWHILE_RATIO: f32 = 4.0;
+pub(super) const WORTHWHILE_RATIO: f32 = 4.0;
 
 /// More than rounding can move a coordinate by, relative to its size.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;

@@ -26,6 +26,21 @@ pub(super) fn scatter<S: Simd>(fields: [f32x8<S>; 4], mut put: impl FnMut(usize,
     }
 }
 
+/// The same for eight numbers a lane.
+#[inline(always)]
+pub(super) fn scatter_eight<S: Simd>(
+    front: [f32x8<S>; 4],
+    back: [f32x8<S>; 4],
+    mut put: impl FnMut(usize, [f32; 8]),
+) {
+    let (front, back) = (transposed(front), transposed(back));
+    for lane in 0..4 {
+        let (front, back) = (front[lane].split(), back[lane].split());
+        put(lane, front.0.combine(back.0).into());
+        put(lane + 4, front.1.combine(back.1).into());
+    }
+}
+
 /// Transposes each half on its own, since moves within a half are the fastest.
 #[inline(always)]
 fn transposed<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {

@@ -22,6 +22,7 @@ pub(crate) mod overlap;
 pub(crate) mod packed;
 mod parts;
 pub(crate) mod placement;
+mod poses;
 pub(crate) mod sweep;
 #[cfg(feature = "debug")]
 mod tessellate;

@@ -8,7 +8,7 @@ use bevy::platform::time::Instant;
 
 use super::broad_phase::Search;
 use super::changes::{Changes, Outbox};
-use super::diff::{Diff, Step, status::Presence};
+use super::diff::{Diff, Step, lineage::Presence};
 use super::narrow_phase::{NarrowPhase, budget::Budget};
 use super::overlaps::Overlaps;
 use super::threads;

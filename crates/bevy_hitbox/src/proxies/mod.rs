@@ -85,11 +85,6 @@ impl Proxies {
     }
 
     #[inline(always)]
-    pub fn restart(&self, id: BoxId) -> Stamp {
-        self.set_of(id).restarts[id.slot()]
-    }
-
-    #[inline(always)]
     pub fn motion(&self, id: BoxId) -> Vec2 {
         (self.set_of(id).motions.get(id.slot()).copied()).unwrap_or_default()
     }

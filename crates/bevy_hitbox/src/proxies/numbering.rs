@@ -5,7 +5,7 @@ use hitbox_broadphase::{BoxId, Partition};
 use super::Proxies;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ProxyNumber(u32);
+pub(crate) struct ProxyNumber(pub u32);
 
 impl ProxyNumber {
     #[inline(always)]
@@ -32,6 +32,14 @@ impl Numbering {
 
     pub fn len(&self) -> usize {
         self.starts[Partition::ALL.len()] as usize
+    }
+
+    /// The partition, as a number, and the slot.
+    #[inline(always)]
+    pub fn place_of(&self, ProxyNumber(number): ProxyNumber) -> (usize, usize) {
+        let partition =
+            usize::from(number >= self.starts[1]) + usize::from(number >= self.starts[2]);
+        (partition, (number - self.starts[partition]) as usize)
     }
 
     #[inline(always)]

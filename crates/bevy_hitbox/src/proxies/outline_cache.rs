@@ -34,6 +34,10 @@ pub(crate) struct OutlineCache {
 }
 
 impl OutlineCache {
+    pub fn len(&self) -> usize {
+        self.by_content.len()
+    }
+
     #[inline(always)]
     pub fn get(&self, id: OutlineId) -> Outline<'_> {
         let entry = self

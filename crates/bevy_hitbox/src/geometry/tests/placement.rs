@@ -52,7 +52,7 @@ fn placing_in_vectors_equals_placing_one_by_one() {
             vec![PackedShape::NONE; bodies.len()],
             vec![Aabb::default(); bodies.len()],
         );
-        let done = placement.place(
+        let placed = placement.place(
             set.level(),
             (&transforms, parent.is_some()),
             (&mut shapes, &mut boxes),
@@ -72,7 +72,7 @@ fn placing_in_vectors_equals_placing_one_by_one() {
             let bounds = if collider.shape().outline().is_some() && prepared.flaw().is_none() {
                 (placement.add_outline(number, &mut shapes[number], (7, &prepared))).map(to_aabb)
             } else {
-                (done >> number & 1 == 1).then_some(boxes[number])
+                (placed.done >> number & 1 == 1).then_some(boxes[number])
             };
             let context = format!("{set} {collider:?} {transform:?} {parent:?}");
             match (bounds, plain) {

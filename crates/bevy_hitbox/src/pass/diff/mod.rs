@@ -1,29 +1,26 @@
 //! The fourth stage: sorts this pass's hits, and walks them beside the last pass's. What is only in
 //! the old list has ended, and what is only in the new one has started.
 
+pub(super) mod lineage;
 mod ranks;
 mod sort;
-pub(super) mod status;
 mod walk;
 
-use hitbox_broadphase::{Buffer, Executor, take_front};
+use hitbox_broadphase::{Buffer, Executor, Serial, take_front};
 
 use super::changes::Marks;
 use super::narrow_phase::impact;
 use super::overlaps::{Overlaps, SweptOverlap};
 use crate::events::EndReason;
-use crate::history::table::{Member, Rank, RankPair, SweptHit, Table, entity_order};
+use crate::history::table::{Member, RankPair, SweptHit, Table, entity_order};
 use crate::linear_quadtree::LinearQuadtree;
 use crate::proxies::Proxies;
+use lineage::{Lineage, MEMBERS_PER_TASK, Presence};
 use ranks::Ranks;
 use sort::{Dealt, SHARD_WIDTH, radix_sort, sort_pairs, sort_swept};
-use status::{Presence, Status, end_reason, first_loss};
 
 /// Fewer old and new hits than this are compared before a second thread would wake.
 const HITS_WORTH_THREADS: usize = 16_384;
-
-/// How many members a thread looks up at a time.
-const MEMBERS_PER_TASK: usize = 4096;
 
 /// The working memory of the diff.
 #[derive(Default)]
@@ -31,9 +28,7 @@ pub(super) struct Diff {
     ranks: Ranks,
     /// By thread.
     hands: Vec<Hand>,
-    /// By rank in the previous table.
-    statuses: Vec<Status>,
-    new_ranks: Vec<Rank>,
+    lineage: Lineage,
     spare_keys: Vec<u64>,
 }
 
@@ -59,7 +54,14 @@ impl Diff {
         let hits: usize = found.iter().map(Overlaps::hits).sum();
         let executor = executor.only_if(hits + step.previous.pairs.len() >= HITS_WORTH_THREADS);
         self.ranks.rebuild(&step.tree.proxies, found);
-        self.follow_members(&mut step, executor);
+        self.list_members(&mut step, executor);
+        (self.lineage).trace(
+            &step.previous.members,
+            &step.current.members,
+            step.tree,
+            step.presence,
+            executor,
+        );
 
         let (shards, proxies) = (self.shards(), &step.tree.proxies);
         self.hands.resize_with(found.len(), Hand::default);
@@ -74,43 +76,16 @@ impl Diff {
         self.ranks.len().div_ceil(SHARD_WIDTH).max(1)
     }
 
-    /// Lists the new table's members, and finds what has become of the previous one's.
-    fn follow_members(&mut self, step: &mut Step, executor: &dyn Executor) {
-        let (previous, tree, presence) = (&step.previous.members, step.tree, step.presence);
-        step.current
-            .members
-            .refit(self.ranks.len(), Member::default());
-        self.statuses.refit(previous.len(), Status::Unchanged);
-        self.new_ranks.refit(previous.len(), Rank::NONE);
-
-        let mut members = &mut step.current.members[..];
-        let (mut statuses, mut new_ranks) = (&mut self.statuses[..], &mut self.new_ranks[..]);
-        let firsts = (0..members.len().max(previous.len())).step_by(MEMBERS_PER_TASK);
-        let tasks = firsts.map(|first| {
-            let statuses = take_front(&mut statuses, MEMBERS_PER_TASK);
-            let new_ranks = take_front(&mut new_ranks, MEMBERS_PER_TASK);
-            (
-                first,
-                take_front(&mut members, MEMBERS_PER_TASK),
-                statuses,
-                new_ranks,
-            )
-        });
-        let ranks = &self.ranks;
-        executor.for_each(tasks, |(first, members, statuses, new_ranks)| {
-            for (member, id) in members
-                .iter_mut()
-                .zip(ranks.ids_from(first.min(ranks.len())))
-            {
-                *member = tree.member(id);
-            }
-            let previous = previous.iter().skip(first);
-            for ((status, new_rank), member) in statuses.iter_mut().zip(new_ranks).zip(previous) {
-                let id;
-                (*status, id) = Status::of(member, tree, presence);
-                *new_rank = id.map_or(Rank::NONE, |id| ranks.of(id));
-            }
-        });
+    fn list_members(&self, step: &mut Step, executor: &dyn Executor) {
+        let (members, tree) = (&mut step.current.members, step.tree);
+        members.refit(self.ranks.len(), Member::default());
+        executor.for_each(
+            members.chunks_mut(MEMBERS_PER_TASK).enumerate(),
+            |(task, members)| {
+                self.ranks
+                    .list_members(tree, task * MEMBERS_PER_TASK, members);
+            },
+        );
     }
 
     /// Sorts each shard into the new table, and compares it with the previous one's same entities.
@@ -174,14 +149,9 @@ impl Diff {
                 sort_pairs(pairs_of(shard), new);
                 sort_swept(swept_of(shard), swept);
                 SweptHit::order_by_time(swept, timeline);
-                walk::mark_differences(old, &self.new_ranks, new, has_ended, has_started);
-                super::bits::trues(has_ended).flatten().for_each(|at| {
-                    reasons[at] = end_reason(
-                        previous.members_of(old[at]),
-                        self.statuses_of(old[at]),
-                        tree,
-                    );
-                });
+                walk::mark_differences(old, &self.lineage.new_ranks, new, has_ended, has_started);
+                self.lineage
+                    .find_reasons(previous, tree, (old, has_ended), reasons);
             },
         );
         step.marks.count();
@@ -204,14 +174,6 @@ impl Diff {
         radix_sort(&mut marks.timed_starts, &mut self.spare_keys);
     }
 
-    #[inline(always)]
-    fn statuses_of(&self, old: RankPair) -> [Status; 2] {
-        [
-            self.statuses[old.entity().index()],
-            self.statuses[old.other().index()],
-        ]
-    }
-
     /// The step of a pass that has given up: it ends only the hits of colliders that are gone.
     pub fn keep_survivors(&mut self, step: Step) {
         let Step {
@@ -221,13 +183,7 @@ impl Diff {
             tree,
             presence,
         } = step;
-        self.statuses.clear();
-        (self.statuses).extend(
-            previous
-                .members
-                .iter()
-                .map(|it| Status::of(it, tree, presence).0),
-        );
+        (self.lineage).trace(&previous.members, &[], tree, presence, &Serial);
         current.members.clone_from(&previous.members);
         current.pairs.clear();
         current.swept.clear();
@@ -235,7 +191,7 @@ impl Diff {
         marks.refit(previous.pairs.len(), 0);
         marks.timed_starts.clear();
         for (at, &pair) in previous.pairs.iter().enumerate() {
-            let loss = first_loss(self.statuses_of(pair));
+            let loss = self.lineage.loss(pair);
             (marks.has_ended[at], marks.reasons[at]) =
                 (loss.is_some(), loss.unwrap_or(EndReason::Separated));
             current.pairs.extend(loss.is_none().then_some(pair));

@@ -5,7 +5,8 @@
 use hitbox_broadphase::{BoxId, Buffer, Partition};
 
 use super::sort::radix_sort;
-use crate::history::table::{Rank, RankPair};
+use crate::history::table::{Member, Rank, RankPair};
+use crate::linear_quadtree::LinearQuadtree;
 use crate::pass::bits::ones;
 use crate::pass::overlaps::Overlaps;
 use crate::proxies::Proxies;
@@ -13,7 +14,7 @@ use crate::proxies::numbering::{Numbering, ProxyNumber};
 
 #[derive(Default)]
 pub(super) struct Ranks {
-    /// By rank: the entity's index, above the bits of its id.
+    /// By rank: the entity's index, above its proxy's number.
     keys: Vec<u64>,
     spare_keys: Vec<u64>,
     numbering: Numbering,
@@ -33,13 +34,12 @@ impl Ranks {
                 .number(BoxId::in_partition(partition, 0))
                 .index()
                 / 64;
-            for word in 0..entities.len().div_ceil(64) {
-                let words = found.iter().map(|it| it.involved[first_word + word]);
-                let slots = ones(words.fold(0, |all, bits| all | bits)).map(|bit| 64 * word + bit);
-                self.keys.extend(slots.map(|slot| {
-                    let id = BoxId::in_partition(partition, slot);
-                    u64::from(entities[slot].index_u32()) << 32 | u64::from(id.to_bits())
-                }));
+            for (word, entities) in (first_word..).zip(entities.chunks(64)) {
+                let bits = found.iter().fold(0, |bits, it| bits | it.involved[word]);
+                let key = |bit: usize| {
+                    u64::from(entities[bit].index_u32()) << 32 | (64 * word + bit) as u64
+                };
+                self.keys.extend(ones(bits).map(key));
             }
         }
         radix_sort(&mut self.keys, &mut self.spare_keys);
@@ -49,9 +49,9 @@ impl Ranks {
     /// Gives the proxy of each key the rank for its place.
     #[inline(always)]
     fn assign(&mut self, rank: impl Fn(u32) -> Rank) {
-        let (numbering, by_number) = (self.numbering, &mut self.by_number[..]);
+        let by_number = &mut self.by_number[..];
         for (place, &key) in (0..).zip(&self.keys) {
-            by_number[numbering.number(BoxId::from_bits(key as u32)).index()] = rank(place);
+            by_number[key as u32 as usize] = rank(place);
         }
     }
 
@@ -59,11 +59,16 @@ impl Ranks {
         self.keys.len()
     }
 
-    /// The ids from a rank on.
-    pub fn ids_from(&self, first: usize) -> impl Iterator<Item = BoxId> {
-        self.keys[first..]
-            .iter()
-            .map(|&key| BoxId::from_bits(key as u32))
+    /// Fills in the `members` from the rank `first` on.
+    pub fn list_members(&self, tree: &LinearQuadtree, first: usize, members: &mut [Member]) {
+        let (numbering, columns) = (
+            self.numbering,
+            Partition::ALL.map(|it| tree.member_columns(it)),
+        );
+        for (member, &key) in members.iter_mut().zip(&self.keys[first..]) {
+            let (partition, slot) = numbering.place_of(ProxyNumber(key as u32));
+            *member = columns[partition].get(slot);
+        }
     }
 
     #[inline(always)]

@@ -114,14 +114,14 @@ impl Scenery<'_, '_> {
 
 /// Whether a settled proxy is what the only one of the `rows` would make.
 fn is_up_to_date(id: BoxId, rows: &Rows, filler: &mut Filler) -> bool {
-    let proxies = &filler.tree.proxies;
+    let (proxies, known) = (&filler.tree.proxies, filler.tree.member(id));
     let posed = filler.workers[0].shape(filler.hierarchy, &proxies.set_of(id).outlines, rows, 0);
     rows.swept.is_none()
-        && rows.owner(0) == proxies.owner(id)
+        && rows.owner(0) == known.owner
         && rows
             .layers
             .map_or_else(Default::default, |layers| layers[0])
-            == filler.tree.layers(id)
-        && rows.colliders[0].restart_stamp() == proxies.restart(id)
+            == known.layers
+        && rows.colliders[0].restart_stamp() == known.restart
         && posed.is_ok_and(|(shape, _)| shape == *proxies.packed_shape(id))
 }

@@ -3,7 +3,7 @@
 use bevy::ecs::entity::Entity;
 use bevy::math::{Rect, Vec2};
 use fearless_simd::Level;
-use hitbox_broadphase::{Aabb, BoxId, Buffer, Layers, Partition, Spine};
+use hitbox_broadphase::{BoxId, Buffer, Layers, Partition, Spine};
 
 use super::columns::Columns;
 use super::hierarchy::{Hierarchy, ParentPoses};
@@ -13,7 +13,7 @@ use super::sweeps::LastStarts;
 use crate::components::Swept;
 use crate::geometry::bounds::{may_have_spine, swept_bounds};
 use crate::geometry::packed::PackedShape;
-use crate::geometry::placement::{BATCH, Placement};
+use crate::geometry::placement::{BATCH, Placed, Placement};
 use crate::geometry::world_shape::WorldShape;
 use crate::history::sweep_start::SweepStart;
 use crate::layers::HitLayers;
@@ -80,40 +80,44 @@ impl Worker {
         for rows in rows.chunks(BATCH) {
             let columns = &mut columns.split_off(rows.colliders.len());
             copy_identities(context, &rows, columns);
-            self.place(context, outlines, &rows, columns);
+            let mut maybe_thin = self.place(context, outlines, &rows, columns);
             if let Some(swept) = rows.swept {
                 sweep(context, &rows, swept, columns);
+                maybe_thin = u64::MAX;
             }
-            self.find_spines(outlines, columns);
+            self.find_spines(
+                outlines,
+                columns,
+                maybe_thin & first_bits(rows.colliders.len()),
+            );
         }
     }
 
-    /// Fills in the shapes and their boxes.
+    /// Fills in the shapes and their boxes, and returns the rows that may be thin.
     fn place(
         &mut self,
         context: &Context,
         outlines: &OutlineCache,
         rows: &Rows,
         columns: &mut Columns,
-    ) {
+    ) -> u64 {
+        let len = rows.colliders.len().min(BATCH);
+        let restarts = &mut columns.restarts[..len];
+        for (row, collider) in rows.colliders[..len].iter().enumerate() {
+            restarts[row] = collider.restart_stamp();
+            (self.placement).set_shape(row, collider.shape(), collider.offset());
+        }
+        // The kernel overwrites what a slot has had, which is the best guess at its outline.
         let mut outlines_before = [OutlineId::default(); BATCH];
-        let outputs = columns
-            .restarts
-            .iter_mut()
-            .zip(&*columns.shapes)
-            .zip(&mut outlines_before);
-        for (row, (collider, ((restart, shape), before))) in
-            (0..BATCH).zip(rows.colliders.iter().zip(outputs))
-        {
-            (*restart, *before) = (collider.restart_stamp(), OutlineId(shape.handle()));
-            self.placement
-                .set_shape(row, collider.shape(), collider.offset());
+        if outlines.len() > 1 {
+            (outlines_before.iter_mut().zip(&*columns.shapes))
+                .for_each(|(id, shape)| *id = OutlineId(shape.handle()));
         }
         for (row, child_of) in (0..BATCH).zip(rows.parents.unwrap_or_default()) {
             let parent = self.parents.flat_pose(context.hierarchy, child_of.parent());
             self.placement.set_parent(row, parent);
         }
-        let done = rows.transforms.map_or(0, |transforms| {
+        let placed = rows.transforms.map_or_else(Placed::default, |transforms| {
             let prefetch = prefetcher(rows, transforms, columns);
             let inputs = (transforms, rows.parents.is_some());
             (self.placement).place(
@@ -124,7 +128,7 @@ impl Worker {
             )
         });
 
-        for row in ones(!done & first_bits(rows.colliders.len())) {
+        for row in ones(!placed.done & first_bits(rows.colliders.len())) {
             let outline = rows.transforms.and(rows.colliders[row].shape().outline());
             let bounds = outline.and_then(|outline| {
                 let (id, prepared) =
@@ -138,6 +142,7 @@ impl Worker {
                 None => self.place_alone(context, outlines, rows, row, columns),
             }
         }
+        placed.thin | !placed.done
     }
 
     #[inline(never)]
@@ -199,15 +204,11 @@ impl Worker {
         ))
     }
 
-    fn find_spines(&mut self, outlines: &OutlineCache, columns: &Columns) {
-        let widths = columns.boxes.iter().zip(&self.placement.half_widths);
-        let may_be_long =
-            |(&bounds, &half_width): (&Aabb, &f32)| may_have_spine(to_rect(bounds), half_width);
-        // Mostly none is, which a loop with no exit tells in vectors.
-        if !widths.clone().fold(false, |any, it| any | may_be_long(it)) {
-            return;
-        }
-        for (row, _) in widths.enumerate().filter(|&(_, it)| may_be_long(it)) {
+    fn find_spines(&mut self, outlines: &OutlineCache, columns: &Columns, rows: u64) {
+        let half_widths = &self.placement.half_widths;
+        for row in
+            ones(rows).filter(|&row| may_have_spine(to_rect(columns.boxes[row]), half_widths[row]))
+        {
             let shape = columns.shapes[row].unpack(|handle| outlines.get(OutlineId(handle)));
             let motion = columns.motions.get(row).copied().unwrap_or_default();
             self.spines.extend(
