@@ -67,6 +67,8 @@ impl RankPair {
 
 /// A collider that is in a hit, with all that an event says of it once it is gone.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// So that none lies across two cache lines.
+#[repr(align(32))]
 pub(crate) struct Member {
     pub entity: Entity,
     pub owner: Entity,

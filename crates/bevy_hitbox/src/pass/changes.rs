@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::ecs::resource::Resource;
-use hitbox_broadphase::Buffer;
+use hitbox_broadphase::{Buffer, prefetch};
 
 use super::bits::trues;
 use crate::events::{EndReason, HitEnded, HitStarted};
@@ -60,9 +60,9 @@ impl Marks {
 impl Changes {
     /// The ends in order, in batches that know their length.
     pub fn ends(&self) -> impl Iterator<Item = impl Iterator<Item = HitEnded>> {
-        let (table, reasons) = (&*self.previous, &self.marks.reasons);
+        let (table, reasons) = (&*self.previous, &self.marks.reasons[..]);
         let event = move |at: usize| table.hit(table.pairs[at], None).ended(reasons[at]);
-        trues(&self.marks.has_ended).map(move |batch| batch.map(event))
+        marked(table, &self.marks.has_ended).map(move |batch| batch.map(event))
     }
 
     /// The starts that have an impact, which come before the others.
@@ -76,6 +76,21 @@ impl Changes {
     pub fn untimed_starts(&self) -> impl Iterator<Item = impl Iterator<Item = HitStarted>> {
         let table = &*self.current;
         let event = move |at: usize| table.hit(table.pairs[at], None).started();
-        trues(&self.marks.has_started).map(move |batch| batch.map(event))
+        marked(table, &self.marks.has_started).map(move |batch| batch.map(event))
     }
+}
+
+/// The positions of the marked pairs, in batches. Their `other` members lie all over memory, so
+/// those of the next batch are asked for first.
+#[inline(always)]
+fn marked<'a>(
+    table: &'a Table,
+    marks: &'a [bool],
+) -> impl Iterator<Item = impl Iterator<Item = usize>> {
+    let mut ahead = trues(marks).skip(1);
+    trues(marks).inspect(move |_| {
+        let Some(batch) = ahead.next() else { return };
+        let (pairs, members) = (&table.pairs[..], table.members.as_ptr());
+        batch.for_each(|at| prefetch(members.wrapping_add(pairs[at].other().index())));
+    })
 }

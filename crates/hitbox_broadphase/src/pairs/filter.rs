@@ -1,7 +1,9 @@
 //! The last word on overlapping boxes that have spines, or come from a mixed group. Every method
 //! passes them through here, so all find the same pairs.
 
-use crate::{id::BoxId, index::Index, spine::band::Band};
+use fearless_simd::dispatch;
+
+use crate::{id::BoxId, index::Index, simd::LANES, spine::wide::SpineTests};
 
 /// Keeps the `pairs` whose layers match, and in which each spine touches the other box. Adds
 /// their [extra pieces](super::search::PairSearch::extra_pieces) to the count.
@@ -10,32 +12,42 @@ pub(super) fn retain<'a>(
     pairs: &'a mut [[BoxId; 2]],
     extra_pieces: &mut usize,
 ) -> &'a [[BoxId; 2]] {
-    let mut kept = 0;
-    for position in 0..pairs.len() {
-        if let Some(extra) = judge(index, pairs[position]) {
-            pairs[kept] = pairs[position];
-            kept += 1;
-            *extra_pieces += extra;
+    let (mut kept, mut tests) = (0, SpineTests::default());
+    for first in (0..pairs.len()).step_by(LANES) {
+        let lanes = LANES.min(pairs.len() - first);
+        let (dropped, extra) = judge(index, &pairs[first..first + lanes], &mut tests);
+        for (lane, extra) in extra.into_iter().enumerate().take(lanes) {
+            let is_kept = usize::from(dropped >> lane & 1 == 0);
+            pairs[kept] = pairs[first + lane];
+            kept += is_kept;
+            *extra_pieces += is_kept * extra as usize;
         }
     }
     &pairs[..kept]
 }
 
-/// The extra pieces of a pair, or `None` if it is none.
-#[inline]
-fn judge(index: &Index, [a, b]: [BoxId; 2]) -> Option<usize> {
-    if !index.layers_of(a).interacts_with(index.layers_of(b)) {
-        return None;
-    }
-    let mut extra_pieces = 0;
-    for (own, other) in [(a, b), (b, a)] {
-        if let Some(spine) = index.spine_of(own) {
-            let other = index.bounds_of(other);
-            if !Band::of(spine).touches(other) {
-                return None;
+/// Which of up to sixteen pairs are none, one bit each, and the extra pieces of the others.
+fn judge(index: &Index, pairs: &[[BoxId; 2]], tests: &mut SpineTests) -> (u32, [i32; LANES]) {
+    let is_unmatched =
+        |&[a, b]: &[BoxId; 2]| !index.layers_of(a).interacts_with(index.layers_of(b));
+    let mut dropped =
+        (pairs.iter().rev()).fold(0, |bits, pair| bits << 1 | u32::from(is_unmatched(pair)));
+    let mut most_pieces = [0; LANES];
+    for side in 0..2 {
+        let mut spined = 0;
+        for (lane, pair) in (0..LANES).zip(pairs) {
+            if let Some(spine) = index.spine_of(pair[side]) {
+                tests.set(lane, spine, index.bounds_of(pair[1 - side]));
+                spined |= 1 << lane;
             }
-            extra_pieces = extra_pieces.max(spine.extra_pieces(other));
+        }
+        if spined != 0 {
+            let (apart, extra) = dispatch!(index.simd(), simd => tests.run(simd));
+            dropped |= apart.0 & spined;
+            for (lane, most) in most_pieces.iter_mut().enumerate() {
+                *most = (extra[lane] * (spined >> lane & 1) as i32).max(*most);
+            }
         }
     }
-    Some(extra_pieces)
+    (dropped, most_pieces)
 }

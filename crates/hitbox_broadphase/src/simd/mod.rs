@@ -19,4 +19,4 @@ pub(crate) use cells::{cell_numbers, morton_codes};
 pub(crate) use lanes::{LANES, LaneSet, lanes};
 pub(crate) use layers::equal_to;
 pub(crate) use quantized::{QUANTIZED_LANES, Quantized, Quantizer};
-pub(crate) use transpose::any_touches;
+pub(crate) use transpose::{any_touches, from_boxes};

@@ -13,7 +13,7 @@ use crate::{aabb::Aabb, work};
 
 /// Loads the box that `box_in` gives for each lane.
 #[inline(always)]
-pub(super) fn from_boxes<S: Simd>(
+pub(crate) fn from_boxes<S: Simd>(
     simd: S,
     box_in: impl Fn(usize) -> Aabb + Copy,
 ) -> Wide<f32x16<S>> {

@@ -4,7 +4,7 @@
 //! run of the sorted list, small enough for the cache, so threads then take whole shards, and their
 //! number cannot change the result.
 
-use hitbox_broadphase::Buffer;
+use hitbox_broadphase::{Buffer, prefetch};
 
 use crate::history::table::{RankPair, SweptHit};
 
@@ -49,6 +49,12 @@ impl<T: Copy + Default> Dealt<T> {
         let hits = &mut self.hits[..];
         let mut put = |hit: T| {
             let cursor = &mut cursors[shard_of(&hit)];
+            // There are too many runs for the processor to follow by itself.
+            prefetch(
+                hits.as_ptr()
+                    .wrapping_add(*cursor as usize)
+                    .wrapping_byte_add(128),
+            );
             hits[*cursor as usize] = hit;
             *cursor += 1;
         };
