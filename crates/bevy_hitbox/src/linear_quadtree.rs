@@ -9,8 +9,7 @@ use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Partition};
 use crate::geometry::packed::PackedShape;
 use crate::history::table::Member;
 use crate::layers::HitLayers;
-use crate::proxies::Proxies;
-use crate::stamp::Stamp;
+use crate::proxies::{Proxies, ProxySet};
 
 /// The colliders as of the last pass, in a linear quadtree. It is rebuilt in
 /// [`CollisionSystems::Rebuild`](crate::CollisionSystems::Rebuild).
@@ -71,10 +70,8 @@ impl LinearQuadtree {
     pub(crate) fn member_columns(&self, partition: Partition) -> MemberColumns<'_> {
         let set = &self.proxies.sets[partition as usize];
         MemberColumns {
-            entities: &set.entities,
-            owners: &set.owners,
+            set,
             layers: &self.index.contents(partition).layers,
-            restarts: &set.restarts,
             is_static: partition != Partition::Moving,
         }
     }
@@ -93,22 +90,20 @@ impl LinearQuadtree {
 
 /// What events say of the colliders of one partition.
 pub(crate) struct MemberColumns<'a> {
-    entities: &'a [Entity],
-    owners: &'a [Entity],
+    set: &'a ProxySet,
     layers: &'a [Layers],
-    restarts: &'a [Stamp],
     is_static: bool,
 }
 
 impl MemberColumns<'_> {
     #[inline(always)]
     pub(crate) fn get(&self, slot: usize) -> Member {
-        let (entity, layers) = (self.entities[slot], self.layers[slot]);
+        let (entity, layers) = (self.set.entities[slot], self.layers[slot]);
         Member {
             entity,
-            owner: self.owners.get(slot).copied().unwrap_or(entity),
+            owner: self.set.owners.get(slot).copied().unwrap_or(entity),
             layers: HitLayers::new(layers.member_of, layers.detects),
-            restart: self.restarts[slot],
+            restart: self.set.restarts[slot],
             is_static: self.is_static,
         }
     }

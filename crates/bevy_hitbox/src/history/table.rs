@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use bevy::ecs::entity::Entity;
+use hitbox_broadphase::Buffer;
 
 use crate::events::Hit;
 use crate::geometry::sweep::Impact;
@@ -163,6 +164,13 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    /// Makes room for so many hits, and so many of them with an impact, which are to be overwritten.
+    pub fn refit_hits(&mut self, hits: usize, swept_hits: usize) {
+        self.pairs.refit(hits, RankPair::LEAST);
+        self.swept.refit(swept_hits, SweptHit::default());
+        self.timeline.refit(swept_hits, 0);
+    }
+
     pub fn rank_of(&self, entity: Entity) -> Option<Rank> {
         let order = entity_order(entity);
         let found = (self.members).binary_search_by_key(&order, |it| entity_order(it.entity));

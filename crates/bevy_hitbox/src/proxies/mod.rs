@@ -6,6 +6,7 @@
 pub(crate) mod directory;
 pub(crate) mod numbering;
 pub(crate) mod outline_cache;
+pub(crate) mod partial_column;
 
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
@@ -17,6 +18,7 @@ use crate::shape::flaw::Flaw;
 use crate::stamp::Stamp;
 use directory::Directory;
 use outline_cache::{OutlineCache, OutlineId};
+use partial_column::PartialColumn;
 
 /// The proxies of one partition of the broad phase, in columns.
 #[derive(Default)]
@@ -25,10 +27,9 @@ pub(crate) struct ProxySet {
     pub entities: Vec<Entity>,
     pub shapes: Vec<PackedShape>,
     pub restarts: Vec<Stamp>,
-    /// Colliders that have an owner come early, and this column ends after them.
-    pub owners: Vec<Entity>,
-    /// How far each has come since the last pass. Swept colliders come first, and it ends there.
-    pub motions: Vec<Vec2>,
+    pub owners: PartialColumn<Entity>,
+    /// How far each swept collider has come since the last pass.
+    pub motions: PartialColumn<Vec2>,
     pub outlines: OutlineCache,
     /// In no order.
     pub skipped: Vec<Skipped>,
@@ -74,14 +75,13 @@ impl Proxies {
     }
 
     #[inline(always)]
-    pub fn may_have_owner(&self, id: BoxId) -> bool {
-        id.slot() < self.set_of(id).owners.len()
-    }
-
-    #[inline(always)]
-    pub fn owner(&self, id: BoxId) -> Entity {
-        let set = self.set_of(id);
-        *(set.owners.get(id.slot())).unwrap_or_else(|| &set.entities[id.slot()])
+    pub fn have_one_owner(&self, [a, b]: [BoxId; 2]) -> bool {
+        match [a, b].map(|id| self.set_of(id).owners.get(id.slot()).copied()) {
+            [None, None] => false,
+            [of_a, of_b] => {
+                of_a.unwrap_or_else(|| self.entity(a)) == of_b.unwrap_or_else(|| self.entity(b))
+            }
+        }
     }
 
     #[inline(always)]

@@ -2,8 +2,9 @@
 //!
 //! The others need no place in the order of events. Among a million bullets, that is nearly all.
 
-use hitbox_broadphase::{BoxId, Buffer, Partition};
+use hitbox_broadphase::{BoxId, Buffer, Executor, Partition};
 
+use super::lineage::MEMBERS_PER_TASK;
 use super::sort::radix_sort;
 use crate::history::table::{Member, Rank, RankPair};
 use crate::linear_quadtree::LinearQuadtree;
@@ -18,12 +19,12 @@ pub(super) struct Ranks {
     keys: Vec<u64>,
     spare_keys: Vec<u64>,
     numbering: Numbering,
+    /// Only the entries of ranked proxies mean anything.
     by_number: Vec<Rank>,
 }
 
 impl Ranks {
     pub fn rebuild(&mut self, proxies: &Proxies, found: &[Overlaps]) {
-        self.assign(|_| Rank::NONE);
         self.numbering = Numbering::of(proxies);
         self.by_number.refit(self.numbering.len(), Rank::NONE);
         self.keys.reuse();
@@ -43,15 +44,9 @@ impl Ranks {
             }
         }
         radix_sort(&mut self.keys, &mut self.spare_keys);
-        self.assign(Rank);
-    }
-
-    /// Gives the proxy of each key the rank for its place.
-    #[inline(always)]
-    fn assign(&mut self, rank: impl Fn(u32) -> Rank) {
         let by_number = &mut self.by_number[..];
         for (place, &key) in (0..).zip(&self.keys) {
-            by_number[key as u32 as usize] = rank(place);
+            by_number[key as u32 as usize] = Rank(place);
         }
     }
 
@@ -59,16 +54,25 @@ impl Ranks {
         self.keys.len()
     }
 
-    /// Fills in the `members` from the rank `first` on.
-    pub fn list_members(&self, tree: &LinearQuadtree, first: usize, members: &mut [Member]) {
-        let (numbering, columns) = (
-            self.numbering,
-            Partition::ALL.map(|it| tree.member_columns(it)),
-        );
-        for (member, &key) in members.iter_mut().zip(&self.keys[first..]) {
-            let (partition, slot) = numbering.place_of(ProxyNumber(key as u32));
-            *member = columns[partition].get(slot);
-        }
+    /// Refills `members`, by rank.
+    pub fn list_members(
+        &self,
+        tree: &LinearQuadtree,
+        members: &mut Vec<Member>,
+        executor: &dyn Executor,
+    ) {
+        members.refit(self.len(), Member::default());
+        let tasks = (members.chunks_mut(MEMBERS_PER_TASK)).zip(self.keys.chunks(MEMBERS_PER_TASK));
+        executor.for_each(tasks, |(members, keys)| {
+            let (numbering, columns) = (
+                self.numbering,
+                Partition::ALL.map(|it| tree.member_columns(it)),
+            );
+            for (member, &key) in members.iter_mut().zip(keys) {
+                let (partition, slot) = numbering.place_of(ProxyNumber(key as u32));
+                *member = columns[partition].get(slot);
+            }
+        });
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Sorts hits by counting.
 //!
-//! Ranks are cut into *shards*. Each thread deals its hits out to the shards. A shard's hits are one
+//! Ranks are cut into *shards*. Each thread scatters its hits among the shards. A shard's hits are one
 //! run of the sorted list, small enough for the cache, so threads then take whole shards, and their
 //! number cannot change the result.
 
@@ -19,16 +19,16 @@ const LONG_RUN: u32 = 20;
 
 /// One thread's hits, shard after shard.
 #[derive(Default)]
-pub(super) struct Dealt<T> {
+pub(super) struct Sharded<T> {
     hits: Vec<T>,
     /// Where each shard's begin, and last where all end.
     starts: Vec<u32>,
 }
 
-impl<T: Copy + Default> Dealt<T> {
+impl<T: Copy + Default> Sharded<T> {
     /// Refills it with each of the `one_way` hits, and both directions of the `mutual` ones.
     #[inline(always)]
-    pub fn deal(
+    pub fn scatter(
         &mut self,
         shards: usize,
         [one_way, mutual]: [impl Iterator<Item = T> + Clone; 2],
@@ -156,9 +156,11 @@ fn finish_nearly_sorted(pairs: &mut [RankPair]) {
 /// Sorts `keys` whose lower halves are in order wherever their upper halves are equal.
 pub(super) fn radix_sort(keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
     const DIGIT_BITS: usize = 11;
-    if keys.len() < 4 * WORTH_COUNTING || keys.is_sorted() {
-        spare.fit(0);
-        return keys.sort_unstable();
+    if keys.len() < 4 * WORTH_COUNTING {
+        keys.sort_unstable();
+    }
+    if keys.is_sorted() {
+        return spare.fit(0);
     }
     spare.refit(keys.len(), 0);
     let varying = keys.iter().fold(0, |bits, key| bits | (key ^ keys[0]));

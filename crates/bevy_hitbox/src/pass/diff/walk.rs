@@ -10,11 +10,9 @@ const CHUNK: usize = 256;
 /// Marks the hits that are only `old`, and those that are only `new`. `new_ranks` gives the new
 /// rank for each old one. Both follow the order of entities, so the old list stays sorted.
 pub(super) fn mark_differences(
-    old: &[RankPair],
+    (old, has_ended): (&[RankPair], &mut [bool]),
     new_ranks: &[Rank],
-    new: &[RankPair],
-    has_ended: &mut [bool],
-    has_started: &mut [bool],
+    (new, has_started): (&[RankPair], &mut [bool]),
 ) {
     let (mut carried, mut news) = ([RankPair::LEAST; CHUNK], 0);
     let has_started = &mut has_started[..new.len()];

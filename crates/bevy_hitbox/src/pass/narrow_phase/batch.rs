@@ -16,6 +16,7 @@ pub(super) struct Batch<'a> {
     proxies: &'a Proxies,
     /// By partition.
     columns: [(&'a [PackedShape], &'a [Layers]); 3],
+    is_any_swept: bool,
     /// The first of each pair, and the second.
     sides: [Side; 2],
 }
@@ -54,6 +55,7 @@ impl<'a> Batch<'a> {
         Self {
             proxies: &tree.proxies,
             columns,
+            is_any_swept: tree.proxies.sets.iter().any(|set| set.motions.len() > 0),
             sides: [EMPTY; 2],
         }
     }
@@ -70,8 +72,7 @@ impl<'a> Batch<'a> {
                 kinds |= shapes[id.slot()].kind_bits();
             }
         }
-        let is_any_swept = self.proxies.sets.iter().any(|set| !set.motions.is_empty());
-        let sweeps = if is_any_swept {
+        let sweeps = if self.is_any_swept {
             self.fetch_motions(pairs)
         } else {
             Sweeps::default()
@@ -92,9 +93,8 @@ impl<'a> Batch<'a> {
     }
 
     fn fetch_motions(&mut self, pairs: &[[BoxId; 2]]) -> Sweeps {
-        let columns =
-            (self.proxies.sets.each_ref()).map(|set| (&set.motions[..], &set.entities[..]));
-        let is_swept = |id: &BoxId| id.slot() < columns[id.partition() as usize].0.len();
+        let columns = (self.proxies.sets.each_ref()).map(|set| (&set.motions, &set.entities[..]));
+        let is_swept = |id: &BoxId| columns[id.partition() as usize].0.get(id.slot()).is_some();
         let mut sweeps = Sweeps::default();
         for (number, pair) in (0..BATCH)
             .zip(pairs)
@@ -132,6 +132,13 @@ impl<'a> Batch<'a> {
                 let (shapes, layers) = self.columns[id.partition() as usize];
                 prefetch(shapes.as_ptr().wrapping_add(id.slot()));
                 prefetch(layers.as_ptr().wrapping_add(id.slot()));
+                if self.is_any_swept {
+                    let set = self.proxies.set_of(*id);
+                    set.motions
+                        .get(id.slot())
+                        .inspect(|&motion| prefetch(motion));
+                    prefetch(set.entities.as_ptr().wrapping_add(id.slot()));
+                }
             }
             let verdicts = filter(simd, a_shapes, b_shapes);
             all.hits |= verdicts.hits << first;

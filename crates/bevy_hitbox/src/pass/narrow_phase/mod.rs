@@ -78,14 +78,12 @@ impl NarrowPhase<'_> {
 /// The pairs whose colliders have the same owner.
 #[inline(always)]
 fn with_one_owner(proxies: &Proxies, pairs: &[[BoxId; 2]]) -> u64 {
-    if proxies.sets.iter().all(|set| set.owners.is_empty()) {
+    if proxies.sets.iter().all(|set| set.owners.len() == 0) {
         return 0;
     }
-    let have_one_owner = |&[a, b]: &[BoxId; 2]| {
-        (proxies.may_have_owner(a) || proxies.may_have_owner(b))
-            && proxies.owner(a) == proxies.owner(b)
-    };
-    (pairs.iter().rev()).fold(0, |bits, pair| bits << 1 | u64::from(have_one_owner(pair)))
+    (pairs.iter().rev()).fold(0, |bits, &pair| {
+        bits << 1 | u64::from(proxies.have_one_owner(pair))
+    })
 }
 
 /// The pair in the order of events, and whether that swapped it. The broad phases give a pair in

@@ -1,5 +1,7 @@
 //! The memory that posing writes, cut up so that threads can share it.
 
+use core::ops::Range;
+
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
 use hitbox_broadphase::{Aabb, Buffer, Contents, Layers, take_front};
@@ -7,10 +9,10 @@ use hitbox_broadphase::{Aabb, Buffer, Contents, Layers, take_front};
 use super::rows::Tier;
 use crate::geometry::packed::PackedShape;
 use crate::history::sweep_start::SweepStart;
-use crate::proxies::ProxySet;
+use crate::proxies::{ProxySet, partial_column::PartialSlice};
 use crate::stamp::Stamp;
 
-/// A run of slots. The columns that only some colliders have may be shorter than the rest.
+/// A run of slots.
 pub(super) struct Columns<'a> {
     pub first_slot: usize,
     pub entities: &'a mut [Entity],
@@ -18,9 +20,9 @@ pub(super) struct Columns<'a> {
     pub restarts: &'a mut [Stamp],
     pub boxes: &'a mut [Aabb],
     pub layers: &'a mut [Layers],
-    pub owners: &'a mut [Entity],
-    pub motions: &'a mut [Vec2],
-    /// Where `starts` begins in the pass's list of them.
+    pub owners: PartialSlice<'a, Entity>,
+    pub motions: PartialSlice<'a, Vec2>,
+    /// `starts` lies beside `motions`. This is where it begins in the pass's list of them.
     pub first_start: usize,
     pub starts: &'a mut [SweepStart],
 }
@@ -32,19 +34,22 @@ impl<'a> Columns<'a> {
         set: &'a mut ProxySet,
         contents: &'a mut Contents,
         (starts, first_start): (&'a mut Vec<SweepStart>, usize),
-        counts: [usize; 3],
+        counts: [usize; Tier::ALL.len()],
     ) -> Self {
-        let [swept, owned, plain] = Tier::ALL.map(|tier| counts[tier as usize]);
-        let len = swept + owned + plain;
+        let start = |tier: Tier| counts[..tier as usize].iter().sum();
+        let swept: Range<usize> = start(Tier::Swept)..start(Tier::Owned);
+        let (owned, len) = (
+            start(Tier::SweptAndOwned)..start(Tier::Small),
+            counts.iter().sum(),
+        );
+        let end_of_starts = first_start + swept.len();
         set.entities.refit(len, Entity::PLACEHOLDER);
         set.shapes.refit(len, PackedShape::NONE);
         set.restarts.refit(len, Stamp::default());
         contents.boxes.refit(len, Aabb::default());
         contents.layers.refit(len, Layers::NONE);
-        set.owners.refit(swept + owned, Entity::PLACEHOLDER);
-        set.motions.refit(swept, Vec2::ZERO);
-        if starts.len() < first_start + swept {
-            starts.refit(first_start + swept, SweepStart::default());
+        if starts.len() < end_of_starts {
+            starts.refit(end_of_starts, SweepStart::default());
         }
         Self {
             first_slot: 0,
@@ -53,16 +58,18 @@ impl<'a> Columns<'a> {
             restarts: &mut set.restarts,
             boxes: &mut contents.boxes,
             layers: &mut contents.layers,
-            owners: &mut set.owners,
-            motions: &mut set.motions,
+            owners: set.owners.refit(owned, Entity::PLACEHOLDER),
+            motions: set.motions.refit(swept, Vec2::ZERO),
             first_start,
-            starts: &mut starts[first_start..first_start + swept],
+            starts: &mut starts[first_start..end_of_starts],
         }
     }
 
     /// Takes `len` slots off the front.
     pub fn split_off(&mut self, len: usize) -> Self {
-        (self.first_slot, self.first_start) = (self.first_slot + len, self.first_start + len);
+        let motions = self.motions.split_off(len);
+        let swept = motions.values.len();
+        (self.first_slot, self.first_start) = (self.first_slot + len, self.first_start + swept);
         Self {
             first_slot: self.first_slot - len,
             entities: take_front(&mut self.entities, len),
@@ -70,10 +77,10 @@ impl<'a> Columns<'a> {
             restarts: take_front(&mut self.restarts, len),
             boxes: take_front(&mut self.boxes, len),
             layers: take_front(&mut self.layers, len),
-            owners: take_front(&mut self.owners, len),
-            motions: take_front(&mut self.motions, len),
-            first_start: self.first_start - len,
-            starts: take_front(&mut self.starts, len),
+            owners: self.owners.split_off(len),
+            motions,
+            first_start: self.first_start - swept,
+            starts: take_front(&mut self.starts, swept),
         }
     }
 }

@@ -40,7 +40,7 @@ impl Filler<'_> {
         partition: Partition,
         tables: impl Fn() -> T,
     ) {
-        let mut counts = [0; 3];
+        let mut counts = [0; Tier::ALL.len()];
         tables().for_each(|rows| counts[rows.tier() as usize] += rows.colliders.len());
         let executor =
             (self.executor).only_if(counts.iter().sum::<usize>() >= COLLIDERS_WORTH_THREADS);
@@ -90,7 +90,7 @@ impl Filler<'_> {
         (set.outlines, set.vacancies) = (outlines, 0);
         set.skipped.reuse();
         (set.skipped).extend(workers.iter().flat_map(|worker| &worker.skipped));
-        self.starts.1 += counts[Tier::Swept as usize];
+        self.starts.1 += set.motions.len();
     }
 }
 

@@ -38,17 +38,28 @@ enum Entities<'a> {
     One(Entity),
 }
 
-/// Which optional columns a collider needs. Slots are given out in this order, so that those
-/// columns can end early.
+/// A table of so many colliders is a large one.
+const LARGE_TABLE: usize = 4096;
+
+/// Slots are given out in this order, so that each optional column covers one run of them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tier {
+    /// It needs no optional column. Coming first, it keeps its slots as small tables change.
+    Large,
     Swept,
+    SweptAndOwned,
     Owned,
-    Plain,
+    Small,
 }
 
 impl Tier {
-    pub const ALL: [Self; 3] = [Self::Swept, Self::Owned, Self::Plain];
+    pub const ALL: [Self; 5] = [
+        Self::Large,
+        Self::Swept,
+        Self::SweptAndOwned,
+        Self::Owned,
+        Self::Small,
+    ];
 }
 
 impl<'a> Rows<'a> {
@@ -67,9 +78,11 @@ impl<'a> Rows<'a> {
 
     pub fn tier(&self) -> Tier {
         match (self.swept, self.owners) {
-            (Some(_), _) => Tier::Swept,
+            (Some(_), None) => Tier::Swept,
+            (Some(_), Some(_)) => Tier::SweptAndOwned,
             (None, Some(_)) => Tier::Owned,
-            (None, None) => Tier::Plain,
+            (None, None) if self.colliders.len() >= LARGE_TABLE => Tier::Large,
+            (None, None) => Tier::Small,
         }
     }
 

@@ -210,7 +210,7 @@ impl Worker {
             ones(rows).filter(|&row| may_have_spine(to_rect(columns.boxes[row]), half_widths[row]))
         {
             let shape = columns.shapes[row].unpack(|handle| outlines.get(OutlineId(handle)));
-            let motion = columns.motions.get(row).copied().unwrap_or_default();
+            let motion = columns.motions.values.get(row).copied().unwrap_or_default();
             self.spines.extend(
                 shape
                     .and_then(|shape| shape.spine(motion))
@@ -229,8 +229,9 @@ fn copy_identities(context: &Context, rows: &Rows, columns: &mut Columns) {
     let entities = rows.entities();
     // Most colliders keep their slots, and the directory is then right as it is.
     if !are_equal(columns.entities, entities) {
-        columns.entities.copy_from_slice(entities);
-        for (slot, &entity) in (columns.first_slot..).zip(entities) {
+        let slots = (columns.first_slot..).zip(columns.entities.iter_mut().zip(entities));
+        for (slot, (known, &entity)) in slots.filter(|(_, (known, entity))| *known != *entity) {
+            *known = entity;
             let id = BoxId::in_partition(context.partition, slot);
             context.directory.set(entity, id.to_bits());
         }
@@ -240,7 +241,7 @@ fn copy_identities(context: &Context, rows: &Rows, columns: &mut Columns) {
             .for_each(|(copy, layers)| *copy = layers.for_index()),
         None => columns.layers.fill(HitLayers::default().for_index()),
     }
-    for (row, owner) in columns.owners.iter_mut().enumerate() {
+    for (row, owner) in columns.owners.values.iter_mut().enumerate() {
         *owner = rows.owner(row);
     }
 }
@@ -256,7 +257,7 @@ fn sweep(context: &Context, rows: &Rows, swept: &[Swept], columns: &mut Columns)
     let outputs = columns
         .starts
         .iter_mut()
-        .zip(&mut *columns.motions)
+        .zip(&mut *columns.motions.values)
         .zip(&mut *columns.boxes);
     for (position, (input, ((start, motion), bounds))) in
         (columns.first_start..).zip(inputs.zip(outputs))
