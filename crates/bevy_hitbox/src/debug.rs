@@ -1,5 +1,7 @@
 //! Draws the colliders as the last pass saw them, their hits, and the quadtree's cells.
 
+use core::ops::ControlFlow;
+
 use bevy::app::{App, Last, Plugin};
 use bevy::color::Color;
 use bevy::ecs::prelude::*;
@@ -173,11 +175,13 @@ impl Painter<'_, '_, '_> {
             return;
         };
         shape.tessellate(self.mark, self.points, |corners| {
-            // One polyline can have any number of links.
-            if self.lines < self.max_lines {
-                self.gizmos.lineloop_2d(corners.iter().copied(), color);
-                self.lines += corners.len();
+            // One shape can have any number of parts.
+            if self.lines >= self.max_lines {
+                return ControlFlow::Break(());
             }
+            self.gizmos.lineloop_2d(corners.iter().copied(), color);
+            self.lines += corners.len();
+            ControlFlow::Continue(())
         });
     }
 

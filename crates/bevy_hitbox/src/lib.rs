@@ -16,6 +16,7 @@ mod history;
 mod layers;
 mod linear_quadtree;
 pub mod manual;
+mod one_way;
 mod pass;
 mod plugin;
 mod pose;
@@ -36,12 +37,17 @@ pub use geometry::{contact::Contact, sweep::Impact};
 pub use history::Hits;
 pub use layers::HitLayers;
 pub use linear_quadtree::{LinearQuadtree, QuadtreeCell};
+pub use one_way::OneWayCollider;
+pub use pass::refresh::refresh_spatial_query;
 pub use plugin::{CollisionPlugin, CollisionSystems};
 pub use pose::Pose;
+pub use query::mover::settings::{SlideResult, SlideSettings};
 pub use query::{CastHit, DistanceTo, Neighbor, SpatialFilter, SpatialQuery, SpatialResults};
 pub use settings::{BroadPhase, CollisionSettings, InstructionSet, QuadtreeLevel};
 pub use shape::collider::Collider;
+pub use shape::tiles::{HitTile, HitTileMap};
 pub use shape::{ColliderShape, ShapeError};
+pub use shape::{compound::HitCompound, polygon::HitPolygon};
 pub use stats::CollisionStats;
 
 /// Everything that a game needs.
@@ -50,9 +56,10 @@ pub mod prelude {
     pub use crate::{
         BroadPhase, CastHit, Collider, ColliderShape, CollisionDiagnosticsPlugin, CollisionPlugin,
         CollisionSettings, CollisionStats, CollisionSystems, Contact, DistanceTo, EndReason, Hit,
-        HitEnded, HitLayers, HitOwner, HitStarted, Hits, Impact, InstructionSet, LinearQuadtree,
-        Neighbor, Pose, QuadtreeCell, QuadtreeLevel, ShapeError, SpatialFilter, SpatialQuery,
-        SpatialResults, StaticCollider, Swept, approx_length,
+        HitCompound, HitEnded, HitLayers, HitOwner, HitPolygon, HitStarted, HitTile, HitTileMap,
+        Hits, Impact, InstructionSet, LinearQuadtree, Neighbor, OneWayCollider, Pose, QuadtreeCell,
+        QuadtreeLevel, ShapeError, SlideResult, SlideSettings, SpatialFilter, SpatialQuery,
+        SpatialResults, StaticCollider, Swept, approx_length, refresh_spatial_query,
     };
     #[cfg(feature = "debug")]
     #[doc(no_inline)]

@@ -12,6 +12,9 @@ pub mod hits {}
 #[doc = include_str!("../docs/queries.md")]
 pub mod queries {}
 
+#[doc = include_str!("../docs/levels.md")]
+pub mod levels {}
+
 #[doc = include_str!("../docs/limits.md")]
 pub mod limits {}
 

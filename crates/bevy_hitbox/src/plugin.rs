@@ -11,7 +11,8 @@ use crate::events::{HitEnded, HitStarted};
 use crate::history::Hits;
 use crate::layers::HitLayers;
 use crate::linear_quadtree::LinearQuadtree;
-use crate::pass::{broad_phase, changes, detect, notify};
+use crate::one_way::OneWayCollider;
+use crate::pass::{broad_phase, changes, detect, notify, pose::Poser};
 use crate::settings::CollisionSettings;
 use crate::shape::collider::Collider;
 use crate::stats::CollisionStats;
@@ -59,9 +60,11 @@ impl Plugin for CollisionPlugin {
     fn build(&self, app: &mut App) {
         use CollisionSystems::{Detect, Notify, Rebuild};
 
+        Poser::init(app.world_mut());
         app.register_type::<Collider>()
             .register_type::<HitLayers>()
             .register_type::<HitOwner>()
+            .register_type::<OneWayCollider>()
             .register_type::<StaticCollider>()
             .register_type::<Swept>()
             .register_type::<CollisionSettings>()

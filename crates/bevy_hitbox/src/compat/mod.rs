@@ -10,6 +10,6 @@ use bevy::math::primitives;
 use bevy::shape as primitives;
 
 pub(crate) use primitives::{
-    Capsule2d, Circle, ConvexPolygon, Ellipse, Polyline2d, Rectangle, RegularPolygon, Rhombus,
-    Segment2d, Triangle2d,
+    Capsule2d, Circle, CircularSector, ConvexPolygon, Ellipse, Polygon, Polyline2d, Rectangle,
+    RegularPolygon, Rhombus, Ring, Segment2d, Triangle2d,
 };

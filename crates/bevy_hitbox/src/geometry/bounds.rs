@@ -2,9 +2,10 @@
 
 use bevy::math::{DVec2, Rect, Vec2, Vec4, Vec4Swizzles};
 
+use super::convex::Margin;
 use super::frame::Frame;
 use super::world_shape::{RoundedBox, WorldShape};
-use crate::shape::outline::{FEW_POINTS, Outline};
+use crate::shape::outline::{FEW_POINTS, OrientedBox, Outline};
 
 /// A spine is worth having if the shape's box is this many times what the spine covers of it.
 pub(super) const WORTHWHILE_RATIO: f32 = 4.0;
@@ -34,6 +35,9 @@ impl WorldShape<'_> {
                 around(-half_size.as_vec2(), half_size.as_vec2(), frame.origin)
             }
             Self::Outline { frame, outline } => outline_bounds(frame, &outline),
+            Self::Composite { frame, shape } => {
+                bounds_by_support(frame, DVec2::ZERO, |way| shape.reach(way))
+            }
         }
     }
 
@@ -54,20 +58,31 @@ impl WorldShape<'_> {
                 (Frame { axes, origin }, 0.0)
             }
             Self::Outline { frame, outline } => {
-                let local = outline.oriented_box();
-                let [first, second] = local.half_axes;
-                let core = Frame {
-                    axes: [frame.vector_to_world(first), frame.vector_to_world(second)],
-                    origin: frame.origin + frame.vector_to_world(local.center),
+                box_in_world(frame, outline.oriented_box(), outline.radius)
+            }
+            Self::Composite { frame, shape } => {
+                let bounds = shape.rough_bounds();
+                let local = OrientedBox {
+                    center: bounds.center(),
+                    half_axes: Vec2::AXES.map(|axis| axis * bounds.half_size()),
                 };
-                // The second term is for the rounding of that origin.
-                let stretch = (frame.axes[0].abs() + frame.axes[1].abs()).max_element();
-                let radius = outline.radius + local.center.abs().element_sum() * ROUNDING;
-                (core, radius * stretch)
+                box_in_world(frame, local, 0.0)
             }
         };
         RoundedBox { core, radius }
     }
+}
+
+/// The core and the radius of a rounded box around one of a shape's own space.
+fn box_in_world(frame: Frame, local: OrientedBox, radius: f32) -> (Frame, f32) {
+    let core = Frame {
+        axes: local.half_axes.map(|axis| frame.vector_to_world(axis)),
+        origin: frame.origin + frame.vector_to_world(local.center),
+    };
+    // The second term is for the rounding of that origin.
+    let stretch = (frame.axes[0].abs() + frame.axes[1].abs()).max_element();
+    let radius = radius + local.center.abs().element_sum() * ROUNDING;
+    (core, radius * stretch)
 }
 
 impl RoundedBox {
@@ -116,7 +131,8 @@ fn around(low: Vec2, high: Vec2, origin: Vec2) -> Rect {
 #[inline(always)]
 pub(super) fn outline_bounds(frame: Frame, outline: &Outline) -> Rect {
     if outline.points.len() > FEW_POINTS || outline.radius != 0.0 {
-        return bounds_by_support(frame, outline);
+        let margin = Margin::of(frame.matrix(), outline.radius).half_size();
+        return bounds_by_support(frame, margin, |way| outline.farthest(way).dot(way));
     }
     let [of_x, of_y] = frame.axes.map(|axis| Vec4::from((-axis, axis)));
     let (mut most, mut sum) = (Vec4::NEG_INFINITY, Vec4::ZERO);
@@ -130,9 +146,8 @@ pub(super) fn outline_bounds(frame: Frame, outline: &Outline) -> Rect {
 }
 
 #[inline(never)]
-fn bounds_by_support(frame: Frame, outline: &Outline) -> Rect {
-    let (matrix, margin) = (frame.matrix(), frame.margin(outline.radius).half_size());
-    let reach = |way: DVec2| outline.farthest(way).dot(way);
+fn bounds_by_support(frame: Frame, margin: DVec2, reach: impl Fn(DVec2) -> f64) -> Rect {
+    let matrix = frame.matrix();
     let corner = |sign: f64| {
         let reaches = DVec2::new(reach(matrix.row(0) * sign), reach(matrix.row(1) * sign));
         (frame.origin.as_dvec2() + (reaches + margin) * sign).as_vec2()

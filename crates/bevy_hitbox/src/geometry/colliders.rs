@@ -1,11 +1,13 @@
-//! The tests that a game can make of two colliders that are on no entity.
+//! The tests that a game can make of colliders that are on no entity.
+
+use bevy::math::Rect;
 
 use super::contact::{Contact, contact};
 use super::overlap::hits;
 use super::world_shape::WorldShape;
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
-use crate::shape::outline::Outline;
+use crate::shape::composite::Shared;
 
 impl Collider {
     /// Whether two posed colliders overlap, by the same test as a pass. It needs no `App`.
@@ -54,9 +56,23 @@ impl Collider {
         )
     }
 
+    /// The smallest upright rectangle around the collider at `pose`, or `None` if a pass would skip
+    /// it. A tile map counts with all its cells, empty or not.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_hitbox::prelude::*;
+    /// let bounds = Collider::circle(2.0).bounds(Vec2::new(10.0, 0.0));
+    /// assert_eq!(bounds, Some(Rect::new(8.0, -2.0, 12.0, 2.0)));
+    /// ```
+    #[must_use]
+    pub fn bounds(&self, pose: impl Into<Pose>) -> Option<Rect> {
+        Some(self.world_shape(pose.into())?.bounds())
+    }
+
     /// The shape in world space, if it is valid there.
     pub(crate) fn world_shape(&self, pose: Pose) -> Option<WorldShape<'_>> {
-        let posed = WorldShape::new(self.shape(), self.offset(), &pose.0, Outline::validated);
+        let posed = WorldShape::new(self.shape(), self.offset(), &pose.0, Shared::validated);
         Some(posed.ok()?.0)
     }
 }

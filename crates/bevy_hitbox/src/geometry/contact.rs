@@ -5,9 +5,11 @@ use bevy::reflect::Reflect;
 
 use super::convex::{Convex, unit};
 use super::difference::{Border, Difference};
-use super::overlap::{hits, parts_overlap};
-use super::parts::{Path, part_pairs};
+use super::meeting::{Meeting, deepest_pair, meeting_point};
+use super::overlap::{engulfed_point, hits, may_lie_on_a_seam, pair_overlaps};
+use super::parts::Part;
 use super::upright::Upright;
+use super::way_out::Entangled;
 use super::world_shape::WorldShape;
 
 /// How two shapes overlap. Moving the first by `normal * depth` brings it clear of the second.
@@ -70,80 +72,51 @@ fn upright_contact(a: &Upright, b: &Upright) -> Contact {
 }
 
 fn any_contact(a: &WorldShape, b: &WorldShape) -> Option<Contact> {
-    let is_convex = a.is_convex() && b.is_convex();
-    let measure = |(a, b)| (a, b, Difference::new(a, b).nearest_border(f64::INFINITY));
-    let deepest = |only_overlapping: bool| {
-        part_pairs(a, b, Path::default())
-            .filter(|(a, b)| !only_overlapping || parts_overlap(a, b))
-            .map(measure)
-            .max_by(|a, b| a.2.distance.total_cmp(&b.2.distance))
-    };
-    // Thin chains that cross at a joint have no overlapping links.
-    let (a_part, b_part, border) = deepest(!is_convex).or_else(|| deepest(false))?;
-    let on_surface = meeting_point(&a_part, &b_part, border.normal);
-    let way_out = if is_convex {
-        border
-    } else {
-        way_out_of_chain(a, b, border.normal)
-    };
+    let (deepest, way_out) = deepest_and_way_out(a, b, DVec2::ZERO)?;
+    let Border { distance, normal } = deepest.border;
+    let on_surface = meeting_point(&deepest.mover, &deepest.obstacle.convex, normal);
     Some(Contact {
         depth: way_out.distance.max(0.0) as f32,
         normal: way_out.normal.as_vec2(),
-        point: (on_surface - border.normal * (border.distance / 2.0)).as_vec2(),
+        point: (on_surface - normal * (distance / 2.0)).as_vec2(),
     })
 }
 
-/// Leaving one link may lead into the next, so this follows four directions to their end and takes
-/// the shortest.
-fn way_out_of_chain(a: &WorldShape, b: &WorldShape, hint: DVec2) -> Border {
-    let mut best = Border {
-        distance: f64::INFINITY,
-        normal: hint,
-    };
-    for normal in [hint, hint.perp(), -hint.perp(), -hint] {
-        let (mut distance, mut has_moved) = (0.0, true);
-        while has_moved && distance < best.distance {
-            has_moved = false;
-            let shift = normal * distance;
-            for (a, b) in part_pairs(a, b, Path::staying_at(shift)) {
-                let difference = Difference::new(a.moved(-shift), b);
-                let Some(line) = difference.line(normal).filter(|line| line.depth() > 0.0) else {
-                    continue;
-                };
-                let exit = line.exit().distance;
-                if exit > distance && line.entry().distance <= distance + difference.tolerance {
-                    (distance, has_moved) = (exit, true);
-                }
-            }
-        }
-        // A way that only runs along a thin link has not left it.
-        if distance > 0.0 && distance < best.distance {
-            best = Border { distance, normal };
-        }
+/// For two shapes that overlap when `a` is moved by `shift`: the pair of parts that overlaps
+/// deepest, with its own way out, and the way out of the whole.
+pub(super) fn deepest_and_way_out<'a>(
+    a: &WorldShape<'a>,
+    b: &WorldShape<'a>,
+    shift: DVec2,
+) -> Option<(Meeting<'a>, Border)> {
+    if a.is_convex() && b.is_convex() {
+        let (mover, obstacle) = (a.first_part().moved(shift), Part::new(b.first_part(), 0));
+        let border = Difference::new(mover, obstacle.convex).nearest_border(f64::INFINITY);
+        let meeting = Meeting {
+            mover,
+            obstacle,
+            border,
+        };
+        return Some((meeting, border));
     }
-    if best.distance.is_finite() {
-        best
-    } else {
-        Border {
-            distance: 0.0,
-            ..best
-        }
-    }
-}
-
-/// The point of `obstacle`'s surface with this `normal` that faces `mover`. Where two flat sides
-/// meet, it is the middle of what they share.
-pub(super) fn meeting_point(mover: &Convex, obstacle: &Convex, normal: DVec2) -> DVec2 {
-    /// Looking this far to either side of the normal finds both ends of a flat side.
-    const TILT: f64 = 2e-6;
-    let tangent = normal.perp();
-    let side_of = |part: &Convex, facing: DVec2| {
-        let center = part.center - obstacle.center;
-        [-TILT, TILT].map(|tilt| (center + part.support(facing + tangent * tilt)).dot(tangent))
+    let (deepest, planes) = deepest_pair(a, b, shift, pair_overlaps);
+    let deepest = deepest.or_else(|| {
+        let point = engulfed_point(a, b, shift)?;
+        Some(Meeting {
+            mover: Convex::point(point),
+            obstacle: Part::new(Convex::point(point), b.polygon_around(point).unwrap_or(0)),
+            border: Border::default(),
+        })
+    });
+    // What lies on a seam overlaps no single part.
+    let deepest = deepest.or_else(|| deepest_pair(a, b, shift, |_, _| true).0)?;
+    let entangled = Entangled {
+        a,
+        b,
+        shift,
+        is_thin: may_lie_on_a_seam(a, b),
     };
-    let ([a_start, a_end], [b_start, b_end]) = (side_of(mover, -normal), side_of(obstacle, normal));
-    let along = a_start.max(b_start).midpoint(a_end.min(b_end));
-    obstacle.center + normal * obstacle.support(normal).dot(normal) + tangent * along
+    Some((deepest, entangled.way_out(&planes)))
 }
 
 #[cfg(test)]

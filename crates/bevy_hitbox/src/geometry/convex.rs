@@ -1,31 +1,35 @@
 //! The one form that every convex shape takes: a core with a margin around it.
 
-use bevy::math::{DMat2, DVec2};
+use bevy::math::{DAffine2, DMat2, DVec2, Vec2};
 
+use super::frame::even_scale;
 use crate::shape::outline::Outline;
+use crate::shape::sector::Wedge;
 
 /// The Minkowski sum of a core and a margin. Every affine map preserves this form.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Convex<'a> {
-    pub(super) center: DVec2,
-    pub(super) core: Core<'a>,
-    pub(super) margin: Margin,
+pub(crate) struct Convex<'a> {
+    pub(crate) center: DVec2,
+    pub(crate) core: Core<'a>,
+    pub(crate) margin: Margin,
 }
 
-/// A convex set with straight edges, relative to a center.
+/// A convex set with corners, relative to a center.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Core<'a> {
+pub(crate) enum Core<'a> {
     Point,
     /// From minus to plus this vector.
     Segment(DVec2),
     /// The image of the square from -1 to 1.
     Parallelogram(DMat2),
     /// The image of an outline's convex hull.
-    Polygon(DMat2, &'a Outline<'a>),
+    Polygon(DMat2, Outline<'a>),
+    /// The image of a slice of the unit disc.
+    Wedge(DMat2, Wedge),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Margin {
+pub(crate) enum Margin {
     /// A disc of this radius, which may be zero.
     Round(f64),
     /// The image of the unit disc, which may be flat.
@@ -33,10 +37,22 @@ pub(super) enum Margin {
 }
 
 impl Margin {
-    pub(super) const NONE: Self = Self::Round(0.0);
+    pub(crate) const NONE: Self = Self::Round(0.0);
+
+    /// What `matrix` makes of a circle.
+    #[inline]
+    pub(crate) fn of(matrix: DMat2, radius: f32) -> Self {
+        if radius == 0.0 {
+            return Self::NONE;
+        }
+        match even_scale(matrix) {
+            Some(scale) => Self::Round(f64::from(radius) * f64::from(scale)),
+            None => Self::Elliptic(matrix * f64::from(radius)),
+        }
+    }
 
     /// Half the size of its bounding box.
-    pub(super) fn half_size(&self) -> DVec2 {
+    pub(crate) fn half_size(&self) -> DVec2 {
         match self {
             Self::Round(radius) => DVec2::splat(*radius),
             Self::Elliptic(axes) => DVec2::new(axes.row(0).length(), axes.row(1).length()),
@@ -46,7 +62,7 @@ impl Margin {
 
 impl Convex<'_> {
     #[inline]
-    pub(super) fn link(start: DVec2, end: DVec2, margin: Margin) -> Self {
+    pub(crate) fn link(start: DVec2, end: DVec2, margin: Margin) -> Self {
         Self {
             center: start.midpoint(end),
             core: Core::Segment((end - start) / 2.0),
@@ -54,7 +70,13 @@ impl Convex<'_> {
         }
     }
 
-    pub(super) fn point(center: DVec2) -> Self {
+    #[inline]
+    pub(crate) fn link_in(frame: &DAffine2, ends: [Vec2; 2], margin: Margin) -> Self {
+        let [start, end] = ends.map(|end| frame.transform_point2(end.as_dvec2()));
+        Self::link(start, end, margin)
+    }
+
+    pub(crate) fn point(center: DVec2) -> Self {
         Self {
             center,
             core: Core::Point,
@@ -63,7 +85,18 @@ impl Convex<'_> {
     }
 
     /// The center and the half size of its box.
-    pub(super) fn bounds(&self) -> (DVec2, DVec2) {
+    #[inline]
+    pub(crate) fn bounds(&self) -> (DVec2, DVec2) {
+        let half_size = match self.core {
+            Core::Point => DVec2::ZERO,
+            Core::Segment(half) => half.abs(),
+            Core::Parallelogram(axes) => axes.x_axis.abs() + axes.y_axis.abs(),
+            Core::Polygon(..) | Core::Wedge(..) => return self.bounds_by_support(),
+        };
+        (self.center, half_size + self.margin.half_size())
+    }
+
+    fn bounds_by_support(&self) -> (DVec2, DVec2) {
         let corner = |sign: f64| {
             DVec2::new(
                 self.support(DVec2::X * sign).x,
@@ -75,14 +108,14 @@ impl Convex<'_> {
     }
 
     #[inline]
-    pub(super) fn moved(mut self, by: DVec2) -> Self {
+    pub(crate) fn moved(mut self, by: DVec2) -> Self {
         self.center += by;
         self
     }
 
     /// A point that lies farthest in a unit `direction`, relative to the center.
     #[inline]
-    pub(super) fn support(&self, direction: DVec2) -> DVec2 {
+    pub(crate) fn support(&self, direction: DVec2) -> DVec2 {
         let toward = |half: DVec2| {
             if half.dot(direction) < 0.0 {
                 -half
@@ -95,6 +128,7 @@ impl Convex<'_> {
             Core::Segment(half) => toward(half),
             Core::Parallelogram(axes) => toward(axes.x_axis) + toward(axes.y_axis),
             Core::Polygon(axes, outline) => axes * outline.farthest(axes.transpose() * direction),
+            Core::Wedge(axes, wedge) => axes * wedge.farthest(axes.transpose() * direction),
         };
         corner
             + match self.margin {
@@ -105,8 +139,24 @@ impl Convex<'_> {
             }
     }
 
+    /// How wide it is across a unit `direction`.
+    pub(crate) fn width_across(&self, direction: DVec2) -> f64 {
+        let across = direction.perp();
+        (self.support(across) - self.support(-across)).dot(across)
+    }
+
+    /// A point that is not on its border, if it has any area.
+    pub(crate) fn inner_point(&self) -> DVec2 {
+        self.center
+            + match self.core {
+                Core::Point | Core::Segment(_) | Core::Parallelogram(_) => DVec2::ZERO,
+                Core::Polygon(axes, outline) => axes * outline.centroid().as_dvec2(),
+                Core::Wedge(axes, _) => axes.y_axis / 2.0,
+            }
+    }
+
     /// Splits a round margin off, which leaves straight edges, and gives its radius.
-    pub(super) fn without_round_margin(self) -> (Self, f64) {
+    pub(crate) fn without_round_margin(self) -> (Self, f64) {
         match self.margin {
             Margin::Round(radius) => (
                 Self {
@@ -120,28 +170,31 @@ impl Convex<'_> {
     }
 
     /// How far the rounding of `f32` may have moved its border.
-    pub(super) fn rounding(&self) -> f64 {
+    pub(crate) fn rounding(&self) -> f64 {
         (self.center.abs().max_element() + self.rough_size()) * f64::from(f32::EPSILON)
     }
 
     /// Whether it is a line or a point.
-    pub(super) fn has_no_area(&self) -> bool {
+    pub(crate) fn has_no_area(&self) -> bool {
         let is_flat = |axes: DMat2| axes.determinant() == 0.0;
         match (self.core, self.margin) {
             (Core::Parallelogram(axes) | Core::Polygon(axes, _), _)
             | (_, Margin::Elliptic(axes)) => is_flat(axes),
+            (Core::Wedge(axes, Wedge(end)), _) => is_flat(axes) || end.x == 0.0,
             (_, Margin::Round(radius)) => radius == 0.0,
         }
     }
 
     /// How far it reaches from its center, to within a small factor.
     #[inline]
-    pub(super) fn rough_size(&self) -> f64 {
+    pub(crate) fn rough_size(&self) -> f64 {
         let size = |vector: DVec2| vector.abs().element_sum();
         let core = match self.core {
             Core::Point => 0.0,
             Core::Segment(half) => size(half),
-            Core::Parallelogram(axes) => size(axes.x_axis) + size(axes.y_axis),
+            Core::Parallelogram(axes) | Core::Wedge(axes, _) => {
+                size(axes.x_axis) + size(axes.y_axis)
+            }
             Core::Polygon(axes, outline) if outline.has_hull() => {
                 let diagonals = [DVec2::ONE, DVec2::ONE.perp()];
                 (diagonals.into_iter().flat_map(|way| [way, -way]))

@@ -6,7 +6,7 @@ use super::convex::{Convex, Core, Margin, unit};
 
 /// Lengths below this share of a pair's extent count as zero. It is far above the rounding of
 /// `f64`, and far below what `f32` can tell apart.
-pub(super) const RESOLUTION: f64 = 1e-12;
+pub(crate) const RESOLUTION: f64 = 1e-12;
 
 /// Each step quarters the error on a curve, so this many are never needed.
 const MAX_STEPS: u32 = 48;
@@ -14,27 +14,46 @@ const MAX_STEPS: u32 = 48;
 /// Depths are found to this share of their size. On a near circle, all directions tie below that.
 const DEPTH_PRECISION: f64 = 1e-9;
 
+/// Looking this far to either side of a normal finds both ends of a flat side.
+pub(super) const TILT: f64 = 2e-6;
+
 /// The moves of `mover` that leave it in touch with `obstacle`: a convex set.
 ///
 /// The two overlap when the origin is strictly inside it. Its outward normals are the obstacle's.
-pub(super) struct Difference<'a> {
+pub(crate) struct Difference<'a> {
     mover: Convex<'a>,
     obstacle: Convex<'a>,
     /// From the mover's center to the obstacle's.
-    pub(super) center: DVec2,
+    pub(crate) center: DVec2,
     /// The length that counts as zero.
-    pub(super) tolerance: f64,
+    pub(crate) tolerance: f64,
 }
 
 /// A point of the border, as a distance along some direction, and the outward normal there.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Border {
-    pub(super) distance: f64,
-    pub(super) normal: DVec2,
+pub(crate) struct Border {
+    pub(crate) distance: f64,
+    pub(crate) normal: DVec2,
+}
+
+impl Border {
+    /// At the end of `push`, with the normal along it, or else `fallback`.
+    pub(crate) fn at(push: DVec2, fallback: DVec2) -> Self {
+        Self {
+            distance: push.length(),
+            normal: unit(push).unwrap_or(fallback),
+        }
+    }
+}
+
+impl Default for Border {
+    fn default() -> Self {
+        Self::at(DVec2::ZERO, DVec2::X)
+    }
 }
 
 /// A line through the origin that meets a [`Difference`].
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     difference: &'a Difference<'a>,
     direction: DVec2,
     /// The points farthest to either side of the line.
@@ -51,7 +70,7 @@ struct Support {
 
 impl<'a> Difference<'a> {
     #[inline]
-    pub(super) fn new(mover: Convex<'a>, obstacle: Convex<'a>) -> Self {
+    pub(crate) fn new(mover: Convex<'a>, obstacle: Convex<'a>) -> Self {
         let center = obstacle.center - mover.center;
         let extent = center.abs().element_sum() + mover.rough_size() + obstacle.rough_size();
         Self {
@@ -63,12 +82,13 @@ impl<'a> Difference<'a> {
     }
 
     #[inline]
-    pub(super) fn support(&self, direction: DVec2) -> DVec2 {
+    pub(crate) fn support(&self, direction: DVec2) -> DVec2 {
         self.center + (self.obstacle.support(direction) - self.mover.support(-direction))
     }
 
-    pub(super) fn obstacle_rounding(&self) -> f64 {
-        self.obstacle.rounding()
+    /// Where the flat side with this `normal` begins and ends. They are one point on a curve.
+    pub(crate) fn ends_of_face(&self, normal: DVec2) -> [DVec2; 2] {
+        [-TILT, TILT].map(|tilt| self.support(normal + normal.perp() * tilt))
     }
 
     /// The radius, if both parts are circles or points.
@@ -81,7 +101,7 @@ impl<'a> Difference<'a> {
     }
 
     /// Whether the two parts overlap, however nearly they only touch.
-    pub(super) fn surrounds_origin(&self) -> bool {
+    pub(crate) fn surrounds_origin(&self) -> bool {
         self.line(DVec2::X).is_some_and(|line| {
             let is_settled = |least, most| least > self.tolerance || most <= self.tolerance;
             let has_room = |line: &Line| line.find_exit(is_settled).distance > self.tolerance;
@@ -91,7 +111,7 @@ impl<'a> Difference<'a> {
 
     /// The line along a unit `direction`, if the parts at least touch somewhere on it.
     #[inline]
-    pub(super) fn line(&self, direction: DVec2) -> Option<Line<'_>> {
+    pub(crate) fn line(&self, direction: DVec2) -> Option<Line<'_>> {
         let (left, right) = (
             self.support(direction.perp()),
             self.support(-direction.perp()),
@@ -109,7 +129,7 @@ impl<'a> Difference<'a> {
     ///
     /// The distance is the depth of an overlap, or minus the gap. Depths are followed only up to
     /// `limit`.
-    pub(super) fn nearest_border(&self, limit: f64) -> Border {
+    pub(crate) fn nearest_border(&self, limit: f64) -> Border {
         if let Some(radius) = self.as_circle() {
             return Border {
                 distance: (radius - self.center.length()).min(limit),
@@ -181,17 +201,17 @@ impl<'a> Difference<'a> {
 impl Line<'_> {
     /// How far the set reaches past the line, on the side where that is less. Zero is a graze.
     #[inline]
-    pub(super) fn depth(&self) -> f64 {
+    pub(crate) fn depth(&self) -> f64 {
         self.side(self.left).min(-self.side(self.right))
     }
 
     /// How wide the set is across the line.
-    pub(super) fn width(&self) -> f64 {
+    pub(crate) fn width(&self) -> f64 {
         self.side(self.left) - self.side(self.right)
     }
 
     /// Where the line enters the set.
-    pub(super) fn entry(&self) -> Border {
+    pub(crate) fn entry(&self) -> Border {
         let border = self.reversed().exit();
         Border {
             distance: -border.distance,
@@ -200,12 +220,12 @@ impl Line<'_> {
     }
 
     /// Whether the line passes within `margin` of the set's foremost point.
-    pub(super) fn meets_a_corner(&self, margin: f64) -> bool {
+    pub(crate) fn meets_a_corner(&self, margin: f64) -> bool {
         self.side(self.difference.support(-self.direction)).abs() <= margin
     }
 
     /// A corner has many normals. This gives `entry` the one that points back along the line.
-    pub(super) fn head_on_at_a_corner(&self, mut entry: Border, margin: f64) -> Border {
+    pub(crate) fn head_on_at_a_corner(&self, mut entry: Border, margin: f64) -> Border {
         if self.meets_a_corner(margin) {
             entry.normal = -self.direction;
         }
@@ -213,7 +233,7 @@ impl Line<'_> {
     }
 
     /// Where the line leaves the set.
-    pub(super) fn exit(&self) -> Border {
+    pub(crate) fn exit(&self) -> Border {
         self.find_exit(|_, _| false)
     }
 

@@ -7,11 +7,12 @@
 use bevy::math::Vec2;
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
-use super::frame::Frame;
+use super::frame::{Frame, even_scale};
 use super::lanes::{LANES, gather};
 use super::packed::PackedShape;
 use super::upright::Upright;
 use super::world_shape::{RoundedBox, WorldShape};
+use crate::shape::composite::Shared;
 use crate::shape::outline::{Outline, OutlineKind};
 
 /// The filter's error is far less than this share of a pair's size.
@@ -66,12 +67,12 @@ impl Approximation {
         }
     }
 
-    /// `outline` looks a handle up.
+    /// `shared` looks a handle up.
     #[inline(always)]
-    pub(crate) fn complete<'a>(&mut self, outline: impl FnOnce(u32) -> Outline<'a>) {
+    pub(crate) fn complete<'a>(&mut self, shared: impl FnOnce(u32) -> Shared<'a>) {
         let shape = PackedShape(self.0);
         if shape.kind_bits() != PackedShape::ROUNDED_BOX_BITS {
-            *self = shape.unpack(outline).map_or(Self::NONE, Self::of);
+            *self = shape.unpack(shared).map_or(Self::NONE, Self::of);
         }
     }
 
@@ -87,7 +88,7 @@ impl Approximation {
                 frame,
                 roundness: 1.0,
             } => Self::of_ellipse(frame),
-            WorldShape::Oval { .. } => Self::NONE,
+            WorldShape::Oval { .. } | WorldShape::Composite { .. } => Self::NONE,
             WorldShape::Outline { frame, outline } => {
                 Self::of_polygon(&frame, outline).unwrap_or(Self::NONE)
             }
@@ -127,7 +128,7 @@ impl Approximation {
         let prepared = outline
             .prepared
             .filter(|_| outline.kind == OutlineKind::ConvexPolygon)?;
-        let (annulus, scale) = (prepared.annulus, frame.even_scale()?);
+        let (annulus, scale) = (prepared.annulus, even_scale(frame.matrix())?);
         let offset = frame.vector_to_world(annulus.center);
         let core = Frame {
             origin: frame.origin + offset,

@@ -1,8 +1,6 @@
 //! A shape's own space, as it lies in the world.
 
-use bevy::math::{Affine2, DMat2, DVec2, Vec2, Vec4, Vec4Swizzles};
-
-use super::convex::Margin;
+use bevy::math::{Affine2, DAffine2, DMat2, DVec2, Vec2, Vec4, Vec4Swizzles};
 
 /// An affine map of the plane. Unlike [`Affine2`], it has no padding.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,21 +46,9 @@ impl Frame {
         ((x_axis.y == 0.0) & (y_axis.x == 0.0)) | ((x_axis.x == 0.0) & (y_axis.y == 0.0))
     }
 
-    /// The factor by which it scales lengths, if circles stay circles.
     #[inline(always)]
-    pub(super) fn even_scale(&self) -> Option<f32> {
-        let DMat2 { x_axis, y_axis } = self.matrix();
-        let squared = x_axis.length_squared();
-        let distortion = (squared - y_axis.length_squared()).abs() + 2.0 * x_axis.dot(y_axis).abs();
-        (distortion <= 2.0 * Self::ROUNDING * squared).then(|| {
-            // Turning a circle must not change its radius.
-            let only_turns = (squared - 1.0).abs() <= 2.0 * Self::ROUNDING;
-            if only_turns {
-                1.0
-            } else {
-                squared.sqrt() as f32
-            }
-        })
+    pub(super) fn affine(&self) -> DAffine2 {
+        DAffine2::from_mat2_translation(self.matrix(), self.origin.as_dvec2())
     }
 
     #[inline(always)]
@@ -79,16 +65,20 @@ impl Frame {
     pub(super) fn vector_to_world(&self, vector: Vec2) -> Vec2 {
         self.axes[0] * vector.x + self.axes[1] * vector.y
     }
+}
 
-    /// What a local circle becomes.
-    #[inline]
-    pub(super) fn margin(&self, radius: f32) -> Margin {
-        if radius == 0.0 {
-            return Margin::NONE;
+/// The factor by which a matrix scales lengths, if circles stay circles.
+#[inline(always)]
+pub(super) fn even_scale(DMat2 { x_axis, y_axis }: DMat2) -> Option<f32> {
+    let squared = x_axis.length_squared();
+    let distortion = (squared - y_axis.length_squared()).abs() + 2.0 * x_axis.dot(y_axis).abs();
+    (distortion <= 2.0 * Frame::ROUNDING * squared).then(|| {
+        // Turning a circle must not change its radius.
+        let only_turns = (squared - 1.0).abs() <= 2.0 * Frame::ROUNDING;
+        if only_turns {
+            1.0
+        } else {
+            squared.sqrt() as f32
         }
-        match self.even_scale() {
-            Some(scale) => Margin::Round(f64::from(radius) * f64::from(scale)),
-            None => Margin::Elliptic(self.matrix() * f64::from(radius)),
-        }
-    }
+    })
 }

@@ -1,6 +1,6 @@
 //! Pure functions on shapes in world space. There is no ECS in here.
 //!
-//! A [shape](world_shape) is one [convex] part, or a chain of [parts]. Any question about two parts
+//! A [shape](world_shape) is one [convex] part, or a union of [parts]. Any question about two parts
 //! is one about the origin and their Minkowski [difference], so one method serves all pairs of
 //! shapes. Closed forms take over for the common pairs, and a vector [filter] goes before them all.
 //!
@@ -10,23 +10,30 @@
 pub(crate) mod bounds;
 pub(crate) mod cast;
 mod colliders;
+mod composite;
 pub(crate) mod contact;
 pub(crate) mod convex;
-mod difference;
+pub(crate) mod difference;
 mod distance;
+mod faces;
 pub(crate) mod filter;
 mod frame;
 mod gjk;
+mod grid_walk;
 pub(crate) mod lanes;
+pub(crate) mod meeting;
 pub(crate) mod overlap;
 pub(crate) mod packed;
-mod parts;
+pub(crate) mod parts;
 pub(crate) mod placement;
 mod poses;
+pub(crate) mod ray;
 pub(crate) mod sweep;
 #[cfg(feature = "debug")]
 mod tessellate;
 #[cfg(test)]
 mod tests;
 pub(crate) mod upright;
+pub(crate) mod way_out;
+pub(crate) mod window;
 pub(crate) mod world_shape;

@@ -1,11 +1,14 @@
 //! Whether two shapes overlap: whether one must move some distance to come clear.
 
+use core::ops::ControlFlow;
+
 use bevy::math::DVec2;
 
 use super::convex::{Convex, Core, Margin};
 use super::difference::Difference;
 use super::gjk;
-use super::parts::{Path, part_pairs};
+use super::parts::{Part, Parts, any_pair, for_each_pair};
+use super::window::{GO_ON, Path, STOP};
 use super::world_shape::WorldShape;
 
 /// Whether a pass finds the two overlapping, which takes their boxes to overlap in `f32` too.
@@ -22,17 +25,59 @@ pub(crate) fn overlaps(a: &WorldShape, b: &WorldShape) -> bool {
     } else if a.is_convex() && b.is_convex() {
         parts_overlap(&a.first_part(), &b.first_part())
     } else {
-        any_parts_overlap(a, b, DVec2::ZERO) || cross_at_a_joint(a, b)
+        overlap_when_moved(a, b, DVec2::ZERO)
     }
 }
 
-fn any_parts_overlap(a: &WorldShape, b: &WorldShape, a_shift: DVec2) -> bool {
-    part_pairs(a, b, Path::staying_at(a_shift)).any(|(a, b)| parts_overlap(&a, &b))
+/// Whether the two overlap when `a` is moved by `shift`.
+pub(super) fn overlap_when_moved(a: &WorldShape, b: &WorldShape, shift: DVec2) -> bool {
+    unions_overlap(a, b, shift) || overlap_on_a_seam(a, b, shift)
 }
 
-/// A line may pass through a thin chain just at a joint, where it only touches each link. It has
-/// crossed the chain if no small nudge brings it clear.
-fn cross_at_a_joint(a: &WorldShape, b: &WorldShape) -> bool {
+fn unions_overlap<'a>(a: &impl Parts<'a>, b: &impl Parts<'a>, shift: DVec2) -> bool {
+    any_pair(a, b, shift, pair_overlaps) || engulfed_point(a, b, shift).is_some()
+}
+
+/// A point of one that is inside a polygon of the other. A part that crosses no edge is wholly
+/// inside or outside, so one point of each part tells.
+pub(crate) fn engulfed_point<'a>(
+    a: &impl Parts<'a>,
+    b: &impl Parts<'a>,
+    shift: DVec2,
+) -> Option<DVec2> {
+    fn in_polygon<'a>(
+        inner: &impl Parts<'a>,
+        outer: &impl Parts<'a>,
+        shift: DVec2,
+    ) -> Option<DVec2> {
+        let mut found = None;
+        if outer.has_polygon() {
+            inner.search(
+                || outer.window(Path::staying_at(-shift)),
+                |part| {
+                    found = Some(part.inner_point() + shift).filter(|&it| outer.surrounds(it));
+                    if found.is_some() { STOP } else { GO_ON }
+                },
+            );
+        }
+        found
+    }
+    in_polygon(a, b, shift).or_else(|| Some(in_polygon(b, a, -shift)? + shift))
+}
+
+/// Whether one of the two is thin enough to lie on a seam or a joint of the other.
+pub(super) fn may_lie_on_a_seam(a: &WorldShape, b: &WorldShape) -> bool {
+    match [a.has_no_area(), b.has_no_area()] {
+        [true, true] => true,
+        [true, false] => b.is_composite(),
+        [false, true] => a.is_composite(),
+        [false, false] => false,
+    }
+}
+
+/// A point may lie between two tiles, and a line may pass through a thin chain just at a joint. It
+/// then only touches each part. It overlaps their union if no small nudge brings it clear.
+fn overlap_on_a_seam(a: &WorldShape, b: &WorldShape, shift: DVec2) -> bool {
     const NUDGE: f64 = 1e-9;
     // Slopes that level geometry is unlikely to have.
     const WAYS: [DVec2; 4] = [
@@ -41,17 +86,83 @@ fn cross_at_a_joint(a: &WorldShape, b: &WorldShape) -> bool {
         DVec2::new(1.0, 0.983),
         DVec2::new(0.471, 1.0),
     ];
-    if !a.first_part().has_no_area() || !b.first_part().has_no_area() {
+    if !may_lie_on_a_seam(a, b) {
         return false;
     }
-    let size = a.bounds().size().max(b.bounds().size()).max_element();
+    let size = a.hull().bounds().1.max(b.hull().bounds().1).max_element();
     (WAYS.into_iter())
         .flat_map(|way| [way, -way, way.perp(), -way.perp()])
-        .all(|way| any_parts_overlap(a, b, way * (NUDGE * f64::from(size))))
+        .all(|way| unions_overlap(a, b, shift + way * (2.0 * NUDGE * size)))
+}
+
+/// Visits the index of each part of `b` that `a` overlaps, perhaps more than once.
+pub(crate) fn overlapped_parts(a: &WorldShape, b: &WorldShape, mut visit: impl FnMut(u32)) {
+    // What lies on a seam overlaps the parts that it touches.
+    let is_on_a_seam = !unions_overlap(a, b, DVec2::ZERO);
+    for_each_pair(a, b, Path::default(), |a, b| {
+        let touches = || {
+            let difference = Difference::new(a.convex, b.convex);
+            difference.nearest_border(0.0).distance >= -difference.tolerance
+        };
+        if pair_overlaps(a, b) || (is_on_a_seam && touches()) {
+            visit(b.index);
+        }
+        GO_ON
+    });
+    if let Some(composite) = b.as_composite().filter(|_| b.has_polygon()) {
+        a.search(
+            || b.window(Path::default()),
+            |part| {
+                let _ = composite.polygons_around(part.inner_point(), &mut |&index| {
+                    visit(index);
+                    ControlFlow::Continue(())
+                });
+                GO_ON
+            },
+        );
+    }
+    if a.has_polygon() {
+        b.search(
+            || a.window(Path::default()),
+            |part| {
+                if a.surrounds(part.inner_point()) {
+                    visit(part.index);
+                }
+                GO_ON
+            },
+        );
+    }
 }
 
 #[inline]
-pub(super) fn parts_overlap(a: &Convex, b: &Convex) -> bool {
+pub(super) fn pair_overlaps(a: &Part, b: &Part) -> bool {
+    if a.is_edge() && b.is_edge() {
+        edges_overlap(a, b)
+    } else {
+        parts_overlap(&a.convex, &b.convex)
+    }
+}
+
+/// Whether the insides of two polygons overlap along these edges, away from the corners of one.
+fn edges_overlap(a: &Part, b: &Part) -> bool {
+    // How far outside `edge` the ends of `other` lie: the lesser, and the greater.
+    let heights = |edge: &Part, other: &Part| {
+        let middle = edge.facing.dot(other.convex.center - edge.convex.center);
+        let half = edge.facing.perp_dot(other.facing).abs() / 2.0;
+        (middle - half, middle + half)
+    };
+    let ((b_low, b_high), (a_low, a_high)) = (heights(a, b), heights(b, a));
+    if b_low == 0.0 && b_high == 0.0 {
+        let apart = a.facing.perp_dot(b.convex.center - a.convex.center).abs();
+        let alike = a.facing.dot(b.facing);
+        return alike > 0.0 && 2.0 * apart < a.facing.length_squared() + alike;
+    }
+    // One may start on the other, and lead inward.
+    a_low < 0.0 && b_low < 0.0 && a_high.min(b_high) >= 0.0 && a_high.max(b_high) > 0.0
+}
+
+#[inline]
+pub(crate) fn parts_overlap(a: &Convex, b: &Convex) -> bool {
     use Core::{Parallelogram, Point, Segment};
     let general = || {
         let difference = Difference::new(*a, *b);
@@ -74,7 +185,9 @@ pub(super) fn parts_overlap(a: &Convex, b: &Convex) -> bool {
         (Parallelogram(a), Parallelogram(b)) => {
             is_within(point, [a.x_axis, a.y_axis, b.x_axis, b.y_axis], radius)
         }
-        (Core::Polygon(..), _) | (_, Core::Polygon(..)) => general(),
+        (Core::Polygon(..) | Core::Wedge(..), _) | (_, Core::Polygon(..) | Core::Wedge(..)) => {
+            general()
+        }
     }
 }
 

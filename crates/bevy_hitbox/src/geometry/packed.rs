@@ -4,10 +4,10 @@ use bevy::math::{Vec2, Vec4};
 
 use super::frame::Frame;
 use super::world_shape::{RoundedBox, WorldShape};
-use crate::shape::outline::Outline;
+use crate::shape::composite::Shared;
 
 /// Two axes, an origin, a parameter and a kind. The parameter is a radius, a roundness or the bits
-/// of an outline's handle. A segment has its ends in place of the axes.
+/// of a shared shape's handle. A segment has its ends in place of the axes.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub(crate) struct PackedShape(pub(super) [f32; 8]);
@@ -17,7 +17,7 @@ pub(super) mod kind {
     pub const ROUNDED_BOX: f32 = 0.0;
     pub const OVAL: f32 = 1.0;
     pub const SEGMENT: f32 = 2.0;
-    pub const OUTLINE: f32 = 3.0;
+    pub const SHARED: f32 = 3.0;
     pub const NONE: f32 = 4.0;
 }
 
@@ -28,7 +28,7 @@ impl PackedShape {
     /// They are zero, so one `or` of many kinds tells whether all are rounded boxes.
     pub(crate) const ROUNDED_BOX_BITS: u32 = kind::ROUNDED_BOX.to_bits();
 
-    /// `origin` is the world position of the shape's own, and `handle` names its outline.
+    /// `origin` is the world position of the shape's own, and `handle` names it if it is shared.
     #[inline]
     pub(crate) fn new(shape: &WorldShape, origin: Vec2, handle: u32) -> Self {
         let ([u, v], parameter, kind) = match *shape {
@@ -37,18 +37,18 @@ impl PackedShape {
             }
             WorldShape::Oval { frame, roundness } => (frame.axes, roundness, kind::OVAL),
             WorldShape::Segment(ends) => (ends, 0.0, kind::SEGMENT),
-            WorldShape::Outline { frame, .. } => {
-                (frame.axes, f32::from_bits(handle), kind::OUTLINE)
+            WorldShape::Outline { frame, .. } | WorldShape::Composite { frame, .. } => {
+                (frame.axes, f32::from_bits(handle), kind::SHARED)
             }
         };
         Self([u.x, u.y, v.x, v.y, origin.x, origin.y, parameter, kind])
     }
 
-    /// `outline` looks a handle up.
+    /// `shared` looks a handle up.
     #[inline(always)]
     pub(crate) fn unpack<'a>(
         &self,
-        outline: impl FnOnce(u32) -> Outline<'a>,
+        shared: impl FnOnce(u32) -> Shared<'a>,
     ) -> Option<WorldShape<'a>> {
         let (frame, [.., parameter, kind]) = (self.frame(), self.0);
         Some(match kind {
@@ -61,10 +61,7 @@ impl PackedShape {
                 roundness: parameter,
             },
             kind::SEGMENT => WorldShape::Segment(frame.axes),
-            kind::OUTLINE => WorldShape::Outline {
-                frame,
-                outline: outline(self.handle()),
-            },
+            kind::SHARED => WorldShape::shared(frame, shared(self.handle())),
             _ => return None,
         })
     }
@@ -83,7 +80,7 @@ impl PackedShape {
         Vec2::new(self.0[4], self.0[5])
     }
 
-    /// It is any number unless the shape has an outline.
+    /// It is any number unless the shape is shared.
     #[inline(always)]
     pub(crate) fn handle(&self) -> u32 {
         self.0[6].to_bits()

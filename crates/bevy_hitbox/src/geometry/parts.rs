@@ -1,71 +1,219 @@
-//! A shape as convex parts, and the search for the few of a polyline's that matter.
-//!
-//! The search runs in the polyline's own space, with no inverse of its frame, since a scale may be
-//! zero. The parts that it selects are tested in world space.
+//! A shape as convex parts, and the search for the few of them that matter.
 
-use bevy::math::{DVec2, Rect, Vec2, Vec4};
+use core::ops::ControlFlow;
 
-use super::convex::{Convex, Core, Margin};
+use bevy::math::{DMat2, DVec2, Vec2};
+
+use super::composite::{Posed, search_links};
+use super::convex::{Convex, Core, Margin, unit};
 use super::frame::Frame;
+use super::window::{GO_ON, Path, Reach, STOP, Window};
 use super::world_shape::{RoundedBox, WorldShape};
-use crate::shape::flaw::MAX_MAGNITUDE;
 use crate::shape::outline::{Outline, OutlineKind};
 
-/// A straight move. The default stays where it is.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Path {
-    /// Where it starts, relative to where the mover is.
-    pub(super) start: DVec2,
-    /// A unit vector, or zero.
-    pub(super) direction: DVec2,
-    /// It may be infinite.
-    pub(super) length: f64,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Part<'a> {
+    pub convex: Convex<'a>,
+    /// Of a polygon's edge: the outward normal, as long as the edge. Otherwise it is zero.
+    pub facing: DVec2,
+    /// Which link, cell or part of its shape it is, by the user's count.
+    pub index: u32,
+    /// Which of several colliders it belongs to, by the count of whoever put them together.
+    pub collider: u32,
+    /// The only side from which a mover meets it, as a vector of any length.
+    pub one_way: Option<Vec2>,
 }
 
-impl Path {
-    pub(super) fn staying_at(start: DVec2) -> Self {
+impl<'a> Part<'a> {
+    #[inline(always)]
+    pub fn new(convex: Convex<'a>, index: u32) -> Self {
         Self {
-            start,
-            ..Self::default()
+            convex,
+            facing: DVec2::ZERO,
+            index,
+            collider: 0,
+            one_way: None,
         }
     }
 
-    pub(super) fn along(direction: DVec2, length: f32) -> Self {
-        Self {
-            start: DVec2::ZERO,
-            direction,
-            length: length.into(),
+    #[inline(always)]
+    pub fn is_edge(&self) -> bool {
+        self.facing != DVec2::ZERO
+    }
+
+    /// Whether it is an edge that something on its way along `direction` cannot meet from outside.
+    #[inline(always)]
+    pub fn faces_away_from(&self, direction: DVec2) -> bool {
+        self.is_edge() && self.facing.dot(direction) >= 0.0
+    }
+
+    /// The unit vector of [`one_way`](Self::one_way).
+    #[inline]
+    pub fn top_side(&self) -> Option<DVec2> {
+        Some(unit(self.one_way?.as_dvec2()).unwrap_or(DVec2::Y))
+    }
+
+    /// A point inside the shape that this is a part of.
+    pub(super) fn inner_point(&self) -> DVec2 {
+        self.convex.inner_point() - self.facing * 1e-7
+    }
+}
+
+/// A union of convex parts and of the insides of polygons: one shape, or several.
+pub(crate) trait Parts<'a> {
+    /// Visits the parts that a window may touch, and perhaps others, in an order of its own.
+    fn search(&self, window: impl FnOnce() -> Window, visit: impl FnMut(&Part<'a>) -> Reach);
+
+    /// A window that holds all of it along `path`.
+    fn window(&self, path: Path) -> Window;
+
+    fn has_polygon(&self) -> bool {
+        false
+    }
+
+    /// Whether `point` is strictly inside one of its polygons, where it has no parts.
+    fn surrounds(&self, _point: DVec2) -> bool {
+        false
+    }
+}
+
+/// Visits the parts of `a`, each with those of `b` that it may touch as it moves along `path`. They
+/// are given where they stand at its start.
+#[inline]
+pub(crate) fn for_each_pair<'a>(
+    a: &impl Parts<'a>,
+    b: &impl Parts<'a>,
+    path: Path,
+    visit: impl FnMut(&Part<'a>, &Part<'a>) -> Reach,
+) {
+    for_each_pair_within(a, b, path, 0.0, visit);
+}
+
+/// The same for those that may come within `gap`.
+#[inline]
+pub(crate) fn for_each_pair_within<'a>(
+    a: &impl Parts<'a>,
+    b: &impl Parts<'a>,
+    mut path: Path,
+    gap: f64,
+    mut visit: impl FnMut(&Part<'a>, &Part<'a>) -> Reach,
+) {
+    let back = path.reversed();
+    a.search(
+        || b.window(back).grown(gap),
+        |part| {
+            let (bounds, forth) = (|| part.convex.bounds(), path);
+            let mover = Part {
+                convex: part.convex.moved(path.start),
+                ..*part
+            };
+            b.search(
+                || Window::new(bounds(), forth).grown(gap),
+                |obstacle| {
+                    path.length = path.length.min(visit(&mover, obstacle));
+                    path.length
+                },
+            );
+            // A window that stays in place may still have a length: that of a spine.
+            if path.length < 0.0 || path.direction != DVec2::ZERO {
+                path.length
+            } else {
+                GO_ON
+            }
+        },
+    );
+}
+
+/// Whether `test` holds for some pair, with `a` moved by `shift`.
+#[inline]
+pub(crate) fn any_pair<'a>(
+    a: &impl Parts<'a>,
+    b: &impl Parts<'a>,
+    shift: DVec2,
+    test: impl Fn(&Part, &Part) -> bool,
+) -> bool {
+    let mut is_found = false;
+    for_each_pair(a, b, Path::staying_at(shift), |a, b| {
+        is_found = test(a, b);
+        if is_found { STOP } else { GO_ON }
+    });
+    is_found
+}
+
+impl<'a> Parts<'a> for Convex<'a> {
+    #[inline]
+    fn search(&self, _: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
+        visit(&Part::new(*self, 0));
+    }
+
+    #[inline]
+    fn window(&self, path: Path) -> Window {
+        Window::new(self.bounds(), path)
+    }
+}
+
+impl<'a> Parts<'a> for WorldShape<'a> {
+    #[inline]
+    fn search(&self, window: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
+        if let Some(composite) = self.as_composite() {
+            composite.search(&window(), &mut visit);
+        } else if let Some((frame, outline)) = self.as_polyline() {
+            let window = window();
+            let _ = search_links(outline, &frame.affine(), &window, |link, index| {
+                window.shorten(visit(&Part::new(link, index)))
+            });
+        } else {
+            visit(&Part::new(self.hull(), 0));
         }
     }
 
-    /// The same move, as the mover sees the obstacle make it.
-    fn reversed(self) -> Self {
-        Self {
-            start: -self.start,
-            direction: -self.direction,
-            ..self
-        }
+    fn window(&self, path: Path) -> Window {
+        let spine = (path.direction == DVec2::ZERO).then(|| self.spine(Vec2::ZERO));
+        let Some(spine) = spine.flatten() else {
+            return Window::new(self.hull().bounds(), path);
+        };
+        let corners = [spine.start.min.as_dvec2(), spine.start.max.as_dvec2()];
+        Window::between(corners, Path::by(path.start, spine.travel.as_dvec2()))
+    }
+
+    #[inline]
+    fn has_polygon(&self) -> bool {
+        matches!(self, Self::Composite { shape, .. } if shape.traits().has_polygon)
+    }
+
+    fn surrounds(&self, point: DVec2) -> bool {
+        self.polygon_around(point).is_some()
     }
 }
 
 impl<'a> WorldShape<'a> {
-    /// The convex hull, which is the shape itself unless that is a polyline.
+    /// The convex hull, which is the shape itself if that is convex. A composite gives a box.
     #[inline(always)]
-    pub(super) fn hull(&self) -> Convex<'_> {
-        let (frame, core, margin) = match self {
+    pub(crate) fn hull(&self) -> Convex<'a> {
+        let (frame, core, margin) = match *self {
             Self::RoundedBox(rounded_box) => return rounded_box.convex(),
             Self::Segment([a, b]) => return Convex::link(a.as_dvec2(), b.as_dvec2(), Margin::NONE),
             Self::Oval { frame, roundness } => {
                 let mut margin = frame.matrix();
-                let half_length = margin.y_axis * (1.0 - f64::from(*roundness));
-                margin.y_axis *= f64::from(*roundness);
+                let half_length = margin.y_axis * (1.0 - f64::from(roundness));
+                margin.y_axis *= f64::from(roundness);
                 (frame, Core::Segment(half_length), Margin::Elliptic(margin))
             }
             Self::Outline { frame, outline } => (
                 frame,
                 Core::Polygon(frame.matrix(), outline),
-                frame.margin(outline.radius),
+                Margin::of(frame.matrix(), outline.radius),
             ),
+            Self::Composite { frame, shape } => {
+                let bounds = shape.rough_bounds();
+                let (min, max) = (bounds.min.as_dvec2(), bounds.max.as_dvec2());
+                let half_size = DMat2::from_diagonal((max - min) / 2.0);
+                return Convex {
+                    center: frame.affine().transform_point2(min.midpoint(max)),
+                    core: Core::Parallelogram(frame.matrix() * half_size),
+                    margin: Margin::NONE,
+                };
+            }
         };
         Convex {
             center: frame.origin.as_dvec2(),
@@ -85,64 +233,51 @@ impl<'a> WorldShape<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn is_convex(&self) -> bool {
-        (self.as_polyline()).is_none_or(|(_, outline)| outline.points.len() <= 2)
+    pub(super) fn as_composite(&self) -> Option<Posed<'a>> {
+        match self {
+            Self::Composite { frame, shape } => Some(Posed::new(shape, frame.affine())),
+            _ => None,
+        }
     }
 
-    /// A polyline's first link, or else the whole shape.
     #[inline(always)]
-    pub(super) fn first_part(&self) -> Convex<'_> {
+    pub(super) fn is_composite(&self) -> bool {
+        matches!(self, Self::Composite { .. })
+    }
+
+    #[inline(always)]
+    pub(super) fn is_convex(&self) -> bool {
+        !self.is_composite() && (self.as_polyline()).is_none_or(|(_, it)| it.points.len() <= 2)
+    }
+
+    /// A polyline's first link, or else the [hull](Self::hull).
+    #[inline(always)]
+    pub(super) fn first_part(&self) -> Convex<'a> {
         match self.as_polyline() {
-            Some((frame, outline)) => link(frame, outline.link(0), frame.margin(outline.radius)),
+            Some((frame, outline)) => {
+                let margin = Margin::of(frame.matrix(), outline.radius);
+                Convex::link_in(&frame.affine(), outline.link(0), margin)
+            }
             None => self.hull(),
         }
     }
 
-    /// The convex parts whose union is the shape.
-    #[cfg(any(feature = "debug", test))]
-    pub(super) fn parts(&self) -> impl Iterator<Item = Convex<'_>> {
-        self.parts_met_by(|| (DVec2::ZERO, DVec2::INFINITY), Path::default())
-    }
-
-    /// The parts, in order, that a box may touch along `path`. It is a center and a half size.
+    /// The index of a polygon of it that has `point` strictly inside.
     #[inline]
-    pub(super) fn parts_met_by(
-        &self,
-        mover: impl FnOnce() -> (DVec2, DVec2),
-        path: Path,
-    ) -> impl Iterator<Item = Convex<'_>> {
-        let mut links = self.as_polyline().map(|(frame, outline)| {
-            let margin = frame.margin(outline.radius);
-            let slabs = Slabs::new(frame, &outline, margin, mover(), path);
-            (outline.links_where(move |bounds| slabs.meet(bounds)))
-                .map(move |ends| link(frame, ends, margin))
+    pub(super) fn polygon_around(&self, point: DVec2) -> Option<u32> {
+        let (composite, mut found) = (self.has_polygon().then(|| self.as_composite())??, None);
+        let _ = composite.polygons_around(point, &mut |&index| {
+            found = Some(index);
+            ControlFlow::Break(())
         });
-        let mut is_whole_due = true;
-        core::iter::from_fn(move || match &mut links {
-            Some(links) => links.next(),
-            None => core::mem::take(&mut is_whole_due).then(|| self.hull()),
-        })
+        found
     }
-}
 
-/// The parts of `a`, each with those of `b` that it may touch as it moves along `path`. They are
-/// given where they stand at its start.
-#[inline]
-pub(super) fn part_pairs<'a>(
-    a: &'a WorldShape,
-    b: &'a WorldShape,
-    path: Path,
-) -> impl Iterator<Item = (Convex<'a>, Convex<'a>)> {
-    let movers = a.parts_met_by(|| b.hull().bounds(), path.reversed());
-    movers.flat_map(move |mover| {
-        (b.parts_met_by(move || mover.bounds(), path))
-            .map(move |obstacle| (mover.moved(path.start), obstacle))
-    })
-}
-
-#[inline]
-pub(super) fn link(frame: Frame, [start, end]: [Vec2; 2], margin: Margin) -> Convex<'static> {
-    Convex::link(frame.to_world(start), frame.to_world(end), margin)
+    /// Whether it is all lines and points.
+    pub(crate) fn has_no_area(&self) -> bool {
+        matches!(self, Self::Composite { shape, .. } if !shape.traits().has_area)
+            || self.first_part().has_no_area()
+    }
 }
 
 impl RoundedBox {
@@ -159,65 +294,5 @@ impl RoundedBox {
             core,
             margin: Margin::Round(self.radius.into()),
         }
-    }
-}
-
-/// What a moving box covers, as three slabs in a polyline's own space: along x, along y and along
-/// the path. In each lane, a point is inside if `of_x * x + of_y * y` is from `low` to `high`.
-#[derive(Clone, Copy)]
-struct Slabs {
-    of_x: Vec4,
-    of_y: Vec4,
-    low: Vec4,
-    high: Vec4,
-}
-
-impl Slabs {
-    fn new(
-        frame: Frame,
-        outline: &Outline,
-        margin: Margin,
-        (center, half_size): (DVec2, DVec2),
-        path: Path,
-    ) -> Self {
-        let (matrix, origin) = (frame.matrix(), frame.origin.as_dvec2());
-        let (center, half_size) = (center + path.start, half_size + margin.half_size());
-        let reach = (matrix.x_axis.abs() + matrix.y_axis.abs()) * f64::from(outline.magnitude());
-        // A ray may pass a part by its rounding, and this test is itself in `f32`.
-        let rounding = (origin.abs() + center.abs() + reach + half_size).element_sum()
-            * f64::from(8.0 * f32::EPSILON);
-        let half_size = half_size + rounding + f64::from(f32::MIN_POSITIVE);
-        let travel = path.direction * path.length.min(4.0 * f64::from(MAX_MAGNITUDE));
-
-        let normals = [DVec2::X, DVec2::Y, path.direction.perp()];
-        let lanes = |value: &dyn Fn(DVec2) -> f64| {
-            Vec4::new(
-                value(normals[0]) as f32,
-                value(normals[1]) as f32,
-                value(normals[2]) as f32,
-                0.0,
-            )
-        };
-        let farthest = |normal: DVec2| {
-            normal.dot(center - origin) + normal.abs().dot(half_size) + normal.dot(travel).max(0.0)
-        };
-        Self {
-            of_x: lanes(&|normal| normal.dot(matrix.x_axis)),
-            of_y: lanes(&|normal| normal.dot(matrix.y_axis)),
-            low: lanes(&|normal| -farthest(-normal)),
-            high: lanes(&farthest),
-        }
-    }
-
-    /// Whether a box may reach into all three. With a NaN, it may.
-    #[inline(always)]
-    fn meet(&self, bounds: Rect) -> bool {
-        let (left, right) = (self.of_x * bounds.min.x, self.of_x * bounds.max.x);
-        let (bottom, top) = (self.of_y * bounds.min.y, self.of_y * bounds.max.y);
-        let (least, most) = (
-            left.min(right) + bottom.min(top),
-            left.max(right) + bottom.max(top),
-        );
-        !(least.cmpgt(self.high) | most.cmplt(self.low)).any()
     }
 }

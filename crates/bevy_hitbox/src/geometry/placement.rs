@@ -1,7 +1,8 @@
 //! Puts shapes into the world in vectors, eight at a time, however they are turned or scaled.
 //!
 //! It gives the same bits as its plain twins, [`Pose::from`](crate::pose::Pose) and
-//! [`WorldShape::new`](super::world_shape::WorldShape::new), and leaves to them what is distorted or invalid, and segments.
+//! [`WorldShape::new`](super::world_shape::WorldShape::new), and leaves to them segments,
+//! composites, and what is distorted or invalid.
 
 use bevy::math::{Rect, Vec2};
 use bevy::transform::components::Transform;
@@ -31,6 +32,10 @@ enum Variant {
     Segment,
     ConvexPolygon,
     Polyline,
+    Polygon,
+    Compound,
+    Tiles,
+    Sector,
 }
 
 /// The shapes of a batch that are done, and those of them that [may have a
@@ -77,6 +82,10 @@ impl Placement {
             Segment { .. } => Variant::Segment,
             ConvexPolygon { .. } => Variant::ConvexPolygon,
             Polyline { .. } => Variant::Polyline,
+            Polygon(_) => Variant::Polygon,
+            Compound(_) => Variant::Compound,
+            Tiles(_) => Variant::Tiles,
+            Sector { .. } => Variant::Sector,
         } as u32;
         // Shapes come in any order. One arm lets the compiler pick an address where it would branch.
         (self.sizes[0][number], self.sizes[1][number]) = match shape {
@@ -209,7 +218,7 @@ impl Placement {
             f32x8::splat(simd, kind::OVAL),
             f32x8::splat(simd, kind::ROUNDED_BOX),
         );
-        let kinds = has_own_points.select(f32x8::splat(simd, kind::OUTLINE), kinds);
+        let kinds = has_own_points.select(f32x8::splat(simd, kind::SHARED), kinds);
         let axes @ [ux, uy, vx, vy] = [
             ux * half_width,
             uy * half_width,

@@ -70,7 +70,7 @@ impl<S: Simd> Poses<S> {
         [x + self.translation[0], y + self.translation[1]]
     }
 
-    /// Where the [`Frame::even_scale`] is 1 by more than `f32` could misjudge.
+    /// Where the [`even_scale`](super::frame::even_scale) is 1 by more than `f32` could misjudge.
     #[inline(always)]
     pub(super) fn clearly_only_turn(&self) -> mask32x8<S> {
         let [ux, uy, vx, vy] = self.axes;
@@ -80,7 +80,7 @@ impl<S: Simd> Poses<S> {
         is_unit & ux.simd_eq(vy) & uy.simd_eq(-vx)
     }
 
-    /// Where there is a [`Frame::even_scale`], and what it is.
+    /// Where there is an [`even_scale`](super::frame::even_scale), and what it is.
     #[inline(always)]
     pub(super) fn even_scales(&self) -> (mask32x8<S>, f32x8<S>) {
         let ([ux, uy, vx, vy], simd) = (self.axes, self.axes[0].simd);

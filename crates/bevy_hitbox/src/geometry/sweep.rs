@@ -5,12 +5,14 @@ use core::hint::select_unpredictable;
 use bevy::math::{DVec2, Vec2};
 use bevy::reflect::Reflect;
 
-use super::cast::{Meeting, first_meeting, sidestep, stop_at};
+use super::contact::deepest_and_way_out;
 use super::convex::unit;
-use super::difference::{Difference, RESOLUTION};
-use super::overlap::overlaps;
-use super::parts::{Path, part_pairs};
+use super::difference::{Border, Difference, RESOLUTION};
+use super::meeting::{Meeting, first_meeting, stop_at};
+use super::overlap::{overlap_when_moved, overlaps};
+use super::ray::sidestep;
 use super::upright::Upright;
+use super::window::Path;
 use super::world_shape::WorldShape;
 
 /// When and where a [`Swept`](crate::Swept) collider met another.
@@ -67,46 +69,32 @@ pub(crate) fn sweep(
         length,
     };
     // As `b` sees it, which stays where it is now.
-    let at_start = || part_pairs(a, b, path);
-
-    let on_the_way = direction.and_then(|direction| {
-        let is_ray = [(a, a_motion), (b, b_motion)]
-            .into_iter()
-            .any(|(shape, motion)| motion != DVec2::ZERO && has_no_width(shape, direction));
-        let pairs = at_start().map(|(a, b)| {
-            if is_ray {
-                (sidestep(a, &b, direction), b)
-            } else {
-                (a, b)
-            }
-        });
-        first_meeting(pairs, direction, |difference, line| {
-            if line.depth() == 0.0 && !is_ray {
-                return None;
-            }
-            let (entry, exit) = (line.entry(), line.exit().distance);
-            let tolerance = difference.tolerance;
-            // Arriving on a line with no thickness counts, because leaving it does not.
-            let gets_in = entry.distance < length - tolerance || exit <= length + tolerance;
-            (gets_in && exit > tolerance).then(|| stop_at(entry, difference))
-        })
-    });
-    let meeting = on_the_way.or_else(|| {
+    let has_seams = a.is_composite() || b.is_composite();
+    let from_the_start = || {
+        let (deepest, way_out) = deepest_and_way_out(a, b, path.start)?;
+        let border = Border {
+            distance: 0.0,
+            ..way_out
+        };
+        Some(Meeting { border, ..deepest })
+    };
+    let meeting = if has_seams && overlap_when_moved(a, b, path.start) {
+        from_the_start()
+    } else {
+        let movers = [(a, a_motion), (b, b_motion)];
+        let is_ray = |direction| {
+            (movers.iter())
+                .any(|(it, motion)| *motion != DVec2::ZERO && has_no_width(it, direction))
+        };
+        let on_the_way = direction.and_then(|direction| meet(a, b, path, is_ray(direction)));
         // They did not move against each other, or they overlap by less than the tolerance.
-        let pairs = overlaps(a, b).then(at_start)?;
-        let meetings = pairs.map(|(mover, obstacle)| {
-            let at_end = Difference::new(mover.moved(a_motion - b_motion), obstacle);
-            Meeting {
-                mover,
-                obstacle,
-                border: at_end.nearest_border(f64::INFINITY),
-            }
-        });
-        let mut deepest =
-            meetings.max_by(|a, b| a.border.distance.total_cmp(&b.border.distance))?;
-        deepest.border.distance = length;
-        Some(deepest)
-    })?;
+        on_the_way.or_else(|| {
+            let at_end = overlaps(a, b).then(|| deepest_and_way_out(a, b, DVec2::ZERO))?;
+            let (mut deepest, _) = at_end?;
+            (deepest.mover, deepest.border.distance) = (deepest.mover.moved(path.start), length);
+            Some(deepest)
+        })
+    }?;
 
     let time = direction.map_or(0.0, |_| (meeting.border.distance / length).min(1.0));
     Some(Impact {
@@ -114,6 +102,45 @@ pub(crate) fn sweep(
         point: (meeting.point(direction.unwrap_or_default()) + b_motion * (time - 1.0)).as_vec2(),
         normal: meeting.border.normal.as_vec2(),
     })
+}
+
+/// Where `a` first gets into `b` along `path`.
+fn meet<'a>(
+    a: &WorldShape<'a>,
+    b: &WorldShape<'a>,
+    path: Path,
+    is_ray: bool,
+) -> Option<Meeting<'a>> {
+    let Path {
+        direction, length, ..
+    } = path;
+    let meeting = first_meeting(a, b, path, |part, obstacle| {
+        if obstacle.faces_away_from(direction) || part.faces_away_from(-direction) {
+            return None;
+        }
+        let mover = if is_ray {
+            sidestep(part.convex, &obstacle.convex, direction)
+        } else {
+            part.convex
+        };
+        let difference = Difference::new(mover, obstacle.convex);
+        let line = (difference.line(direction)).filter(|line| is_ray || line.depth() > 0.0)?;
+        let (entry, exit, tolerance) = (line.entry(), line.exit().distance, difference.tolerance);
+        // Arriving on a line with no thickness counts, because leaving it does not. An edge has an
+        // inside behind it, so there it is the other way round.
+        let counts = if part.is_edge() || obstacle.is_edge() {
+            entry.distance < length - tolerance && exit >= -tolerance
+        } else {
+            (entry.distance < length - tolerance || exit <= length + tolerance) && exit > tolerance
+        };
+        counts.then(|| (mover, stop_at(entry, &difference)))
+    })?;
+    let rounding = meeting.obstacle.convex.rounding();
+    if (a.is_composite() || b.is_composite()) && meeting.is_at_a_corner(direction, rounding) {
+        let faces = meeting.open_faces((a, b), path, rounding, |_, _| true);
+        return Some(meeting.or_most_glancing(faces, direction));
+    }
+    Some(meeting)
 }
 
 /// The closed form of [`sweep`] for two circles: whether they met, and how. It has no branch, since
@@ -153,8 +180,7 @@ pub(crate) fn sweep_circles(
 
 /// Whether a shape is a point, or a line along a unit `direction`.
 fn has_no_width(shape: &WorldShape, direction: DVec2) -> bool {
-    let (hull, across) = (shape.hull(), direction.perp());
-    (hull.support(across) - hull.support(-across)).dot(across)
+    shape.hull().width_across(direction)
         <= shape.first_part().rough_size() * f64::from(f32::EPSILON)
 }
 

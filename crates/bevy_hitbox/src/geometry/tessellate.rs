@@ -1,11 +1,15 @@
 //! The border of a shape as closed loops of points, for drawing.
 
 use core::f64::consts::PI;
+use core::ops::ControlFlow;
 
 use bevy::math::{DMat2, DVec2, Vec2};
 
 use super::convex::{Convex, Core, Margin, unit};
+use super::parts::Parts;
+use super::window::{GO_ON, STOP, Window};
 use super::world_shape::WorldShape;
+use crate::shape::sector::Wedge;
 
 impl WorldShape<'_> {
     /// Emits one loop for each convex part, in `points`. Curves stray by about a tenth of `detail`,
@@ -14,15 +18,16 @@ impl WorldShape<'_> {
         &self,
         detail: f32,
         points: &mut Vec<Vec2>,
-        mut emit: impl FnMut(&[Vec2]),
+        mut emit: impl FnMut(&[Vec2]) -> ControlFlow<()>,
     ) {
-        for part in self.parts() {
+        self.search(Window::everywhere, |part| {
+            let part = &part.convex;
             points.clear();
-            trace(&part, detail.into(), |point| {
+            trace(part, detail.into(), |point| {
                 points.push((part.center + point).as_vec2())
             });
-            emit(points);
-        }
+            if emit(points).is_break() { STOP } else { GO_ON }
+        });
     }
 }
 
@@ -48,6 +53,12 @@ fn trace(part: &Convex, detail: f64, mut emit: impl FnMut(DVec2)) {
         }
         Core::Parallelogram(axes) => return polygon(axes, &SQUARE),
         Core::Polygon(axes, outline) => return polygon(axes, outline.points),
+        Core::Wedge(axes, Wedge(end)) => {
+            const STEPS: i8 = 8;
+            let angle = |step| end.x.atan2(end.y) * f64::from(step) / f64::from(STEPS);
+            let arc = (-STEPS..=STEPS).map(|step| axes * DVec2::from(angle(step).sin_cos()));
+            return arc.chain([DVec2::ZERO]).for_each(emit);
+        }
         Core::Segment(half) => half,
         Core::Point => DVec2::ZERO,
     };

@@ -2,12 +2,13 @@
 
 use bevy::math::{Affine2, Rect, Vec2, Vec4};
 
-use super::frame::Frame;
+use super::frame::{Frame, even_scale};
 use crate::shape::ColliderShape;
-use crate::shape::flaw::{Flaw, MAX_MAGNITUDE, check_size};
+use crate::shape::composite::Shared;
+use crate::shape::flaw::{Flaw, MAX_MAGNITUDE};
 use crate::shape::outline::Outline;
 
-/// A valid shape in world space. An outline stays in its own.
+/// A valid shape in world space. An outline or a composite stays in its own.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum WorldShape<'a> {
     RoundedBox(RoundedBox),
@@ -23,6 +24,10 @@ pub(crate) enum WorldShape<'a> {
         frame: Frame,
         outline: Outline<'a>,
     },
+    Composite {
+        frame: Frame,
+        shape: &'a ColliderShape,
+    },
 }
 
 /// All within `radius` of the square from -1 to 1 in a frame. With axes or a radius of zero, it is
@@ -34,6 +39,19 @@ pub(crate) struct RoundedBox {
 }
 
 impl<'a> WorldShape<'a> {
+    pub(super) fn point(origin: Vec2) -> Self {
+        let axes = [Vec2::ZERO; 2];
+        Self::rounded_box(Frame { axes, origin }, Vec2::ZERO, 0.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn shared(frame: Frame, shared: Shared<'a>) -> Self {
+        match shared {
+            Shared::Outline(outline) => Self::Outline { frame, outline },
+            Shared::Composite(shape) => Self::Composite { frame, shape },
+        }
+    }
+
     /// The world position of the shape's origin, or a segment's midpoint.
     #[inline(always)]
     pub(crate) fn center(&self) -> Vec2 {
@@ -41,17 +59,18 @@ impl<'a> WorldShape<'a> {
             Self::Segment([a, b]) => a.midpoint(*b),
             Self::RoundedBox(RoundedBox { core: frame, .. })
             | Self::Oval { frame, .. }
-            | Self::Outline { frame, .. } => frame.origin,
+            | Self::Outline { frame, .. }
+            | Self::Composite { frame, .. } => frame.origin,
         }
     }
 
-    /// Puts a shape into the world, and gives its [bounds](Self::bounds). `prepare` validates an
-    /// outline, or swaps it for one that is prepared.
+    /// Puts a shape into the world, and gives its [bounds](Self::bounds). `prepare` validates a
+    /// shared shape, or swaps it for one that is prepared.
     pub(crate) fn new<'s, E: From<Flaw>>(
         shape: &'s ColliderShape,
         offset: Vec2,
         pose: &Affine2,
-        prepare: impl FnOnce(Outline<'s>) -> Result<Outline<'a>, E>,
+        prepare: impl FnOnce(Shared<'s>) -> Result<Shared<'a>, E>,
     ) -> Result<(Self, Rect), E> {
         use ColliderShape::*;
         let frame = Frame::new(offset, pose);
@@ -75,9 +94,14 @@ impl<'a> WorldShape<'a> {
             Segment { a, b } => Some(Self::Segment(
                 [a, b].map(|end| frame.to_world(end).as_vec2()),
             )),
-            ConvexPolygon { .. } | Polyline { .. } => {
-                let outline = prepare(shape.outline().expect("both have one"))?;
-                is_in_range(frame.origin).then_some(Self::Outline { frame, outline })
+            ConvexPolygon { .. }
+            | Polyline { .. }
+            | Polygon(_)
+            | Compound(_)
+            | Tiles(_)
+            | Sector { .. } => {
+                let shared = prepare(shape.shared().expect("these are shared"))?;
+                is_in_range(frame.origin).then_some(Self::shared(frame, shared))
             }
         };
         let checked = posed
@@ -91,7 +115,7 @@ impl<'a> WorldShape<'a> {
         let scale = if radius == 0.0 {
             Some(1.0)
         } else {
-            frame.even_scale()
+            even_scale(frame.matrix())
         };
         let half_height = half_size.y + radius;
         match scale {
@@ -120,32 +144,14 @@ pub(crate) fn is_in_range(point: Vec2) -> bool {
     point.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all()
 }
 
-/// Why a shape failed its checks, given that any outline is valid.
+/// Why a shape failed its checks.
 #[cold]
 fn find_flaw(shape: &ColliderShape, offset: Vec2, pose: Affine2) -> Flaw {
-    use ColliderShape::*;
     if !pose.is_finite() {
         return Flaw::NonFinitePose;
     }
     if !offset.is_finite() {
         return Flaw::NonFiniteOffset;
     }
-    let sizes = match *shape {
-        Circle { radius: x @ y }
-        | Rectangle {
-            width: x,
-            height: y,
-        }
-        | Capsule {
-            radius: x,
-            length: y,
-        }
-        | Ellipse {
-            half_width: x,
-            half_height: y,
-        } => check_size(x).and(check_size(y)),
-        Segment { a, b } if !(a.is_finite() && b.is_finite()) => Err(Flaw::NonFiniteSize),
-        Point | Segment { .. } | ConvexPolygon { .. } | Polyline { .. } => Ok(()),
-    };
-    sizes.err().unwrap_or(Flaw::TooFar)
+    shape.validate().err().unwrap_or(Flaw::TooFar)
 }

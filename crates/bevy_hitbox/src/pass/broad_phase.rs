@@ -22,6 +22,32 @@ pub(crate) struct Search {
     pub(super) pairs: PairSearch,
     /// They become history with the hits.
     pub(super) sweep_starts: SweepStarts,
+    /// Whether the colliders have been posed since the search for pairs was prepared.
+    is_outdated: bool,
+}
+
+impl Search {
+    pub(super) fn pose(
+        &mut self,
+        poser: &mut Poser,
+        tree: &mut LinearQuadtree,
+        settings: &CollisionSettings,
+    ) {
+        tree.index.set_clock(clock);
+        tree.index.set_level(settings.level.for_index());
+        (tree.index).set_instruction_set(settings.instruction_set.for_index());
+        // Held here, the list of the last starts could not be written again.
+        self.sweep_starts = SweepStarts::clone(poser.last_starts());
+        self.sweep_starts = poser.pose_all(tree, settings.simd(), threads::executor(settings));
+        self.is_outdated = true;
+    }
+
+    /// Builds what the search for pairs needs, unless it is built.
+    pub(super) fn prepare(&mut self, tree: &LinearQuadtree, settings: &CollisionSettings) {
+        if core::mem::take(&mut self.is_outdated) {
+            (self.pairs).prepare(&tree.index, settings.method(), threads::executor(settings));
+        }
+    }
 }
 
 pub(crate) fn rebuild(
@@ -34,17 +60,10 @@ pub(crate) fn rebuild(
     (mut of_settings, mut of_skipped): (Local<Throttle>, Local<Throttle>),
 ) {
     let start = Instant::now();
-    let executor = threads::executor(&settings);
     stats.query_build_time = tree.index.take_query_build_time();
-    tree.index.set_clock(clock);
-    tree.index.set_level(settings.level.for_index());
-    (tree.index).set_instruction_set(settings.instruction_set.for_index());
-    search.sweep_starts = poser.pose_all(&mut tree, settings.simd(), executor);
-
+    search.pose(&mut poser, &mut tree, &settings);
     let posed = Instant::now();
-    search
-        .pairs
-        .prepare(&tree.index, settings.method(), executor);
+    search.prepare(&tree, &settings);
 
     stats.pose_time = posed - start;
     stats.rebuild_time = posed.elapsed();

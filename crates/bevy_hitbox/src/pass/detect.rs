@@ -57,6 +57,8 @@ pub(crate) fn detect(
         budget,
         found,
     });
+    // A refresh for queries may have come between the two systems.
+    search.prepare(tree, &settings);
     search.pairs.run(&tree.index, executor, sinks);
 
     let searched = Instant::now();

@@ -16,6 +16,7 @@ mod diff;
 mod narrow_phase;
 pub(crate) mod notify;
 mod overlaps;
-mod pose;
+pub(crate) mod pose;
+pub(crate) mod refresh;
 mod threads;
 mod warnings;

@@ -5,8 +5,8 @@
 
 pub(crate) mod directory;
 pub(crate) mod numbering;
-pub(crate) mod outline_cache;
 pub(crate) mod partial_column;
+pub(crate) mod shape_cache;
 
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
@@ -17,8 +17,8 @@ use crate::geometry::world_shape::WorldShape;
 use crate::shape::flaw::Flaw;
 use crate::stamp::Stamp;
 use directory::Directory;
-use outline_cache::{OutlineCache, OutlineId};
 use partial_column::PartialColumn;
+use shape_cache::{ShapeCache, ShapeId};
 
 /// The proxies of one partition of the broad phase, in columns.
 #[derive(Default)]
@@ -30,7 +30,9 @@ pub(crate) struct ProxySet {
     pub owners: PartialColumn<Entity>,
     /// How far each swept collider has come since the last pass.
     pub motions: PartialColumn<Vec2>,
-    pub outlines: OutlineCache,
+    /// The slot and the +Y side of each one-way collider, in order.
+    pub one_ways: Vec<(usize, Vec2)>,
+    pub cache: ShapeCache,
     /// In no order.
     pub skipped: Vec<Skipped>,
     /// How many slots hold a placeholder.
@@ -89,6 +91,14 @@ impl Proxies {
         (self.set_of(id).motions.get(id.slot()).copied()).unwrap_or_default()
     }
 
+    /// The side from which a mover meets it, if it is one-way.
+    #[inline]
+    pub fn one_way(&self, id: BoxId) -> Option<Vec2> {
+        let one_ways = &self.set_of(id).one_ways;
+        let found = one_ways.binary_search_by_key(&id.slot(), |&(slot, _)| slot);
+        Some(one_ways[found.ok()?].1)
+    }
+
     #[inline(always)]
     pub fn packed_shape(&self, id: BoxId) -> &PackedShape {
         &self.set_of(id).shapes[id.slot()]
@@ -97,9 +107,9 @@ impl Proxies {
     /// The shape, unless the collider is skipped.
     #[inline(always)]
     pub fn shape(&self, id: BoxId) -> Option<WorldShape<'_>> {
-        let outlines = &self.set_of(id).outlines;
+        let cache = &self.set_of(id).cache;
         self.packed_shape(id)
-            .unpack(|handle| outlines.get(OutlineId(handle)))
+            .unpack(|handle| cache.get(ShapeId(handle)))
     }
 
     /// The proxy of `entity`, if the pass saw its collider, even one that it skipped.

@@ -7,10 +7,16 @@ use bevy::math::{DVec2, Rect, Vec2};
 use bevy::reflect::Reflect;
 use hitbox_broadphase::{BoxId, Cast};
 
-use super::results::CAST_HITS;
+use super::colliders::Colliders;
+use super::results::{BOXES, CAST_HITS, Scratch};
 use super::{SpatialFilter, SpatialQuery, SpatialResults};
-use crate::geometry::cast::{SurfaceHit, cast_ray, cast_shape};
+use crate::geometry::cast::{Skin, cast_shape};
 use crate::geometry::convex::unit;
+use crate::geometry::meeting::{Meeting, SurfaceHit};
+use crate::geometry::overlap::hits;
+use crate::geometry::parts::Parts;
+use crate::geometry::ray::cast_ray;
+use crate::geometry::window::Path;
 use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;
@@ -27,8 +33,12 @@ pub struct CastHit {
     pub distance: f32,
     /// Where they meet, in world space.
     pub point: Vec2,
-    /// The unit normal of the collider's surface there. At a corner, it points back along the way.
+    /// The unit normal of the collider's surface there. At a corner, a ray's points back along the
+    /// ray, and a shape gets that of the most glancing face that is in the open.
     pub normal: Vec2,
+    /// Which link of a polyline, part of a compound, or [cell](crate::HitTileMap::cell_of_part) of a
+    /// tile map it is. Links and parts count as they were given. For other shapes it is 0.
+    pub part: u32,
 }
 
 /// A straight way that has a direction and a length.
@@ -62,17 +72,18 @@ impl Way {
             distance,
             point,
             normal,
-            ..
+            part,
         } = hit;
         (distance <= self.cast.max_distance).then_some(CastHit {
             entity,
             distance,
             point,
             normal,
+            part,
         })
     }
 
-    /// Nearest first, and then the more glancing. A corner is always met head-on, so at a seam the
+    /// Nearest first, and then the more glancing. A ray meets a corner head-on, so at a seam the
     /// wall's face comes before the corner of the next tile.
     fn order(&self, a: &CastHit, b: &CastHit) -> Ordering {
         let head_on = |hit: &CastHit| hit.normal.as_dvec2().dot(self.direction).abs();
@@ -97,7 +108,7 @@ impl SpatialQuery<'_, '_> {
         filter: SpatialFilter,
     ) -> Option<CastHit> {
         let way = Way::of_ray(origin, direction.into(), max_distance)?;
-        let meet = |other: &WorldShape, reach| cast_ray(origin, way.direction, reach, other);
+        let meet = |other: &_, reach| Some((cast_ray(origin, way.direction, reach, other)?, ()));
         self.first_on(way, filter, meet).map(|(hit, _)| hit)
     }
 
@@ -133,7 +144,8 @@ impl SpatialQuery<'_, '_> {
     ///
     /// A surface that it only touches does not stop it unless it moves into that surface, so it
     /// slides along a wall of tiles. A collider that it overlaps from the start stops it at
-    /// distance 0, and the normal is the shortest way out.
+    /// distance 0, and the normal is the shortest way out. Otherwise the distance allows for rounding,
+    /// so that a shape which is moved by it does not hit.
     #[must_use]
     pub fn cast_shape(
         &self,
@@ -143,43 +155,91 @@ impl SpatialQuery<'_, '_> {
         max_distance: f32,
         filter: SpatialFilter,
     ) -> Option<CastHit> {
-        let mover = shape.world_shape(pose.into())?;
-        let mut way = Way::new(mover.bounds(), direction.into(), max_distance)?;
-        let meet = |other: &WorldShape, reach| cast_shape(&mover, way.direction, reach, other);
-        let (first, seam_doubt) = self.first_on(way, filter, meet)?;
-        if seam_doubt == 0.0 {
+        let pose = pose.into();
+        let mover = shape.world_shape(pose)?;
+        let way = Way::new(mover.bounds(), direction.into(), max_distance)?;
+        let path = Path::along(way.direction, max_distance);
+        let (mut first, (mut meeting, overlaps)) = self.first_on(way, filter, |other, reach| {
+            let (meeting, overlaps) = cast_shape(&mover, path, reach, other)?;
+            Some((meeting.surface_hit(way.direction), (meeting, overlaps)))
+        })?;
+        if overlaps {
             return Some(first);
         }
-        // A corner's normal would hold a player fast at a seam, so a face just behind it wins.
-        way.cast.max_distance = first.distance + seam_doubt;
-        let face = self.first_on(way, filter, |other, reach| {
-            meet(other, reach).filter(|hit| hit.seam_doubt == 0.0)
-        });
-        let distance = first.distance;
-        Some(face.map_or(first, |(face, _)| CastHit { distance, ..face }))
+        let (proxies, met) = (&self.tree.proxies, self.tree.proxies.find(first.entity)?);
+        let (border, skin) = (
+            meeting.border,
+            Skin::of(&mover).against(&meeting.obstacle.convex),
+        );
+        if meeting.is_at_a_corner(way.direction, skin) {
+            meeting.obstacle.collider = met.to_bits();
+            let face = self.open_face(meeting, &mover, path, filter);
+            let entity = proxies.entity(BoxId::from_bits(face.obstacle.collider));
+            first = way.reach(entity, face.surface_hit(way.direction))?;
+        }
+
+        // A place in whole numbers can be reached exactly. Any other is rounded, perhaps inward.
+        let mut end = pose;
+        end.0.translation += way.direction.as_vec2() * first.distance;
+        let exact_end = pose.0.translation.as_dvec2() + path.at(border.distance);
+        let is_exact = end
+            .0
+            .translation
+            .as_dvec2()
+            .abs_diff_eq(exact_end, 1e-12 * border.distance)
+            && !hits(&shape.world_shape(end)?, &proxies.shape(met)?);
+        if !is_exact {
+            let magnitude =
+                exact_end.abs().max(meeting.mover.center.abs()) + meeting.mover.rough_size();
+            let error = f64::from(f32::EPSILON)
+                * (border.normal.abs()).dot(magnitude + 2.0 * path.at(border.distance).abs());
+            first.distance =
+                (border.distance + error / border.normal.dot(way.direction)).max(0.0) as f32;
+        }
+        Some(first)
     }
 
-    /// The first hit on the way, and its [`SurfaceHit::seam_doubt`]. `meet` is told how far is of use.
-    fn first_on(
-        &self,
+    /// The most glancing face that is in the open at a corner, which other colliders may share.
+    fn open_face<'a>(
+        &'a self,
+        corner: Meeting<'a>,
+        mover: &WorldShape<'a>,
+        path: Path,
+        filter: SpatialFilter,
+    ) -> Meeting<'a> {
+        let (skin, mut ids) = (
+            Skin::of(mover).against(&corner.obstacle.convex),
+            Scratch::from(&BOXES),
+        );
+        let there = mover.window(Path::staying_at(path.at(corner.border.distance)));
+        self.list_colliders(&there.grown(8.0 * skin), filter, &mut ids);
+        let colliders = Colliders {
+            proxies: &self.tree.proxies,
+            ids: &ids,
+            are_solid: false,
+        };
+        let faces = corner.open_faces((mover, &colliders), path, skin, |_, _| true);
+        corner.or_most_glancing(faces, path.direction)
+    }
+
+    /// The first hit on the way, and what else `meet` says of it. `meet` is told how far is of use.
+    fn first_on<'a, T>(
+        &'a self,
         way: Way,
         filter: SpatialFilter,
-        meet: impl Fn(&WorldShape, f32) -> Option<SurfaceHit>,
-    ) -> Option<(CastHit, f32)> {
-        let mut first: Option<(CastHit, f32)> = None;
+        meet: impl Fn(&WorldShape<'a>, f32) -> Option<(SurfaceHit, T)>,
+    ) -> Option<(CastHit, T)> {
+        let (mut first, mut reach) = (None::<(CastHit, T)>, way.cast.max_distance);
         self.tree.index.cast(way.cast, filter.mask, |id| {
             if let Some((entity, other)) = self.collider(id)
                 && self.admits(entity, filter)
-                && let Some(surface) = meet(
-                    &other,
-                    first.map_or(way.cast.max_distance, |(first, _)| first.distance),
-                )
+                && let Some((surface, more)) = meet(&other, reach.next_up())
                 && let Some(hit) = way.reach(entity, surface)
-                && first.is_none_or(|(first, _)| way.order(&hit, &first).is_lt())
+                && (first.as_ref()).is_none_or(|(first, _)| way.order(&hit, first).is_lt())
             {
-                first = Some((hit, surface.seam_doubt));
+                (first, reach) = (Some((hit, more)), hit.distance);
             }
-            first.map_or(f32::INFINITY, |(first, _)| first.distance)
+            reach
         });
         first
     }

@@ -1,7 +1,9 @@
 //! Questions about the colliders of the last pass.
 
 mod cast;
+mod colliders;
 mod filter;
+pub(crate) mod mover;
 mod nearest;
 mod overlap;
 mod results;
@@ -9,8 +11,10 @@ mod results;
 use bevy::ecs::entity::Entity;
 use bevy::ecs::query::With;
 use bevy::ecs::system::{Query, Res, SystemParam};
-use hitbox_broadphase::BoxId;
+use bevy::math::Vec2;
+use hitbox_broadphase::{Aabb, BoxId, Cast};
 
+use crate::geometry::window::Window;
 use crate::geometry::world_shape::WorldShape;
 use crate::linear_quadtree::LinearQuadtree;
 use crate::shape::collider::Collider;
@@ -48,6 +52,37 @@ impl SpatialQuery<'_, '_> {
     fn collider(&self, id: BoxId) -> Option<(Entity, WorldShape<'_>)> {
         let proxies = &self.tree.proxies;
         Some((proxies.entity(id), proxies.shape(id)?))
+    }
+
+    /// Refills `ids` with the colliders whose boxes a window may touch, in order of entity index.
+    fn list_colliders(&self, window: &Window, filter: SpatialFilter, ids: &mut Vec<BoxId>) {
+        let corner = |sign: f64| (window.center + window.half_size * sign).as_vec2();
+        let start = Aabb {
+            min: corner(-1.0).map(f32::next_down).into(),
+            max: corner(1.0).map(f32::next_up).into(),
+        };
+        let (proxies, direction) = (&self.tree.proxies, window.direction.as_vec2());
+        ids.clear();
+        if direction == Vec2::ZERO {
+            self.tree
+                .index
+                .touching(start, filter.mask, |id| ids.push(id));
+        } else {
+            let cast = Cast {
+                start,
+                direction: direction.into(),
+                max_distance: (window.length() as f32).next_up(),
+            };
+            self.visit_along(cast, filter, &mut |id| ids.push(id));
+        }
+        ids.retain(|&id| self.admits(proxies.entity(id), filter));
+        ids.sort_unstable_by_key(|&id| proxies.entity(id).index_u32());
+    }
+
+    /// The shape of an entity that is still there.
+    fn shape_of(&self, entity: Entity) -> Option<WorldShape<'_>> {
+        let shape = self.tree.proxies.shape(self.tree.proxies.find(entity)?);
+        shape.filter(|_| self.live.contains(entity))
     }
 
     /// Puts each collider whose box `search` visits to `test` once, in order of entity index.

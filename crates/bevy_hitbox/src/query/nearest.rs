@@ -80,7 +80,12 @@ impl SpatialQuery<'_, '_> {
         };
         let query = NearestQuery {
             point: point.into(),
-            range,
+            // A tile map with no tiles is infinitely far.
+            range: if range == f32::INFINITY {
+                f32::MAX
+            } else {
+                range
+            },
             mask: filter.mask,
             count,
             measure,

@@ -4,10 +4,10 @@ use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
 use hitbox_broadphase::{Aabb, BoxId, Cast};
 
-use super::results::{CONTACTS, ENTITIES, Pool};
+use super::results::{CONTACTS, ENTITIES, PARTS, Pool, Scratch};
 use super::{SpatialFilter, SpatialQuery, SpatialResults};
 use crate::geometry::contact::{Contact, contact};
-use crate::geometry::overlap::hits;
+use crate::geometry::overlap::{hits, overlapped_parts};
 use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;
@@ -49,6 +49,25 @@ impl SpatialQuery<'_, '_> {
         )
     }
 
+    /// The [parts](crate::CastHit::part) of `entity`'s collider that `shape` would hit at `pose`, in
+    /// rising order: the cells that a bomb blasts, or the limbs that a blow strikes.
+    pub fn parts(
+        &self,
+        entity: Entity,
+        shape: &Collider,
+        pose: impl Into<Pose>,
+    ) -> SpatialResults<u32> {
+        let mut parts = Scratch::from(&PARTS);
+        if let Some((shape, other)) = shape.world_shape(pose.into()).zip(self.shape_of(entity))
+            && hits(&shape, &other)
+        {
+            overlapped_parts(&shape, &other, |part| parts.push(part));
+            parts.sort_unstable();
+            parts.dedup();
+        }
+        SpatialResults::new(parts)
+    }
+
     /// How to push `shape`, at `pose`, out of each collider that it overlaps, in order of entity
     /// index.
     ///
@@ -76,14 +95,13 @@ impl SpatialQuery<'_, '_> {
     /// layers. With the two swapped, the normal is exactly opposite.
     #[must_use]
     pub fn contact(&self, entity: Entity, other: Entity) -> Option<Contact> {
-        let shape_of = |entity| {
-            let shape = self.tree.proxies.shape(self.tree.proxies.find(entity)?);
-            shape.filter(|_| self.live.contains(entity))
-        };
         if entity == other {
             return None;
         }
-        mutual_contact((entity, &shape_of(entity)?), (other, &shape_of(other)?))
+        mutual_contact(
+            (entity, &self.shape_of(entity)?),
+            (other, &self.shape_of(other)?),
+        )
     }
 
     /// Puts each collider that may overlap a valid `shape` to `test`.

@@ -19,18 +19,26 @@ const MAX_SPARES: usize = 8;
 const MAX_SPARE_CAPACITY: usize = 1 << 15;
 
 /// Empty vectors. It is borrowed only to take one or give one back, so queries can nest.
-pub(super) type Pool<T> = LocalKey<Spares<T>>;
-type Spares<T> = RefCell<Vec<Vec<T>>>;
+pub(super) type Pool<T> = LocalKey<RefCell<Vec<Vec<T>>>>;
 
-thread_local! {
-    /// Boxes, each with its entity's index.
-    pub(super) static CANDIDATES: Spares<(u32, BoxId)> = const { RefCell::new(Vec::new()) };
-    pub(super) static ENTITIES: Spares<Entity> = const { RefCell::new(Vec::new()) };
-    pub(super) static CONTACTS: Spares<(Entity, Contact)> = const { RefCell::new(Vec::new()) };
-    pub(super) static CAST_HITS: Spares<CastHit> = const { RefCell::new(Vec::new()) };
-    pub(super) static NEAR_BOXES: Spares<hitbox_broadphase::Neighbor> = const { RefCell::new(Vec::new()) };
-    pub(super) static NEIGHBORS: Spares<Neighbor> = const { RefCell::new(Vec::new()) };
+/// Declares a [`Pool`].
+macro_rules! pool {
+    ($visibility:vis $name:ident: $item:ty) => {
+        thread_local! {
+            $visibility static $name: core::cell::RefCell<Vec<Vec<$item>>> = const { core::cell::RefCell::new(Vec::new()) };
+        }
+    };
 }
+pub(super) use pool;
+
+pool!(pub(super) BOXES: BoxId);
+pool!(pub(super) PARTS: u32);
+pool!(pub(super) CANDIDATES: (u32, BoxId));
+pool!(pub(super) ENTITIES: Entity);
+pool!(pub(super) CONTACTS: (Entity, Contact));
+pool!(pub(super) CAST_HITS: CastHit);
+pool!(pub(super) NEAR_BOXES: hitbox_broadphase::Neighbor);
+pool!(pub(super) NEIGHBORS: Neighbor);
 
 /// A vector that goes back to its pool when dropped.
 #[derive(Debug)]

@@ -1,14 +1,14 @@
 //! The component that gives an entity a shape.
 
 use bevy::ecs::{component::Component, reflect::ReflectComponent};
-use bevy::math::Vec2;
+use bevy::math::{Isometry2d, Vec2};
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 #[cfg(feature = "serialize")]
 use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 use bevy::transform::components::Transform;
 
-use crate::compat;
 use crate::shape::{ColliderShape, ShapeError, convexity::check_convex};
+use crate::shape::{compound::HitCompound, polygon::HitPolygon, tiles::HitTileMap};
 use crate::stamp::Stamp;
 
 /// The area in which an entity hits and is hit.
@@ -116,6 +116,64 @@ impl Collider {
         Ok(Self::new(ColliderShape::ConvexPolygon { points }))
     }
 
+    /// A slice of a disc, as Bevy's `CircularSector`: its tip is at the entity, and it opens about +y
+    /// by `half_angle` radians to each side. From π on, it is the whole disc.
+    #[must_use]
+    pub fn sector(radius: f32, half_angle: f32) -> Self {
+        Self::new(ColliderShape::Sector { radius, half_angle })
+    }
+
+    /// A filled polygon, which may be concave, with corners in the entity's own space.
+    ///
+    /// The outline may have either winding, be closed or not, repeat points and touch itself.
+    ///
+    /// # Errors
+    ///
+    /// If the outline crosses itself, has no area, or has a non-finite point.
+    pub fn polygon(outline: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {
+        Self::polygon_with_holes(outline, [[]; 0])
+    }
+
+    /// A [`polygon`](Self::polygon) less some holes, which may touch the outline and each other.
+    ///
+    /// # Errors
+    ///
+    /// As for a polygon, or if a hole crosses another ring or lies outside the area. An error calls
+    /// the outline ring 0, and the first hole ring 1.
+    pub fn polygon_with_holes(
+        outline: impl IntoIterator<Item = Vec2>,
+        holes: impl IntoIterator<Item = impl IntoIterator<Item = Vec2>>,
+    ) -> Result<Self, ShapeError> {
+        let holes = holes.into_iter().map(Vec::from_iter);
+        let polygon = HitPolygon::new(Vec::from_iter(outline), holes);
+        polygon.validate()?;
+        Ok(Self::new(ColliderShape::Polygon(polygon)))
+    }
+
+    /// Several shapes as one, which gives one hit however many of them overlap the other shape.
+    ///
+    /// Compounds among the parts are flattened. A pass skips, with a warning, a compound that has
+    /// no parts, an invalid one, or more than 2¹⁸ in all.
+    #[must_use]
+    pub fn compound(parts: impl IntoIterator<Item = (Isometry2d, Self)>) -> Self {
+        let parts = (parts.into_iter()).map(|(pose, part)| (pose, part.offset, part.shape));
+        Self::new(ColliderShape::Compound(HitCompound::new(parts)))
+    }
+
+    /// A grid of tiles as one solid shape, with its lower left corner at the entity.
+    #[must_use]
+    pub fn tiles(map: HitTileMap) -> Self {
+        Self::new(ColliderShape::Tiles(map))
+    }
+
+    /// The map of a collider made of [`tiles`](Self::tiles), to change in place.
+    pub fn tiles_mut(&mut self) -> Option<&mut HitTileMap> {
+        match &mut self.shape {
+            ColliderShape::Tiles(map) => Some(map),
+            _ => None,
+        }
+    }
+
     /// Moves the shape away from the entity's origin. The offset turns, scales and mirrors with
     /// the entity.
     #[must_use]
@@ -172,10 +230,8 @@ impl Collider {
         self.restart
     }
 
-    /// For Bevy's polygons, which are convex but may be flat. A pass names those.
-    fn unchecked_polygon(points: impl IntoIterator<Item = Vec2>) -> Self {
-        let points = points.into_iter().collect();
-        Self::new(ColliderShape::ConvexPolygon { points })
+    pub(super) fn into_shape(self) -> ColliderShape {
+        self.shape
     }
 }
 
@@ -189,67 +245,5 @@ impl PartialEq for Collider {
 impl From<ColliderShape> for Collider {
     fn from(shape: ColliderShape) -> Self {
         Self::new(shape)
-    }
-}
-
-impl From<compat::Circle> for Collider {
-    fn from(circle: compat::Circle) -> Self {
-        Self::circle(circle.radius)
-    }
-}
-
-impl From<compat::Rectangle> for Collider {
-    fn from(rectangle: compat::Rectangle) -> Self {
-        Self::rectangle(2.0 * rectangle.half_size.x, 2.0 * rectangle.half_size.y)
-    }
-}
-
-impl From<compat::Capsule2d> for Collider {
-    fn from(capsule: compat::Capsule2d) -> Self {
-        Self::capsule(capsule.radius, 2.0 * capsule.half_length)
-    }
-}
-
-impl From<compat::Ellipse> for Collider {
-    fn from(ellipse: compat::Ellipse) -> Self {
-        Self::ellipse(ellipse.half_size.x, ellipse.half_size.y)
-    }
-}
-
-impl From<compat::Segment2d> for Collider {
-    fn from(segment: compat::Segment2d) -> Self {
-        Self::segment(segment.vertices[0], segment.vertices[1])
-    }
-}
-
-impl From<compat::Polyline2d> for Collider {
-    /// A polyline with no thickness.
-    fn from(polyline: compat::Polyline2d) -> Self {
-        Self::polyline(0.0, polyline.vertices)
-    }
-}
-
-impl From<compat::ConvexPolygon> for Collider {
-    fn from(polygon: compat::ConvexPolygon) -> Self {
-        Self::unchecked_polygon(polygon.vertices().iter().copied())
-    }
-}
-
-impl From<compat::Triangle2d> for Collider {
-    fn from(triangle: compat::Triangle2d) -> Self {
-        Self::unchecked_polygon(triangle.vertices)
-    }
-}
-
-impl From<compat::RegularPolygon> for Collider {
-    fn from(polygon: compat::RegularPolygon) -> Self {
-        Self::unchecked_polygon(polygon.vertices(0.0))
-    }
-}
-
-impl From<compat::Rhombus> for Collider {
-    fn from(rhombus: compat::Rhombus) -> Self {
-        let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
-        Self::unchecked_polygon(corners.map(|corner| corner * rhombus.half_diagonals))
     }
 }

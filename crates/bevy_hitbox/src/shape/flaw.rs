@@ -1,6 +1,8 @@
 //! Why a collider cannot be tested.
 
 use super::ShapeError;
+use super::compound::MAX_PARTS;
+use super::tiles::{MAX_CELLS, MAX_SIDE};
 
 /// No part of a valid shape lies farther from the origin along x or y.
 pub(crate) const MAX_MAGNITUDE: f32 = 1e12;
@@ -21,6 +23,16 @@ pub(crate) enum Flaw {
     Polygon(#[from] ShapeError),
     #[error("its polyline has no points")]
     EmptyPolyline,
+    #[error("its compound has no parts")]
+    EmptyCompound,
+    #[error("its compound has more than {MAX_PARTS} parts")]
+    TooManyParts,
+    #[error("the pose or the offset of a part of its compound is not finite")]
+    NonFinitePart,
+    #[error("its tile map has more than {MAX_CELLS} cells, or more than {MAX_SIDE} on a side")]
+    TooManyCells,
+    #[error("the cell size of its tile map is not positive and finite")]
+    BadCellSize,
 }
 
 pub(crate) fn check_size(size: f32) -> Result<(), Flaw> {

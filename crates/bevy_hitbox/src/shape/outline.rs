@@ -1,14 +1,12 @@
 //! The shapes that are lists of points, and what is worked out once to test them quickly.
 
-use core::ops::Range;
-
-use bevy::math::{DVec2, Rect, Vec2};
+use bevy::math::{DVec2, Vec2};
 use hitbox_broadphase::Buffer;
 
+use super::bvh::{self, Bvh, Node};
 use super::convex_hull::ConvexHull;
 use super::convexity::check_convex;
 use super::flaw::{Flaw, check_size};
-use super::link_tree::{self, Node};
 
 /// Up to this many points are looked through faster than a structure is searched.
 pub(crate) const FEW_POINTS: usize = 16;
@@ -91,16 +89,18 @@ impl<'a> Outline<'a> {
         farthest.as_dvec2()
     }
 
-    /// The tree of a polyline's links, or nothing.
-    #[inline]
-    pub fn nodes(&self) -> &'a [Node] {
-        self.prepared.map_or(&[], |prepared| &prepared.nodes)
+    /// The greatest dot product of `direction` with a point of it.
+    pub fn reach(&self, direction: DVec2) -> f64 {
+        self.farthest(direction).dot(direction) + f64::from(self.radius) * direction.length()
     }
 
-    /// A single point is one link with no length.
+    /// The links of a polyline. A single point is one link with no length.
     #[inline]
-    pub fn all_links(&self) -> Range<usize> {
-        0..self.points.len().max(2) - 1
+    pub fn links(&self) -> Bvh<'a> {
+        Bvh {
+            nodes: self.prepared.map_or(&[], |prepared| &prepared.nodes),
+            len: self.points.len().max(2) - 1,
+        }
     }
 
     #[inline]
@@ -109,36 +109,11 @@ impl<'a> Outline<'a> {
         [start, *self.points.get(number + 1).unwrap_or(&start)]
     }
 
-    /// The links in order, but for those that lie in a box which `is_wanted` refuses.
-    #[inline]
-    pub fn links_where(self, is_wanted: impl Fn(Rect) -> bool) -> impl Iterator<Item = [Vec2; 2]> {
-        let (nodes, mut next_node) = (self.nodes(), 0);
-        let mut links = if nodes.is_empty() {
-            self.all_links()
-        } else {
-            0..0
-        };
-        core::iter::from_fn(move || {
-            loop {
-                let mut ends = links.by_ref().map(|number| self.link(number));
-                if let Some(ends) = ends.find(|&[a, b]| is_wanted(Rect::from_corners(a, b))) {
-                    return Some(ends);
-                }
-                let node = nodes.get(next_node)?;
-                if is_wanted(node.bounds) {
-                    (links, next_node) = (node.links.clone(), next_node + 1);
-                } else {
-                    next_node = node.next;
-                }
-            }
-        })
-    }
-
     /// The greatest size of a coordinate.
     #[inline]
     pub fn magnitude(&self) -> f32 {
-        match self.nodes().first() {
-            Some(root) => root.bounds.max.max(-root.bounds.min),
+        match self.links().bounds() {
+            Some(bounds) => bounds.max.max(-bounds.min),
             None => (self.points.iter()).fold(Vec2::ZERO, |most, point| most.max(point.abs())),
         }
         .max_element()
@@ -170,10 +145,21 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// The mean of a polygon's corners.
+    pub fn centroid(&self) -> Vec2 {
+        let sum = || {
+            self.points
+                .iter()
+                .map(|point| point.as_dvec2())
+                .sum::<DVec2>()
+        };
+        let mean = || (sum() / self.points.len() as f64).as_vec2();
+        self.prepared.map_or_else(mean, |it| it.annulus.center)
+    }
+
     fn find_annulus(&self) -> Annulus {
-        let points = self.points.iter().map(|point| point.as_dvec2());
-        let center = (points.clone().sum::<DVec2>() / self.points.len() as f64).as_vec2();
-        let spokes = points.map(|point| point - center.as_dvec2());
+        let center = self.centroid();
+        let spokes = (self.points.iter()).map(|point| point.as_dvec2() - center.as_dvec2());
         let edges = spokes.clone().zip(spokes.clone().cycle().skip(1));
         // An edge with no length gives NaN, which `min` passes over.
         let to_edges = edges.map(|(a, b)| a.perp_dot(b).abs() / a.distance(b));
@@ -224,7 +210,7 @@ impl PreparedOutline {
         }
         self.hull.rebuild(outline.points);
         match outline.kind {
-            OutlineKind::Polyline => link_tree::rebuild(&mut self.nodes, outline.points),
+            OutlineKind::Polyline => bvh::rebuild_over_links(&mut self.nodes, outline.points),
             OutlineKind::ConvexPolygon => self.nodes = Vec::new(),
         }
     }

@@ -4,11 +4,12 @@ use bevy::math::{DVec2, Quat, Vec2, Vec3};
 use bevy::transform::components::Transform;
 use fastrand::Rng;
 
+use super::cast_shape;
 use super::oracle::direction;
 use crate::geometry::bounds::swept_bounds;
-use crate::geometry::cast::{cast_ray, cast_shape};
+use crate::geometry::ray::cast_ray;
 use crate::geometry::{contact::contact, sweep::sweep, world_shape::WorldShape};
-use crate::shape::{flaw::Flaw, outline::Outline};
+use crate::shape::{composite::Shared, flaw::Flaw};
 use crate::{Collider, ColliderShape, Pose, ShapeError};
 
 fn extreme(rng: &mut Rng) -> f32 {
@@ -152,7 +153,7 @@ fn each_flaw_is_named() {
             collider.shape(),
             collider.offset(),
             &Pose::from(place).0,
-            Outline::validated,
+            Shared::validated,
         )
         .err()
     };

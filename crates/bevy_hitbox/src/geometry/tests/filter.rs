@@ -11,11 +11,12 @@ use super::{bisect, prepare};
 use crate::geometry::filter::{Approximation, filter};
 use crate::geometry::{lanes::LANES, packed::PackedShape};
 use crate::geometry::{overlap::overlaps, sweep::sweep, world_shape::WorldShape};
+use crate::shape::composite::Shared;
 
 fn approximation(shape: &WorldShape) -> Approximation {
     let mut approximation = Approximation::fetch(&PackedShape::new(shape, shape.center(), 0));
     approximation.complete(|_| match *shape {
-        WorldShape::Outline { outline, .. } => outline,
+        WorldShape::Outline { outline, .. } => Shared::Outline(outline),
         _ => panic!("only an outline has a handle"),
     });
     approximation

@@ -9,12 +9,14 @@ mod prepared;
 mod resting;
 mod whole_numbers;
 
-use bevy::math::Vec2;
+use bevy::math::{DVec2, Vec2};
 use fastrand::Rng;
 
-use super::world_shape::WorldShape;
+use super::{meeting::SurfaceHit, window::Path, world_shape::WorldShape};
 use crate::pose::Pose;
-use crate::shape::{ColliderShape, collider::Collider, flaw::Flaw, outline::PreparedOutline};
+use crate::shape::{
+    ColliderShape, collider::Collider, composite::Shared, flaw::Flaw, outline::PreparedOutline,
+};
 use oracle::{Body, KINDS, Region, point_within};
 
 impl Body {
@@ -25,7 +27,7 @@ impl Body {
     /// The shape as a pass sees it, given what [`prepare`] made of the collider.
     fn prepared_shape<'a>(&self, prepared: &'a PreparedOutline) -> WorldShape<'a> {
         let (collider, pose) = (&self.collider, Pose::from(self.transform()));
-        let swap = |_| Ok::<_, Flaw>(prepared.outline());
+        let swap = |_| Ok::<_, Flaw>(Shared::Outline(prepared.outline()));
         WorldShape::new(collider.shape(), collider.offset(), &pose.0, swap)
             .unwrap()
             .0
@@ -47,6 +49,11 @@ impl Body {
             .fold(0.0, f64::max);
         2e-6 * reach + 2e-7 * position.length()
     }
+}
+
+fn cast_shape(a: &WorldShape, direction: DVec2, reach: f32, b: &WorldShape) -> Option<SurfaceHit> {
+    let (meeting, _) = super::cast::cast_shape(a, Path::along(direction, reach), reach, b)?;
+    Some(meeting.surface_hit(direction))
 }
 
 fn prepare(collider: &Collider) -> PreparedOutline {

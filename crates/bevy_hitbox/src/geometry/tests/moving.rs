@@ -2,11 +2,12 @@
 
 use bevy::math::{DVec2, Rect, Vec2};
 
+use super::cast_shape;
 use super::oracle::{Body, Region, between, direction, point_within};
 use super::{Pair, for_each_pair};
 use crate::Collider;
 use crate::geometry::bounds::swept_bounds;
-use crate::geometry::cast::{cast_ray, cast_shape};
+use crate::geometry::ray::cast_ray;
 use crate::geometry::sweep::sweep;
 
 /// Checks that a point going from `start` to `end` first meets `region` after the share `stop` of

@@ -13,7 +13,7 @@ use crate::geometry::placement::{BATCH, Placement};
 use crate::geometry::world_shape::WorldShape;
 use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;
-use crate::shape::{ColliderShape, collider::Collider, outline::Outline};
+use crate::shape::{ColliderShape, collider::Collider, composite::Shared};
 
 fn any_body(rng: &mut Rng) -> (Collider, Transform) {
     if rng.u8(..4) == 0 {
@@ -66,7 +66,7 @@ fn placing_in_vectors_equals_placing_one_by_one() {
                 collider.shape(),
                 collider.offset(),
                 &pose,
-                Outline::validated,
+                Shared::validated,
             );
             let prepared = prepare(collider);
             let bounds = if collider.shape().outline().is_some() && prepared.flaw().is_none() {

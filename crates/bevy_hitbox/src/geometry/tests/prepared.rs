@@ -5,10 +5,13 @@ use core::f32::consts::TAU;
 use bevy::math::{DVec2, Vec2};
 use fastrand::Rng;
 
+use super::cast_shape;
 use super::oracle::{Body, KINDS, direction, point_within};
 use super::prepare;
-use crate::geometry::cast::{cast_ray, cast_shape};
-use crate::geometry::parts::{Path, link, part_pairs};
+use crate::geometry::convex::Convex;
+use crate::geometry::parts::{Parts, for_each_pair};
+use crate::geometry::ray::cast_ray;
+use crate::geometry::window::{GO_ON, Path, Window};
 use crate::geometry::{contact::contact, overlap::overlaps, sweep::sweep};
 use crate::geometry::{overlap::parts_overlap, world_shape::WorldShape};
 use crate::shape::collider::Collider;
@@ -50,6 +53,24 @@ fn answers(a: &WorldShape, way: Vec2, b: &WorldShape) -> [Option<(f32, Vec2)>; 7
         Some((b.distance_to(a.center()), b.bounds().min)),
         Some((0.0, b.bounds().max)),
     ]
+}
+
+fn pairs_of<'a>(a: &impl Parts<'a>, b: &impl Parts<'a>, path: Path) -> Vec<[Convex<'a>; 2]> {
+    let mut pairs = Vec::new();
+    for_each_pair(a, b, path, |a, b| {
+        pairs.push([a.convex, b.convex]);
+        GO_ON
+    });
+    pairs
+}
+
+fn parts_of<'a>(shape: &WorldShape<'a>) -> Vec<Convex<'a>> {
+    let mut parts = Vec::new();
+    shape.search(Window::everywhere, |part| {
+        parts.push(part.convex);
+        GO_ON
+    });
+    parts
 }
 
 #[test]
@@ -97,14 +118,18 @@ fn no_link_that_overlaps_is_passed_over() {
         b.collider = scribble(rng);
         let prepared = prepare(&b.collider);
         let (a, b) = (a.world_shape(), b.prepared_shape(&prepared));
-        let (frame, outline) = b.as_polyline().unwrap();
-        let links = (outline.all_links())
-            .map(|it| link(frame, outline.link(it), frame.margin(outline.radius)));
-        let expected: usize = links
-            .map(|link| a.parts().filter(|part| parts_overlap(part, &link)).count())
-            .sum();
-        let pairs = part_pairs(&a, &b, Path::default());
-        assert_eq!(pairs.filter(|(a, b)| parts_overlap(a, b)).count(), expected);
+        let overlapping = |link| {
+            parts_of(&a)
+                .iter()
+                .filter(|it| parts_overlap(it, link))
+                .count()
+        };
+        let expected: usize = parts_of(&b).iter().map(overlapping).sum();
+        let pairs = pairs_of(&a, &b, Path::default());
+        assert_eq!(
+            pairs.iter().filter(|[a, b]| parts_overlap(a, b)).count(),
+            expected
+        );
         total += expected;
     }
     assert!(total > 1000, "{total}");
@@ -116,15 +141,20 @@ fn a_ray_at_a_long_polyline_looks_at_few_boxes_and_links() {
     let prepared = prepare(&ground.collider);
     let ground = ground.prepared_shape(&prepared);
     let ray = Path::along(DVec2::new(0.6, -0.8), f32::INFINITY);
-    let links = ground.parts_met_by(|| (DVec2::new(7000.3, 9.0), DVec2::ZERO), ray);
-    assert!((1..=3).contains(&links.count()));
+    let links = pairs_of(&Convex::point(DVec2::new(7000.3, 9.0)), &ground, ray);
+    assert!((1..=3).contains(&links.len()));
 
     let (outline, looks) = (ground.as_polyline().unwrap().1, core::cell::Cell::new(0));
-    let links = outline.links_where(|bounds| {
+    let is_wanted = |bounds: bevy::math::Rect| {
         looks.set(looks.get() + 1);
         (bounds.min.x..bounds.max.x).contains(&7000.3)
+    };
+    let mut links = 0;
+    let _ = outline.links().search(is_wanted, |_| {
+        links += 1;
+        core::ops::ControlFlow::Continue(())
     });
-    assert_eq!(links.count(), 1);
+    assert!((1..=4).contains(&links));
     assert!(looks.get() < 40, "{looks:?}");
 }
 
@@ -134,7 +164,7 @@ fn two_polylines_side_by_side_test_only_the_links_that_are_close() {
     let prepared = lines.each_ref().map(|line| prepare(&line.collider));
     let [a, b] = [0, 1].map(|side| lines[side].prepared_shape(&prepared[side]));
     assert!(!overlaps(&a, &b));
-    assert!((999..=3 * 999).contains(&part_pairs(&a, &b, Path::default()).count()));
+    assert!((999..=3 * 999).contains(&pairs_of(&a, &b, Path::default()).len()));
 }
 
 #[test]

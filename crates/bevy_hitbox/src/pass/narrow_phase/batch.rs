@@ -10,7 +10,7 @@ use crate::geometry::packed::PackedShape;
 use crate::geometry::sweep::{Impact, sweep_circles};
 use crate::linear_quadtree::LinearQuadtree;
 use crate::pass::bits::{BATCH, ones};
-use crate::proxies::{Proxies, outline_cache::OutlineId};
+use crate::proxies::{Proxies, shape_cache::ShapeId};
 
 pub(super) struct Batch<'a> {
     proxies: &'a Proxies,
@@ -80,8 +80,8 @@ impl<'a> Batch<'a> {
         if kinds != PackedShape::ROUNDED_BOX_BITS {
             for (number, pair) in (0..BATCH).zip(pairs) {
                 for (side, &id) in self.sides.iter_mut().zip(pair) {
-                    let outlines = &self.proxies.set_of(id).outlines;
-                    side.shapes[number].complete(|handle| outlines.get(OutlineId(handle)));
+                    let cache = &self.proxies.set_of(id).cache;
+                    side.shapes[number].complete(|handle| cache.get(ShapeId(handle)));
                 }
             }
         }

@@ -11,7 +11,7 @@ use super::sweeps::LastStarts;
 use super::worker::{Context, Worker};
 use crate::history::sweep_start::SweepStart;
 use crate::linear_quadtree::LinearQuadtree;
-use crate::proxies::{Proxies, outline_cache::OutlineCache};
+use crate::proxies::{Proxies, shape_cache::ShapeCache};
 
 /// Fewer colliders than this are posed before a second thread would wake.
 const COLLIDERS_WORTH_THREADS: usize = 8192;
@@ -52,7 +52,7 @@ impl Filler<'_> {
         let Proxies { sets, directory } = &mut self.tree.proxies;
         let (set, workers) = (&mut sets[partition as usize], &mut *self.workers);
         let (starts, first_start) = (&mut *self.starts.0, self.starts.1);
-        let mut outlines = core::mem::take(&mut set.outlines);
+        let mut cache = core::mem::take(&mut set.cache);
         let context = Context {
             partition,
             simd: self.simd,
@@ -65,13 +65,12 @@ impl Filler<'_> {
 
         self.tree.index.fill(partition, |contents| {
             let columns = Columns::of(set, contents, (starts, first_start), counts);
-            pose_tables(&context, &outlines, in_order, columns, workers, executor);
+            pose_tables(&context, &cache, in_order, columns, workers, executor);
 
-            // Threads cannot add to the cache, so the few with a new outline have a second turn.
+            // Threads cannot add to the cache, so the few with a new shape have a second turn.
             let unprepared = workers.iter().flat_map(|worker| &worker.unprepared);
-            outlines.sweep_and_add(
-                unprepared
-                    .filter_map(|&(_, entity)| row_of(entity)?.colliders[0].shape().outline()),
+            cache.sweep_and_add(
+                unprepared.filter_map(|&(_, entity)| row_of(entity)?.colliders[0].shape().shared()),
             );
             for worker in &mut *workers {
                 let mut rest = Columns::of(set, contents, (starts, first_start), counts);
@@ -80,23 +79,26 @@ impl Filler<'_> {
                     let (slot, entity) = worker.unprepared[number];
                     rest.split_off(slot - rest.first_slot);
                     let rows = row_of(entity).expect("it has just been posed");
-                    worker.pose(&context, &outlines, rows, rest.split_off(1));
+                    worker.pose(&context, &cache, rows, rest.split_off(1));
                 }
             }
             contents.spines.reuse();
             (contents.spines).extend(workers.iter().flat_map(|worker| &worker.spines));
         });
 
-        (set.outlines, set.vacancies) = (outlines, 0);
+        (set.cache, set.vacancies) = (cache, 0);
         set.skipped.reuse();
         (set.skipped).extend(workers.iter().flat_map(|worker| &worker.skipped));
+        set.one_ways.reuse();
+        (set.one_ways).extend(workers.iter().flat_map(|worker| &worker.one_ways));
+        set.one_ways.sort_unstable_by_key(|&(slot, _)| slot);
         self.starts.1 += set.motions.len();
     }
 }
 
 fn pose_tables<'a>(
     context: &Context,
-    outlines: &OutlineCache,
+    cache: &ShapeCache,
     tables: impl Iterator<Item = Rows<'a>>,
     mut columns: Columns,
     workers: &mut [Worker],
@@ -108,9 +110,9 @@ fn pose_tables<'a>(
         // Bevy's iterator over tables cannot be sent to another thread.
         let tasks: Vec<_> = tasks.collect();
         executor.for_each_with(workers, tasks.into_iter(), |worker, (rows, columns)| {
-            worker.pose(context, outlines, rows, columns);
+            worker.pose(context, cache, rows, columns);
         });
     } else {
-        tasks.for_each(|(rows, columns)| workers[0].pose(context, outlines, rows, columns));
+        tasks.for_each(|(rows, columns)| workers[0].pose(context, cache, rows, columns));
     }
 }

@@ -37,10 +37,21 @@ pub(crate) struct Poser<'w, 's> {
     entities: &'w Entities,
     hits: Res<'w, Hits>,
     workers: Local<'s, Vec<Worker>>,
-    sweeps: Local<'s, SweepTracker>,
+    sweeps: ResMut<'w, SweepTracker>,
 }
 
 impl Poser<'_, '_> {
+    /// Adds what all systems that pose must share.
+    pub(crate) fn init(world: &mut World) {
+        world.init_resource::<scenery::Edits>();
+        world.init_resource::<scenery_watch::Record>();
+        world.init_resource::<SweepTracker>();
+    }
+
+    pub(super) fn last_starts(&self) -> &SweepStarts {
+        &self.hits.sweep_starts
+    }
+
     /// Poses the moving colliders, and the scenery that has changed. Returns where the swept ones
     /// now are.
     pub(super) fn pose_all(

@@ -7,6 +7,7 @@ use bevy::transform::components::Transform;
 
 use crate::components::{HitOwner, Swept};
 use crate::layers::HitLayers;
+use crate::one_way::OneWayCollider;
 use crate::shape::collider::Collider;
 
 pub(super) type Components = (
@@ -17,6 +18,7 @@ pub(super) type Components = (
     Option<&'static HitLayers>,
     Option<&'static HitOwner>,
     Option<&'static Swept>,
+    Has<OneWayCollider>,
 );
 
 /// Colliders that have the same components. The slices are equally long.
@@ -29,6 +31,7 @@ pub(super) struct Rows<'a> {
     pub layers: Option<&'a [HitLayers]>,
     pub owners: Option<&'a [HitOwner]>,
     pub swept: Option<&'a [Swept]>,
+    pub are_one_way: bool,
 }
 
 /// A query gives a single entity by value, so there is no slice to borrow.
@@ -64,7 +67,7 @@ impl Tier {
 
 impl<'a> Rows<'a> {
     pub fn single(components: ROQueryItem<'a, '_, Components>) -> Self {
-        let (entity, collider, transform, parent, layers, owner, swept) = components;
+        let (entity, collider, transform, parent, layers, owner, swept, are_one_way) = components;
         Self {
             entities: Entities::One(entity),
             colliders: slice::from_ref(collider),
@@ -73,6 +76,7 @@ impl<'a> Rows<'a> {
             layers: layers.map(slice::from_ref),
             owners: owner.map(slice::from_ref),
             swept: swept.map(slice::from_ref),
+            are_one_way,
         }
     }
 
@@ -114,6 +118,7 @@ impl<'a> Rows<'a> {
                 layers: self.layers.map(|column| &column[rows()]),
                 owners: self.owners.map(|column| &column[rows()]),
                 swept: self.swept.map(|column| &column[rows()]),
+                ..self
             }
         })
     }
@@ -130,7 +135,8 @@ pub(super) fn tables<'a, F: ArchetypeFilter>(
     let singles = tables.is_none().then(|| query.iter());
 
     let tables = tables.into_iter().flatten().map(|columns| {
-        let (entities, colliders, transforms, parents, layers, owners, swept) = columns;
+        let (entities, colliders, transforms, parents, layers, owners, swept, are_one_way) =
+            columns;
         Rows {
             entities: Entities::Many(entities),
             colliders,
@@ -139,6 +145,7 @@ pub(super) fn tables<'a, F: ArchetypeFilter>(
             layers,
             owners,
             swept,
+            are_one_way,
         }
     });
     tables.chain(singles.into_iter().flatten().map(Rows::single))

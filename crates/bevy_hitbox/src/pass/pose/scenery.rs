@@ -19,11 +19,11 @@ const SETTLED_PER_RECENT: usize = 8;
 pub(super) struct Scenery<'w, 's> {
     colliders: Query<'w, 's, Components, With<StaticCollider>>,
     watch: SceneryWatch<'w, 's>,
-    edits: Local<'s, Edits>,
+    edits: ResMut<'w, Edits>,
 }
 
-#[derive(Default)]
-struct Edits {
+#[derive(Resource, Default)]
+pub(super) struct Edits {
     /// Settled proxies that are out of date.
     outdated: Vec<BoxId>,
     /// The colliders that are to be recent.
@@ -115,7 +115,7 @@ impl Scenery<'_, '_> {
 /// Whether a settled proxy is what the only one of the `rows` would make.
 fn is_up_to_date(id: BoxId, rows: &Rows, filler: &mut Filler) -> bool {
     let (proxies, known) = (&filler.tree.proxies, filler.tree.member(id));
-    let posed = filler.workers[0].shape(filler.hierarchy, &proxies.set_of(id).outlines, rows, 0);
+    let posed = filler.workers[0].shape(filler.hierarchy, &proxies.set_of(id).cache, rows, 0);
     rows.swept.is_none()
         && rows.owner(0) == known.owner
         && rows
@@ -123,5 +123,6 @@ fn is_up_to_date(id: BoxId, rows: &Rows, filler: &mut Filler) -> bool {
             .map_or_else(Default::default, |layers| layers[0])
             == known.layers
         && rows.colliders[0].restart_stamp() == known.restart
+        && filler.workers[0].one_way(filler.hierarchy, rows, 0) == proxies.one_way(id)
         && posed.is_ok_and(|(shape, _)| shape == *proxies.packed_shape(id))
 }

@@ -30,11 +30,11 @@ type Watched = (
 pub(super) struct SceneryWatch<'w, 's> {
     scenery: Query<'w, 's, Watched, With<StaticCollider>>,
     entities: &'w Entities,
-    record: Local<'s, Record>,
+    record: ResMut<'w, Record>,
 }
 
-#[derive(Default)]
-struct Record {
+#[derive(Resource, Default)]
+pub(super) struct Record {
     /// By table, or by archetype if Bevy gives no tables.
     storages: Vec<Storage>,
     parents: ParentPoses,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::entity::Entities;
+use bevy::ecs::{entity::Entities, resource::Resource};
 use bevy::math::Vec2;
 
 use crate::history::overwrite;
@@ -10,7 +10,7 @@ use crate::history::sweep_start::{SweepStart, SweepStarts};
 use crate::proxies::directory::Directory;
 
 /// Takes turns between two lists of sweep starts, of which the history holds the newer.
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct SweepTracker {
     newer: SweepStarts,
     older: SweepStarts,
@@ -33,15 +33,16 @@ impl SweepTracker {
         entities: &Entities,
     ) -> (LastStarts<'a>, &'a mut Vec<SweepStart>) {
         self.directory.cover(entities.len());
-        // A game has rolled the history back.
-        if !Arc::ptr_eq(history, &self.newer) {
+        if Arc::ptr_eq(history, &self.newer) {
+            core::mem::swap(&mut self.newer, &mut self.older);
+        } else {
+            // A game has rolled the history back, or the last starts were not those of a pass.
             for (position, start) in (0..).zip(history.iter()) {
                 if entities.contains_spawned(start.entity) {
                     self.directory.set(start.entity, position);
                 }
             }
         }
-        core::mem::swap(&mut self.newer, &mut self.older);
         let last = LastStarts {
             starts: history,
             directory: &self.directory,

@@ -103,7 +103,7 @@ fn a_few_changes_to_scenery_leave_its_tree_alone_until_they_add_up() {
 fn an_outline_is_prepared_once_for_each_change_and_shared() {
     let preparations = |world: &mut World| {
         pass(world).proxies.sets[Partition::Moving as usize]
-            .outlines
+            .cache
             .preparations
     };
     let mut app = app();

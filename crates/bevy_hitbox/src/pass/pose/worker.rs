@@ -1,7 +1,7 @@
 //! Poses colliders a batch at a time. Turned, scaled, parented and swept ones all go this way.
 
 use bevy::ecs::entity::Entity;
-use bevy::math::{Rect, Vec2};
+use bevy::math::{Affine2, Rect, Vec2};
 use fearless_simd::Level;
 use hitbox_broadphase::{BoxId, Buffer, Layers, Partition, Spine};
 
@@ -21,9 +21,9 @@ use crate::linear_quadtree::{to_aabb, to_rect};
 use crate::pass::bits::{first_bits, ones};
 use crate::pose::Pose;
 use crate::proxies::directory::Directory;
-use crate::proxies::outline_cache::{OutlineCache, OutlineId};
+use crate::proxies::shape_cache::{ShapeCache, ShapeId};
 use crate::proxies::{Fault, Skipped};
-use crate::shape::flaw::Flaw;
+use crate::shape::composite::Shared;
 
 /// What the workers of one partition share.
 #[derive(Clone, Copy)]
@@ -43,11 +43,12 @@ pub(super) struct Worker {
     pub parents: ParentPoses,
     pub spines: Vec<Spine>,
     pub skipped: Vec<Skipped>,
-    /// The slots whose outline is not in the cache yet. They are to be posed again once it is.
+    pub one_ways: Vec<(usize, Vec2)>,
+    /// The slots whose shape is not in the cache yet. They are to be posed again once it is.
     pub unprepared: Vec<(usize, Entity)>,
     placement: Placement,
     /// Neighbors in a table tend to have the same.
-    last_outline: OutlineId,
+    last_shared: ShapeId,
 }
 
 /// Why a collider has no shape.
@@ -67,26 +68,31 @@ impl Worker {
     pub fn clear_findings(&mut self) {
         self.spines.reuse();
         self.skipped.reuse();
+        self.one_ways.reuse();
         self.unprepared.reuse();
     }
 
     pub fn pose(
         &mut self,
         context: &Context,
-        outlines: &OutlineCache,
+        cache: &ShapeCache,
         rows: Rows,
         mut columns: Columns,
     ) {
         for rows in rows.chunks(BATCH) {
             let columns = &mut columns.split_off(rows.colliders.len());
             copy_identities(context, &rows, columns);
-            let mut maybe_thin = self.place(context, outlines, &rows, columns);
+            let mut maybe_thin = self.place(context, cache, &rows, columns);
             if let Some(swept) = rows.swept {
                 sweep(context, &rows, swept, columns);
                 maybe_thin = u64::MAX;
             }
+            for row in (0..rows.colliders.len()).take_while(|_| rows.are_one_way) {
+                let side = self.one_way(context.hierarchy, &rows, row);
+                (self.one_ways).extend(side.map(|side| (columns.first_slot + row, side)));
+            }
             self.find_spines(
-                outlines,
+                cache,
                 columns,
                 maybe_thin & first_bits(rows.colliders.len()),
             );
@@ -97,7 +103,7 @@ impl Worker {
     fn place(
         &mut self,
         context: &Context,
-        outlines: &OutlineCache,
+        cache: &ShapeCache,
         rows: &Rows,
         columns: &mut Columns,
     ) -> u64 {
@@ -108,10 +114,10 @@ impl Worker {
             (self.placement).set_shape(row, collider.shape(), collider.offset());
         }
         // The kernel overwrites what a slot has had, which is the best guess at its outline.
-        let mut outlines_before = [OutlineId::default(); BATCH];
-        if outlines.len() > 1 {
-            (outlines_before.iter_mut().zip(&*columns.shapes))
-                .for_each(|(id, shape)| *id = OutlineId(shape.handle()));
+        let mut shapes_before = [ShapeId::default(); BATCH];
+        if cache.len() > 1 {
+            (shapes_before.iter_mut().zip(&*columns.shapes))
+                .for_each(|(id, shape)| *id = ShapeId(shape.handle()));
         }
         for (row, child_of) in (0..BATCH).zip(rows.parents.unwrap_or_default()) {
             let parent = self.parents.flat_pose(context.hierarchy, child_of.parent());
@@ -131,15 +137,18 @@ impl Worker {
         for row in ones(!placed.done & first_bits(rows.colliders.len())) {
             let outline = rows.transforms.and(rows.colliders[row].shape().outline());
             let bounds = outline.and_then(|outline| {
-                let (id, prepared) =
-                    outlines.find(&outline, [outlines_before[row], self.last_outline])?;
-                self.last_outline = id;
+                let (id, prepared) = cache.find(
+                    &Shared::Outline(outline),
+                    [shapes_before[row], self.last_shared],
+                )?;
+                self.last_shared = id;
+                let prepared = &prepared.outline;
                 prepared.flaw().is_none().then_some(())?;
                 (self.placement).add_outline(row, &mut columns.shapes[row], (id.0, prepared))
             });
             match bounds {
                 Some(bounds) => columns.boxes[row] = to_aabb(bounds),
-                None => self.place_alone(context, outlines, rows, row, columns),
+                None => self.place_alone(context, cache, rows, row, columns),
             }
         }
         placed.thin | !placed.done
@@ -149,13 +158,13 @@ impl Worker {
     fn place_alone(
         &mut self,
         context: &Context,
-        outlines: &OutlineCache,
+        cache: &ShapeCache,
         rows: &Rows,
         row: usize,
         columns: &mut Columns,
     ) {
         self.placement.half_widths[row] = 0.0;
-        let placed = self.shape(context.hierarchy, outlines, rows, row);
+        let placed = self.shape(context.hierarchy, cache, rows, row);
         let (shape, bounds) = placed.unwrap_or_else(|setback| {
             let entity = rows.entities()[row];
             match setback {
@@ -172,44 +181,53 @@ impl Worker {
     pub fn shape(
         &mut self,
         hierarchy: &Hierarchy,
-        outlines: &OutlineCache,
+        cache: &ShapeCache,
         rows: &Rows,
         row: usize,
     ) -> Result<(PackedShape, Rect), Setback> {
-        let (collider, transform) = (
-            &rows.colliders[row],
-            &rows.transforms.ok_or(Fault::NoTransform)?[row],
-        );
-        let pose = match rows.parents {
-            None => Pose::from(transform).0,
+        let (collider, pose) = (&rows.colliders[row], self.world_pose(hierarchy, rows, row)?);
+        let (shape, bounds) =
+            WorldShape::new(collider.shape(), collider.offset(), &pose, |shared| {
+                let (id, prepared) = cache
+                    .find(&shared, [self.last_shared; 2])
+                    .ok_or(Setback::Unprepared)?;
+                self.last_shared = id;
+                (prepared.flaw()).map_or(Ok(prepared.get()), |flaw| Err(Setback::from(flaw)))
+            })?;
+        let origin = pose.transform_point2(collider.offset());
+        Ok((PackedShape::new(&shape, origin, self.last_shared.0), bounds))
+    }
+
+    /// The +Y side of a collider that is one-way.
+    pub fn one_way(&mut self, hierarchy: &Hierarchy, rows: &Rows, row: usize) -> Option<Vec2> {
+        let pose = rows
+            .are_one_way
+            .then(|| self.world_pose(hierarchy, rows, row))?;
+        Some(pose.ok()?.y_axis)
+    }
+
+    fn world_pose(
+        &mut self,
+        hierarchy: &Hierarchy,
+        rows: &Rows,
+        row: usize,
+    ) -> Result<Affine2, Fault> {
+        let transform = &rows.transforms.ok_or(Fault::NoTransform)?[row];
+        match rows.parents {
+            None => Ok(Pose::from(transform).0),
             Some(parents) => (self
                 .parents
                 .pose(hierarchy, parents[row].parent(), transform))
-            .ok_or(Fault::ParentLoop)?,
-        };
-        let (shape, bounds) =
-            WorldShape::new(collider.shape(), collider.offset(), &pose, |outline| {
-                let (id, prepared) = outlines
-                    .find(&outline, [self.last_outline; 2])
-                    .ok_or(Setback::Unprepared)?;
-                self.last_outline = id;
-                (prepared.flaw()).map_or(Ok(prepared.outline()), |flaw: Flaw| {
-                    Err(Setback::from(flaw))
-                })
-            })?;
-        let origin = pose.transform_point2(collider.offset());
-        Ok((
-            PackedShape::new(&shape, origin, self.last_outline.0),
-            bounds,
-        ))
+            .ok_or(Fault::ParentLoop),
+        }
     }
 
-    fn find_spines(&mut self, outlines: &OutlineCache, columns: &Columns, rows: u64) {
+    fn find_spines(&mut self, cache: &ShapeCache, columns: &Columns, rows: u64) {
         let half_widths = &self.placement.half_widths;
         for row in
             ones(rows).filter(|&row| may_have_spine(to_rect(columns.boxes[row]), half_widths[row]))
         {
-            let shape = columns.shapes[row].unpack(|handle| outlines.get(OutlineId(handle)));
+            let shape = columns.shapes[row].unpack(|handle| cache.get(ShapeId(handle)));
             let motion = columns.motions.values.get(row).copied().unwrap_or_default();
             self.spines.extend(
                 shape

@@ -1,7 +1,7 @@
-//! Prepares each distinct polygon and polyline once, and keeps it while some collider has it.
+//! Prepares each distinct shared shape once, and keeps it while some collider has it.
 //!
-//! An outline is looked up by its points. That needs no change detection, which rollback defeats,
-//! and lets any number of equal bullets share one.
+//! An outline is looked up by its points, and a composite by its address. That needs no change
+//! detection, which rollback defeats, and lets any number of equal bullets share one.
 
 use core::hash::{BuildHasher, Hash, Hasher};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,57 +10,54 @@ use bevy::platform::collections::HashTable;
 use bevy::platform::hash::FixedHasher;
 use hitbox_broadphase::Buffer;
 
-use crate::shape::outline::{Outline, PreparedOutline, point_bits};
+use crate::shape::composite::{PreparedShape, Shared};
+use crate::shape::outline::point_bits;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct OutlineId(pub u32);
+pub(crate) struct ShapeId(pub u32);
 
 #[derive(Default)]
 struct Entry {
-    prepared: PreparedOutline,
+    prepared: PreparedShape,
     hash: u64,
     /// Whether a lookup has found it since the last sweep.
     is_marked: AtomicBool,
 }
 
 #[derive(Default)]
-pub(crate) struct OutlineCache {
+pub(crate) struct ShapeCache {
     /// By id.
     entries: Vec<Option<Box<Entry>>>,
-    by_content: HashTable<OutlineId>,
-    /// How many outlines it has prepared in all.
+    by_content: HashTable<ShapeId>,
+    /// How many shapes it has prepared in all.
     #[cfg(test)]
     pub preparations: usize,
 }
 
-impl OutlineCache {
+impl ShapeCache {
     pub fn len(&self) -> usize {
         self.by_content.len()
     }
 
     #[inline(always)]
-    pub fn get(&self, id: OutlineId) -> Outline<'_> {
+    pub fn get(&self, id: ShapeId) -> Shared<'_> {
         let entry = self
             .entry(id)
-            .expect("an outline is kept while a proxy has it");
-        entry.prepared.outline()
+            .expect("a shape is kept while a proxy has it");
+        entry.prepared.get()
     }
 
     #[inline(always)]
-    fn entry(&self, id: OutlineId) -> Option<&Entry> {
+    fn entry(&self, id: ShapeId) -> Option<&Entry> {
         self.entries.get(id.0 as usize)?.as_deref()
     }
 
-    /// Finds an equal outline, and marks it as in use. A right `guess` saves hashing.
+    /// Finds an equal shape, and marks it as in use. A right `guess` saves hashing.
     #[inline(always)]
-    pub fn find(
-        &self,
-        outline: &Outline,
-        guesses: [OutlineId; 2],
-    ) -> Option<(OutlineId, &PreparedOutline)> {
-        let equal = |id| Some((id, self.entry(id).filter(|it| it.prepared.is_of(outline))?));
+    pub fn find(&self, shape: &Shared, guesses: [ShapeId; 2]) -> Option<(ShapeId, &PreparedShape)> {
+        let equal = |id| Some((id, self.entry(id).filter(|it| it.prepared.is_of(shape))?));
         let (id, entry) = (equal(guesses[0]).or_else(|| equal(guesses[1])))
-            .or_else(|| equal(self.look_up(outline)?))?;
+            .or_else(|| equal(self.look_up(shape)?))?;
         // Threads would fight over the line if each wrote to it.
         if !entry.is_marked.load(Relaxed) {
             entry.is_marked.store(true, Relaxed);
@@ -69,25 +66,25 @@ impl OutlineCache {
     }
 
     #[inline(never)]
-    fn look_up(&self, outline: &Outline) -> Option<OutlineId> {
-        let is_equal = |&id: &_| self.entry(id).is_some_and(|it| it.prepared.is_of(outline));
-        self.by_content.find(hash_of(outline), is_equal).copied()
+    fn look_up(&self, shape: &Shared) -> Option<ShapeId> {
+        let is_equal = |&id: &_| self.entry(id).is_some_and(|it| it.prepared.is_of(shape));
+        self.by_content.find(hash_of(shape), is_equal).copied()
     }
 
     /// Mark and sweep: drops what no lookup has found since the last call, and prepares the
-    /// `missing` outlines in its memory. So an outline that changes in every pass allocates nothing.
-    pub fn sweep_and_add<'a>(&mut self, missing: impl Iterator<Item = Outline<'a>>) {
+    /// `missing` shapes in its memory. So an outline that changes in every pass allocates nothing.
+    pub fn sweep_and_add<'a>(&mut self, missing: impl Iterator<Item = Shared<'a>>) {
         let mut free = 0;
-        for outline in missing {
-            if self.find(&outline, Default::default()).is_some() {
+        for shape in missing {
+            if self.find(&shape, Default::default()).is_some() {
                 continue;
             }
             while self.is_marked(free) {
                 free += 1;
             }
             let mut entry = self.take(free).unwrap_or_default();
-            entry.prepared.rebuild(outline);
-            (entry.hash, entry.is_marked) = (hash_of(&outline), true.into());
+            entry.prepared.rebuild(shape);
+            (entry.hash, entry.is_marked) = (hash_of(&shape), true.into());
             self.put(free, entry);
         }
         for number in 0..self.entries.len() {
@@ -106,7 +103,7 @@ impl OutlineCache {
     }
 
     fn is_marked(&self, number: usize) -> bool {
-        (self.entry(OutlineId(number as u32))).is_some_and(|entry| entry.is_marked.load(Relaxed))
+        (self.entry(ShapeId(number as u32))).is_some_and(|entry| entry.is_marked.load(Relaxed))
     }
 
     fn take(&mut self, number: usize) -> Option<Box<Entry>> {
@@ -117,7 +114,7 @@ impl OutlineCache {
     }
 
     fn put(&mut self, number: usize, entry: Box<Entry>) {
-        let (id, hash) = (OutlineId(number as u32), entry.hash);
+        let (id, hash) = (ShapeId(number as u32), entry.hash);
         if number == self.entries.len() {
             self.entries.push(None);
         }
@@ -130,15 +127,20 @@ impl OutlineCache {
     }
 }
 
-fn stored_hash(entries: &[Option<Box<Entry>>], id: OutlineId) -> u64 {
+fn stored_hash(entries: &[Option<Box<Entry>>], id: ShapeId) -> u64 {
     entries[id.0 as usize]
         .as_ref()
         .map_or(0, |entry| entry.hash)
 }
 
-fn hash_of(outline: &Outline) -> u64 {
+fn hash_of(shape: &Shared) -> u64 {
     let mut hasher = FixedHasher.build_hasher();
-    (outline.kind, outline.radius.to_bits()).hash(&mut hasher);
-    (outline.points.iter()).for_each(|&point| hasher.write_u64(point_bits(point)));
+    match shape {
+        Shared::Outline(outline) => {
+            (outline.kind, outline.radius.to_bits()).hash(&mut hasher);
+            (outline.points.iter()).for_each(|&point| hasher.write_u64(point_bits(point)));
+        }
+        Shared::Composite(composite) => composite.identity().hash(&mut hasher),
+    }
     hasher.finish()
 }

@@ -1,0 +1,160 @@
+//! Several shapes as one.
+
+use core::fmt;
+use std::sync::{Arc, OnceLock};
+
+use bevy::math::{DVec2, Isometry2d, Rot2, Vec2};
+use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::ColliderShape;
+use super::bvh::{self, Bvh, Node};
+use super::composite::Traits;
+use super::flaw::Flaw;
+use super::piece::Piece;
+use crate::pose::Pose;
+
+/// Nesting a compound in itself doubles its parts, which would soon fill any memory.
+pub(super) const MAX_PARTS: usize = 1 << 18;
+
+/// The parts of a [`Collider::compound`](crate::Collider::compound). Clones share them.
+#[derive(Clone, Reflect)]
+#[reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[type_path = "bevy_hitbox"]
+pub struct HitCompound(Arc<Parts>);
+
+struct Parts {
+    /// Each with its place in the caller's list. There are none if there were too many.
+    pieces: Vec<(u32, Piece)>,
+    has_too_many: bool,
+    /// Made on first use, so that a compound which only goes into another needs none.
+    prepared: OnceLock<Result<Prepared, Flaw>>,
+}
+
+struct Prepared {
+    /// In the order of the tree.
+    pieces: Vec<(u32, Piece)>,
+    nodes: Vec<Node>,
+    traits: Traits,
+}
+
+impl HitCompound {
+    /// Each part is a pose, an offset and a shape.
+    pub(super) fn new(parts: impl Iterator<Item = (Isometry2d, Vec2, ColliderShape)>) -> Self {
+        Self::flatten((0..).zip(parts).map(|(index, (pose, offset, shape))| {
+            let pose = Pose::from(pose).0;
+            let (translation, rotation) = (pose.transform_point2(offset), pose.x_axis);
+            (index, Piece::new(shape, translation, rotation))
+        }))
+    }
+
+    fn flatten(parts: impl Iterator<Item = (u32, Piece)>) -> Self {
+        let (mut pieces, mut has_too_many) = (Vec::new(), false);
+        for (count, (index, piece)) in parts.enumerate() {
+            if let ColliderShape::Compound(inner) = &piece.shape {
+                has_too_many |= inner.0.has_too_many;
+                pieces.extend(inner.0.pieces.iter().map(|(_, own)| {
+                    let translation = piece.translation + piece.rotation.rotate(own.translation);
+                    let rotation = piece.rotation.rotate(own.rotation);
+                    (index, Piece::new(own.shape.clone(), translation, rotation))
+                }));
+            } else {
+                pieces.push((index, piece));
+            }
+            if has_too_many || pieces.len().max(count) > MAX_PARTS {
+                (pieces, has_too_many) = (Vec::new(), true);
+                break;
+            }
+        }
+        Self(Arc::new(Parts {
+            pieces,
+            has_too_many,
+            prepared: OnceLock::new(),
+        }))
+    }
+
+    /// Each shape, and where it stands in the compound. Those of nested compounds are among them.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = (Isometry2d, &ColliderShape)> {
+        self.0.pieces.iter().map(|(_, piece)| {
+            let Vec2 { x: cos, y: sin } = piece.rotation;
+            let pose = Isometry2d::new(piece.translation, Rot2 { cos, sin });
+            (pose, &piece.shape)
+        })
+    }
+
+    #[inline]
+    fn prepared(&self) -> Result<&Prepared, Flaw> {
+        let prepared = self.0.prepared.get_or_init(|| self.prepare());
+        prepared.as_ref().map_err(|&flaw| flaw)
+    }
+
+    fn prepare(&self) -> Result<Prepared, Flaw> {
+        if self.0.has_too_many {
+            return Err(Flaw::TooManyParts);
+        }
+        let mut pieces = self.0.pieces.clone();
+        for (_, piece) in &mut pieces {
+            piece.validate()?;
+            piece.prepare();
+        }
+        let traits = pieces.iter().map(|(_, piece)| piece.shape.traits());
+        Ok(Prepared {
+            traits: traits.reduce(Traits::union).ok_or(Flaw::EmptyCompound)?,
+            nodes: bvh::build(&mut pieces, |(_, piece)| piece.bounds()),
+            pieces,
+        })
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Flaw> {
+        self.prepared().map(|_| ())
+    }
+
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    pub(super) fn traits(&self) -> Traits {
+        self.prepared().map_or(Traits::SOLID, |it| it.traits)
+    }
+
+    /// The pieces with their indices. An invalid compound has none.
+    #[inline]
+    pub(crate) fn pieces(&self) -> (&[(u32, Piece)], Bvh<'_>) {
+        let (pieces, nodes) = (self.prepared()).map_or_else(
+            |_| Default::default(),
+            |prepared| (&prepared.pieces[..], &prepared.nodes[..]),
+        );
+        let len = pieces.len();
+        (pieces, Bvh { nodes, len })
+    }
+
+    pub(super) fn reach(&self, direction: DVec2) -> f64 {
+        let (pieces, tree) = self.pieces();
+        tree.reach(direction, |number| pieces[number].1.reach(direction))
+    }
+}
+
+impl PartialEq for HitCompound {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.pieces == other.0.pieces
+    }
+}
+
+impl fmt::Debug for HitCompound {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("HitCompound")?;
+        formatter.debug_list().entries(self.parts()).finish()
+    }
+}
+
+impl Serialize for HitCompound {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.0.pieces.serialize(output)
+    }
+}
+
+impl<'de> Deserialize<'de> for HitCompound {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Ok(Self::flatten(Vec::deserialize(input)?.into_iter()))
+    }
+}
