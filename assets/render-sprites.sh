@@ -3,6 +3,6 @@
 # Needs rsvg-convert (Debian: librsvg2-bin).
 set -eu
 cd "$(dirname "$0")"
-for name in sprites sky ground; do
+for name in sprites sky ground cave tiles; do
     rsvg-convert --output "$name.png" "$name.svg"
 done

@@ -11,6 +11,15 @@ const BODY_SHARE: f32 = 0.75;
 /// The sheet's tintable gray is this many times darker than white.
 const TINT_GAIN: f32 = 16.0;
 
+/// The top of each row of the sheet, and the size of its cells.
+const ROWS: [(f32, f32); 5] = [
+    (0.0, 32.0),
+    (64.0, 64.0),
+    (128.0, 128.0),
+    (256.0, 64.0),
+    (320.0, 128.0),
+];
+
 /// A picture. Its number is its row times 16, plus its column.
 #[derive(Clone, Copy)]
 pub enum Art {
@@ -38,13 +47,21 @@ pub enum Art {
     Ring,
     Base,
     Sigil,
+    Miner = 0x30,
+    MinerStriding,
+    Slime,
+    Jelly,
+    Gem,
+    Rubble,
+    Halo,
+    Lift = 0x40,
 }
 
 impl Art {
     /// The picture in its own colors, with a body of `size`.
     pub fn sprite(self, size: Vec2) -> Sprite {
         let (row, column) = (self as u8 / 16, self as u8 % 16);
-        let (top, cell) = [(0.0, 32.0), (64.0, 64.0), (128.0, 128.0)][usize::from(row)];
+        let (top, cell) = ROWS[usize::from(row)];
         let center = Vec2::new(f32::from(column) * cell, top) + cell / 2.0;
         let shown = match self {
             // These are laid end to end, so they leave their margins out.
@@ -87,4 +104,5 @@ pub const CYAN: Color = Color::srgb(0.28, 0.88, 0.95);
 pub const BLUE: Color = Color::srgb(0.33, 0.58, 1.0);
 pub const VIOLET: Color = Color::srgb(0.68, 0.44, 1.0);
 pub const PINK: Color = Color::srgb(1.0, 0.38, 0.72);
+pub const BROWN: Color = Color::srgb(0.72, 0.48, 0.3);
 pub const GRAY: Color = Color::srgb(0.6, 0.63, 0.74);

@@ -11,7 +11,7 @@ use crate::scenes::{MAX_ACTORS, Scene, SceneSettings, battle::Search};
 /// The deepest fixed level on offer. Its cells are a thousandth of the field wide.
 pub const MAX_LEVEL: u8 = 10;
 
-/// Three small games on bevy_hitbox, with a panel that tunes and times it.
+/// Four small games on bevy_hitbox, with a panel that tunes and times it.
 #[derive(Parser, Clone, Debug)]
 #[command(name = "danmaku", version, allow_negative_numbers = true)]
 pub struct Flags {
@@ -19,7 +19,7 @@ pub struct Flags {
     #[arg(long, value_enum, default_value_t)]
     pub scene: Scene,
 
-    /// Live bullets, actors or units, 0 to 200000 [default: 900, 500 or 2000, by scene]
+    /// Live bullets, actors, units or slimes, 0 to 200000 [default: 900, 500, 2000 or 80, by scene]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=MAX_ACTORS as i64))]
     pub actors: Option<u32>,
 
@@ -130,7 +130,7 @@ mod tests {
     #[test]
     fn a_bad_flag_is_told_what_would_do() {
         for (line, hint) in [
-            ("--scene space", "danmaku, actors, battle"),
+            ("--scene space", "danmaku, actors, battle, cavern"),
             ("--actors 200001", "0..=200000"),
             ("--actors -1", "0..=200000"),
             ("--level 11", "'auto' or a number from 0 to 10"),

@@ -8,7 +8,7 @@ use std::fmt;
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use crate::scenes::{Scene, SceneSettings, battle::Search};
+use crate::scenes::{Scene, SceneSettings, battle::Search, cavern};
 
 // Each limit is a few tenths of a second of work.
 const MAX_OVERLAPS: f32 = 1.5e6;
@@ -109,6 +109,8 @@ pub fn check(
         Scene::Actors => (all_pairs, area),
         // The armies close ranks, but never start on more than half of the field.
         Scene::Battle => (all_pairs, area * coverage.min(0.5)),
+        // Slimes keep near the floors, which are about four cells apart.
+        Scene::Cavern => (all_pairs, area * (size / (4.0 * cavern::CELL)).min(1.0)),
     };
     let pairs_within = |distance: f32| pairs * (distance * distance / occupied_area).min(1.0);
 
@@ -175,6 +177,7 @@ mod tests {
             "--scene battle --actors 200000",
             "--scene battle --actors 20000 --search exact-scan",
             "--scene battle --actors 0 --level 0",
+            "--scene cavern --actors 200000",
         ] {
             assert_eq!(verdict(line, |_, _| {}), Ok(()), "{line}");
         }
@@ -204,7 +207,12 @@ mod tests {
         assert!(huge_cell.contains("smaller cell"));
         let crowded = refusal("--scene actors", |settings, _| settings.actor_size = 40.0);
         assert!(crowded.contains("million overlaps"));
-        for scene in ["--scene danmaku", "--scene actors", "--scene battle"] {
+        for scene in [
+            "--scene danmaku",
+            "--scene actors",
+            "--scene battle",
+            "--scene cavern",
+        ] {
             let piled_up = refusal(scene, |settings, _| {
                 (settings.actor_size, settings.field_width) = (100.0, Some(400.0));
             });

@@ -103,9 +103,10 @@ impl fmt::Display for Report {
         )?;
         let search = is_battle.then_some(&timings::SEARCH);
         let stages = timings::STAGES.iter().chain([&timings::PASS]);
-        for row in stages
-            .chain(search)
-            .chain([&timings::GAME, &timings::QUERY_TREES, &timings::FRAME])
+        for row in
+            stages
+                .chain(search)
+                .chain([&timings::GAME, &timings::QUERY_TREES, &timings::FRAME])
         {
             let [median, max, last] = self.summary(row).map(milliseconds);
             writeln!(f, "{:<16}{median:>11.3}{max:>11.3}{last:>11.3}", row.name)?;
@@ -161,7 +162,7 @@ mod tests {
 
     #[test]
     fn the_seed_decides_a_run_and_the_broad_phase_does_not() {
-        for scene in ["danmaku", "actors", "battle"] {
+        for scene in ["danmaku", "actors", "battle", "cavern"] {
             let line = format!("--scene {scene} --actors 400 --frames 90");
             let expected = hit_counts(&line);
             for same in [

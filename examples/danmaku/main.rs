@@ -1,4 +1,4 @@
-//! Three small games on `bevy_hitbox`, with a panel that tunes and times it.
+//! Four small games on `bevy_hitbox`, with a panel that tunes and times it.
 //!
 //! ```text
 //! cargo run --release --example danmaku

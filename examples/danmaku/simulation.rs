@@ -104,10 +104,12 @@ mod tests {
 
     #[test]
     fn a_restart_or_a_switch_leaves_nothing_of_the_last_scene() {
-        use scenes::Scene::{Actors, Battle, Danmaku};
+        use scenes::Scene::{Actors, Battle, Cavern, Danmaku};
         let mut game = Game::new("--actors 100");
         let mut seen = std::collections::HashSet::new();
-        for scene in [Danmaku, Danmaku, Actors, Actors, Battle, Battle, Danmaku] {
+        for scene in [
+            Danmaku, Danmaku, Actors, Actors, Battle, Battle, Cavern, Cavern, Danmaku,
+        ] {
             game.resource::<NextState<scenes::Scene>>().set(scene);
             game.play(1);
             assert!(
@@ -124,7 +126,7 @@ mod tests {
 
     #[test]
     fn every_scene_follows_the_actor_count_while_paused() {
-        for scene in ["danmaku", "actors", "battle"] {
+        for scene in ["danmaku", "actors", "battle", "cavern"] {
             let mut game = Game::new(&format!("--scene {scene}"));
             game.resource::<Playback>().paused = true;
             for count in [300, 0, 1, 1200] {

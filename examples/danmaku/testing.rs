@@ -59,7 +59,7 @@ impl Game {
         self.get::<Transform>(entity).translation = position.extend(0.0);
     }
 
-    /// Where the bullets, actors or units are.
+    /// Where the bullets, actors, units or slimes are.
     pub fn crowd(&mut self) -> Vec<Vec2> {
         self.all::<Crowd>()
             .into_iter()

@@ -1,7 +1,8 @@
-//! The three games, and what they have in common.
+//! The four games, and what they have in common.
 
 pub mod actors;
 pub mod battle;
+pub mod cavern;
 pub mod danmaku;
 mod effects;
 
@@ -24,6 +25,7 @@ pub enum Scene {
     Danmaku,
     Actors,
     Battle,
+    Cavern,
 }
 
 /// What the panel and the flags choose about a scene.
@@ -49,8 +51,9 @@ impl SceneSettings {
                 Scene::Danmaku => 900,
                 Scene::Actors => 500,
                 Scene::Battle => 2000,
+                Scene::Cavern => 80,
             },
-            actor_size: 10.0,
+            actor_size: if scene == Scene::Cavern { 16.0 } else { 10.0 },
             circle_share: 0.5,
             field_width: None,
             every_shape: false,
@@ -63,9 +66,15 @@ impl SceneSettings {
             Scene::Danmaku => STAGE,
             Scene::Actors => bounce_field(self.actors),
             Scene::Battle => bounce_field(self.actors) * 2.0,
+            Scene::Cavern => STAGE * cavern::chambers_across(self.actors),
         };
         let width = self.field_width.unwrap_or(roomy.x.max(STAGE.x));
-        Rect::from_center_size(Vec2::ZERO, STAGE * (width / STAGE.x))
+        let stages = match scene {
+            // A chamber fills the stage, and only whole ones will do.
+            Scene::Cavern => (width / STAGE.x).round().max(1.0),
+            _ => width / STAGE.x,
+        };
+        Rect::from_center_size(Vec2::ZERO, STAGE * stages)
     }
 }
 
@@ -73,7 +82,7 @@ impl SceneSettings {
 #[derive(Resource, Deref)]
 pub struct Field(pub Rect);
 
-/// A bullet, an actor or a unit: one of those that [`SceneSettings::actors`] counts.
+/// A bullet, an actor, a unit or a slime: one of those that [`SceneSettings::actors`] counts.
 #[derive(Component, Default)]
 pub struct Crowd;
 
@@ -107,6 +116,7 @@ pub fn plugin(app: &mut App) {
             danmaku::plugin,
             actors::plugin,
             battle::plugin,
+            cavern::plugin,
             effects::plugin,
         ))
         .add_systems(

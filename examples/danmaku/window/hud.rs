@@ -7,8 +7,13 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, vec2};
 use super::{PANEL_WIDTH, egui_color, grouped, view::Backdrop};
 use crate::scenes::battle::{Faction, War};
 use crate::scenes::danmaku::{Boss, Health, Score};
-use crate::scenes::{Scene, actors::Speech};
-use crate::{art, controls::Autopilot, guard::Guard, simulation::Playback};
+use crate::scenes::{Scene, actors::Speech, cavern::Expedition};
+use crate::{
+    art,
+    controls::Autopilot,
+    guard::Guard,
+    simulation::{Playback, TICKS_PER_SECOND},
+};
 
 const SHADE: Color32 = Color32::from_rgba_premultiplied(7, 7, 14, 215);
 const SURROUND: Color32 = Color32::from_rgb(8, 8, 12);
@@ -22,6 +27,7 @@ pub struct Games<'w, 's> {
     autopilot: Option<Res<'w, Autopilot>>,
     speech: Res<'w, Speech>,
     war: Res<'w, War>,
+    expedition: Res<'w, Expedition>,
 }
 
 pub fn show(
@@ -53,6 +59,7 @@ pub fn show(
         Scene::Danmaku => hud.danmaku(&games),
         Scene::Actors => hud.actors(&games.speech),
         Scene::Battle => hud.battle(&games.war),
+        Scene::Cavern => hud.cavern(&games),
     }
     if let Some(refusal) = guard.refusal {
         hud.notice(
@@ -128,16 +135,7 @@ impl Hud {
             20.0,
             egui_color(art::PINK),
         );
-        if games.autopilot.is_some() {
-            let invitation = "Autopilot. Press a key to play";
-            self.label(
-                Align2::RIGHT_TOP,
-                35.0,
-                invitation,
-                15.0,
-                egui_color(art::GOLD),
-            );
-        }
+        self.invitation(games, 35.0);
         if score.lives == 0 {
             self.notice(
                 0.55,
@@ -175,6 +173,38 @@ impl Hud {
                 winner.color(),
                 "The next war starts soon.",
             );
+        }
+    }
+
+    fn cavern(&self, games: &Games) {
+        self.keys("Arrows or WASD: run     Z: jump     Down: drop     X: dig");
+        let expedition = &games.expedition;
+        let seconds = expedition.ticks as f32 / TICKS_PER_SECOND as f32;
+        let [gems, all, squashed] = [
+            expedition.gems,
+            expedition.gems_in_level,
+            expedition.slimes_squashed,
+        ]
+        .map(grouped);
+        let tally = format!("Gems {gems} of {all}    Squashed {squashed}    {seconds:.0} s");
+        self.label(Align2::CENTER_TOP, -6.0, &tally, 16.0, Color32::WHITE);
+        if expedition.hearts > 0 {
+            let hearts = "♥".repeat(expedition.hearts as usize);
+            self.label(Align2::LEFT_TOP, -6.0, &hearts, 16.0, egui_color(art::RED));
+        }
+        self.invitation(games, -6.0);
+        if expedition.is_won() {
+            let result = format!("It took {seconds:.1} seconds. The next try starts soon.");
+            self.notice(0.3, "Every gem found", art::GOLD, &result);
+        } else if expedition.is_lost() {
+            self.notice(0.3, "Game over", art::RED, "The next try starts soon.");
+        }
+    }
+
+    fn invitation(&self, games: &Games, drop: f32) {
+        if games.autopilot.is_some() {
+            let text = "Autopilot. Press a key to play";
+            self.label(Align2::RIGHT_TOP, drop, text, 15.0, egui_color(art::GOLD));
         }
     }
 

@@ -6,6 +6,7 @@ mod keyboard;
 mod meters;
 mod panel;
 mod screenshot;
+mod tiles;
 mod view;
 
 use std::{env, mem, panic};
@@ -33,7 +34,12 @@ pub fn app(flags: &Flags) -> Result<App, String> {
     simulation::add_to(&mut app, flags);
     screenshot::add_to(&mut app, flags);
     app.add_plugins((CollisionDebugPlugin, EguiPlugin::default()))
-        .add_plugins((keyboard::plugin, meters::plugin, view::plugin))
+        .add_plugins((
+            keyboard::plugin,
+            meters::plugin,
+            tiles::plugin,
+            view::plugin,
+        ))
         .add_systems(
             EguiPrimaryContextPass,
             (hud::show, panel::show, comparison::show).chain(),

@@ -12,8 +12,10 @@ use super::view::View;
 use super::{PANEL_WIDTH, meters::Meters};
 use crate::compare::Comparison;
 use crate::flags::MAX_LEVEL;
-use crate::scenes::{MAX_ACTORS, Scene, SceneSettings, battle::Search};
+use crate::scenes::{MAX_ACTORS, Scene, SceneSettings, battle::Search, cavern::MAX_SLIME_SIZE};
 use crate::simulation::Playback;
+
+const MAX_SIZE: f32 = 100.0;
 
 #[derive(SystemParam)]
 pub struct Panel<'w, 's> {
@@ -61,6 +63,7 @@ pub fn show(mut contexts: EguiContexts, mut panel: Panel, meters: Res<Meters>) -
                     panel.crowd(ui);
                     ui.separator();
                     panel.broad_phase(ui);
+                    panel.actions(ui);
                 });
                 ui.separator();
                 panel.drawing(ui);
@@ -82,30 +85,23 @@ impl Panel<'_, '_> {
                     self.commands.remove_resource::<Comparison>();
                 }
             }
-            ui.separator();
-            ui.toggle_value(&mut self.playback.paused, "Pause");
-            if ui.button("Step").clicked() {
-                *self.playback = Playback {
-                    paused: true,
-                    step: true,
-                };
-            }
         });
         ui.separator();
     }
 
     fn crowd(&mut self, ui: &mut Ui) {
         let (scene, settings) = (**self.scene, &mut *self.settings);
-        let crowd = match scene {
-            Scene::Danmaku => "Live bullets",
-            Scene::Actors => "Actors",
-            Scene::Battle => "Units",
+        let (crowd, largest) = match scene {
+            Scene::Danmaku => ("Live bullets", MAX_SIZE),
+            Scene::Actors => ("Actors", MAX_SIZE),
+            Scene::Battle => ("Units", MAX_SIZE),
+            Scene::Cavern => ("Slimes", MAX_SLIME_SIZE),
         };
         row(ui, crowd, |ui| {
             ui.add(logarithmic(&mut settings.actors, 0..=MAX_ACTORS))
         });
         row(ui, "Size", |ui| {
-            ui.add(logarithmic(&mut settings.actor_size, 2.0..=100.0))
+            ui.add(logarithmic(&mut settings.actor_size, 2.0..=largest))
         });
         row(ui, "Circles", |ui| {
             ui.add(Slider::new(&mut settings.circle_share, 0.0..=1.0).fixed_decimals(2))
@@ -117,7 +113,7 @@ impl Panel<'_, '_> {
             })
         });
         match scene {
-            Scene::Danmaku => {}
+            Scene::Danmaku | Scene::Cavern => {}
             Scene::Actors => row(ui, "Shapes", |ui| {
                 ui.checkbox(&mut settings.every_shape, "Mix in every kind")
             }),
@@ -167,15 +163,24 @@ impl Panel<'_, '_> {
                 logarithmic(value, 2.0..=10_000.0)
             });
         });
+    }
 
+    fn actions(&mut self, ui: &mut Ui) {
         row(ui, "", |ui| {
-            let button = egui::Button::new("Compare").min_size(egui::vec2(174.0, 22.0));
+            ui.toggle_value(&mut self.playback.paused, "Pause");
+            if ui.button("Step").clicked() {
+                *self.playback = Playback {
+                    paused: true,
+                    step: true,
+                };
+            }
+            let button = egui::Button::new("Compare").min_size(egui::vec2(120.0, 22.0));
             let hint = "Times every level, the grid and brute force on this scene";
             if ui.add(button).on_hover_text(hint).clicked() {
                 self.commands.insert_resource(Comparison::new(
                     **self.scene,
                     &self.settings,
-                    collision,
+                    &self.collision,
                 ));
             }
         });

@@ -7,12 +7,13 @@ use bevy::image::{
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use super::PANEL_WIDTH;
+use super::{PANEL_WIDTH, tiles::TILESET};
 use crate::art;
 use crate::scenes::{Crowd, Field, Player, STAGE, Scene};
 
 const SKY: Handle<Image> = uuid_handle!("5d0b6f0e-7a41-4c0b-9b55-2f4f1c7e8a11");
 const GROUND: Handle<Image> = uuid_handle!("5d0b6f0e-7a41-4c0b-9b55-2f4f1c7e8a12");
+const CAVE: Handle<Image> = uuid_handle!("5d0b6f0e-7a41-4c0b-9b55-2f4f1c7e8a13");
 
 /// The panel's choices of what to see.
 #[derive(Resource)]
@@ -41,7 +42,7 @@ pub fn plugin(app: &mut App) {
 /// The images are part of the binary, so it runs from any folder.
 fn load_images(mut images: ResMut<Assets<Image>>) -> Result {
     use ImageAddressMode::{ClampToEdge, Repeat};
-    let files: [(_, &[u8], _); 3] = [
+    let files: [(_, &[u8], _); 5] = [
         (
             art::SHEET,
             include_bytes!("../../../assets/sprites.png"),
@@ -49,11 +50,17 @@ fn load_images(mut images: ResMut<Assets<Image>>) -> Result {
         ),
         (SKY, include_bytes!("../../../assets/sky.png"), ClampToEdge),
         (GROUND, include_bytes!("../../../assets/ground.png"), Repeat),
+        (CAVE, include_bytes!("../../../assets/cave.png"), Repeat),
+        (
+            TILESET,
+            include_bytes!("../../../assets/tiles.png"),
+            ClampToEdge,
+        ),
     ];
     for (handle, bytes, edge) in files {
         let mut sampler = ImageSamplerDescriptor::linear();
         sampler.set_address_mode(edge);
-        let image = Image::from_buffer(
+        let mut image = Image::from_buffer(
             bytes,
             ImageType::Extension("png"),
             CompressedImageFormats::NONE,
@@ -61,6 +68,9 @@ fn load_images(mut images: ResMut<Assets<Image>>) -> Result {
             ImageSampler::Descriptor(sampler),
             RenderAssetUsages::default(),
         )?;
+        if handle == TILESET {
+            image.reinterpret_stacked_2d_as_array(image.height() / image.width())?;
+        }
         images.insert(&handle, image)?;
     }
     Ok(())
@@ -96,6 +106,11 @@ fn fit_backdrop(
         Scene::Danmaku => Sprite::from_image(SKY),
         Scene::Actors => ground(Color::srgb(0.2, 0.23, 0.31)),
         Scene::Battle => ground(Color::srgb(0.19, 0.24, 0.19)),
+        // Once behind each chamber.
+        Scene::Cavern => Sprite {
+            rect: Some(Rect::from_corners(Vec2::ZERO, field.size())),
+            ..Sprite::from_image(CAVE)
+        },
     };
     sprite.custom_size = Some(backdrop.0.size());
 }

@@ -33,7 +33,7 @@ pub fn spawn(mut commands: Commands) {
     ));
 }
 
-/// Casts the hero's shape along each axis in turn, so that a slanted walk slides along a wall.
+/// A slanted walk slides along a wall, and around a villager.
 pub fn walk(
     controls: Res<Controls>,
     field: Res<Field>,
@@ -43,16 +43,10 @@ pub fn walk(
     let (mut hero, mut transform, body) = hero.into_inner();
     hero.facing = controls.movement.normalize_or(hero.facing);
     let solids = SpatialFilter::layers(layer::SOLID);
-    let mut position = transform.translation.xy();
-    for axis in Vec2::AXES {
-        let step = controls.movement * axis * SPEED;
-        if let Ok((direction, length)) = Dir2::new_and_length(step) {
-            let obstacle = space.cast_shape(body, position, direction, length, solids);
-            position += direction * obstacle.map_or(length, |obstacle| obstacle.distance);
-        }
-    }
+    let (start, step) = (transform.translation.xy(), controls.movement * SPEED);
+    let slide = space.move_and_slide(body, start, step, &SlideSettings::top_down(), solids);
     let room = field.half_size().max(STAGE / 2.0) - 20.0;
-    move_to(&mut transform, position.clamp(-room, room));
+    move_to(&mut transform, (start + slide.motion).clamp(-room, room));
 }
 
 /// Swings a hit area in front of the hero. Whoever it hits answers.
