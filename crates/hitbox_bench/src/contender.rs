@@ -31,11 +31,11 @@ pub enum Contender {
     Kiddo,
     /// The plugin with default settings (frames, memory)
     Hitbox,
-    /// The plugin on one thread (frames, variants)
+    /// The plugin on one thread (frames, variants, movers, tile-memory, polygons)
     HitboxSerial,
     /// bevy_rapier2d (frames)
     Rapier,
-    /// avian2d (frames)
+    /// avian2d (frames, movers)
     Avian,
     /// No plugin. It always runs, since costs are measured from it.
     #[value(skip)]

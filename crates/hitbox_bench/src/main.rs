@@ -10,6 +10,7 @@ mod boxes;
 mod contender;
 mod frames;
 mod lengths;
+mod levels;
 mod nearest;
 mod options;
 mod race;
@@ -21,6 +22,7 @@ use std::{fs, path::Path, process::ExitCode, time::Instant};
 
 use clap::Parser;
 
+use levels::{movers, polygons};
 use options::{Job, Options};
 use report::{Machine, Results, chart, tables, targets};
 
@@ -77,6 +79,11 @@ fn run_job(job: Job, options: &Options, results: &mut Results) -> Result<(), Str
         Job::Variant(variant, count) => results
             .variants
             .push(variants::run(&variant, count, options)?),
+        Job::Movers(bodies) => results.movers.extend(movers::run(bodies, options)?),
+        Job::TileMemory(cells) => results
+            .tile_memory
+            .push(levels::memory::run(cells, options)),
+        Job::Polygons(points) => results.polygons.push(polygons::run(points, options)?),
         Job::Memory(case) => results.memory.push(frames::memory::run(case, options)),
         Job::Lengths(case) => results.lengths.extend(lengths::run(case, options)),
     }

@@ -102,6 +102,24 @@ fn memory_is_charged_to_those_who_use_it() {
 }
 
 #[test]
+fn the_suites_of_levels_reach_the_tables_and_the_json() {
+    let flags = "--suites movers,polygons --sizes 200 --frames 2 --contenders hitbox-serial";
+    let (tables, json) = results("levels.json", flags);
+    assert!(tables.contains("## Movers") && tables.contains("## Polygons"));
+    assert_eq!(json["movers"][0]["frames"], 2);
+    assert_eq!(json["polygons"][0]["points"], 200);
+
+    let (tables, json) = results(
+        "cells.json",
+        "--suites tile-memory --sizes 90000 --frames 4",
+    );
+    assert!(tables.contains("## Tile maps"), "{tables}");
+    let bytes = |name: &str| json["tile_memory"][0][name].as_i64().unwrap();
+    assert!((90_000 / 8..3 * 90_000).contains(&bytes("map_bytes")));
+    assert!(bytes("other_bytes") > 0);
+}
+
+#[test]
 fn a_bad_flag_or_path_is_named() {
     let narrow = "--suites frames --scenes bounce --sizes 9 --frames 1 --contenders hitbox";
     let in_a_file = Path::new(env!("CARGO_MANIFEST_PATH")).join("results.json");

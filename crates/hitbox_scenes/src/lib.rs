@@ -13,6 +13,8 @@
 //! ```
 
 mod actor;
+mod cave;
+mod island;
 mod layout;
 #[cfg(test)]
 mod tests;
@@ -22,6 +24,8 @@ use std::fmt;
 use fastrand::Rng;
 
 pub use actor::{Actor, MAX_SPEED, Motion, Role, Shape, random_point};
+pub use cave::Cave;
+pub use island::Island;
 pub use layout::{ACTOR_WIDTH, SCREEN, bounce_field, centered, laser};
 
 /// Which scene to build.

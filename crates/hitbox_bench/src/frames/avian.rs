@@ -64,11 +64,6 @@ impl Detector for Avian {
     }
 
     fn collider(self, actor: Actor) -> impl Components {
-        let collider = match actor.shape {
-            Shape::Circle { width } => Collider::circle(width / 2.0),
-            Shape::Square { width } => Collider::rectangle(width, width),
-            Shape::Capsule { radius, length } => Collider::capsule(radius, length),
-        };
         let body = if actor.role == Role::Tile || !self.is_sensor(&actor) {
             RigidBody::Static
         } else {
@@ -76,7 +71,7 @@ impl Detector for Avian {
         };
         let [memberships, filters] = mutual_layers(actor.role);
         let layers = CollisionLayers::from_bits(memberships, filters);
-        (body, collider, layers)
+        (body, collider(actor.shape), layers)
     }
 
     fn is_sensor(self, actor: &Actor) -> bool {
@@ -95,6 +90,14 @@ impl Detector for Avian {
         touching
             .map(|pair| [pair.collider1, pair.collider2])
             .collect()
+    }
+}
+
+pub fn collider(shape: Shape) -> Collider {
+    match shape {
+        Shape::Circle { width } => Collider::circle(width / 2.0),
+        Shape::Square { width } => Collider::rectangle(width, width),
+        Shape::Capsule { radius, length } => Collider::capsule(radius, length),
     }
 }
 

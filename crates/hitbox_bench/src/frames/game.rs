@@ -173,7 +173,7 @@ impl Game {
 }
 
 /// A compute thread for each core. By default Bevy makes only one on two cores.
-fn task_pools() -> TaskPoolPlugin {
+pub fn task_pools() -> TaskPoolPlugin {
     let defaults = TaskPoolOptions::default();
     let compute = TaskPoolThreadAssignmentPolicy {
         min_threads: available_parallelism(),

@@ -6,7 +6,7 @@
 
 mod agreement;
 #[cfg(feature = "peers")]
-mod avian;
+pub mod avian;
 pub mod game;
 pub mod memory;
 pub mod ours;

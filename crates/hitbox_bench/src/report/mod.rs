@@ -1,6 +1,7 @@
 //! What a run measured, and the ways to show it.
 
 pub mod chart;
+pub mod levels;
 pub mod tables;
 pub mod targets;
 #[cfg(test)]
@@ -26,6 +27,9 @@ pub struct Results {
     pub nearest: Runs,
     pub frames: Runs,
     pub variants: Vec<VariantRun>,
+    pub movers: Vec<levels::MoverRun>,
+    pub tile_memory: Vec<levels::TileMemoryRun>,
+    pub polygons: Vec<levels::PolygonRun>,
     pub memory: Vec<MemoryRun>,
     pub lengths: Vec<LengthRun>,
     pub targets: Vec<targets::Target>,
@@ -95,10 +99,14 @@ impl Run {
     }
 
     pub fn name(&self) -> String {
-        match self.setting.as_str() {
-            "" => self.contender.to_string(),
-            setting => format!("{} ({setting})", self.contender),
-        }
+        name(self.contender, &self.setting)
+    }
+}
+
+fn name(contender: Contender, setting: &str) -> String {
+    match setting {
+        "" => contender.to_string(),
+        _ => format!("{contender} ({setting})"),
     }
 }
 

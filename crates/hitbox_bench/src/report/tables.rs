@@ -2,7 +2,7 @@
 
 use hitbox_scenes::grouped;
 
-use super::{Results, Run, Runs, ratio, rounded};
+use super::{Results, Run, Runs, levels, ratio, rounded};
 use crate::contender::Contender;
 
 pub fn render(results: &Results) -> String {
@@ -22,6 +22,7 @@ pub fn render(results: &Results) -> String {
         stages(&results.frames),
         variants(results),
         variant_stages(results),
+        levels::tables(results),
         memory(results),
         lengths(results),
         targets(results),
@@ -267,16 +268,16 @@ fn times_ours(run: &Run, runs: &Runs, ours: Contender) -> String {
     ratio.map(rounded).unwrap_or_default()
 }
 
-fn percent(noise: Option<f64>) -> String {
+pub(super) fn percent(noise: Option<f64>) -> String {
     noise.map_or(String::new(), |noise| format!("±{:.1}%", 100.0 * noise))
 }
 
-fn megabytes(bytes: isize) -> String {
+pub(super) fn megabytes(bytes: isize) -> String {
     format!("{:.2}", bytes as f64 / 1e6)
 }
 
 /// A heading that starts with `>` aligns its column to the right. No rows give no table.
-fn table<const N: usize>(
+pub(super) fn table<const N: usize>(
     title: &str,
     header: [&str; N],
     rows: impl Iterator<Item = [String; N]>,

@@ -7,7 +7,7 @@ use std::fmt;
 use hitbox_scenes::SceneKind::*;
 use serde::Serialize;
 
-use super::{MemoryRun, Results, Run, VariantRun, ratio};
+use super::{MemoryRun, Results, Run, VariantRun, levels, ratio};
 use crate::{
     contender::Contender::{self, *},
     options::Case,
@@ -58,10 +58,20 @@ impl Goal {
 
 impl Target {
     fn new(what: impl Into<String>, case: Case, measured: Option<f64>, goal: Goal) -> Self {
+        Self::named(what, (&case.scene.to_string(), case.count), measured, goal)
+    }
+
+    /// For a scene that is no [`Case`].
+    pub(super) fn named(
+        what: impl Into<String>,
+        (scene, count): (&str, usize),
+        measured: Option<f64>,
+        goal: Goal,
+    ) -> Self {
         Self {
             what: what.into(),
-            scene: case.scene.to_string(),
-            count: case.count,
+            scene: scene.to_owned(),
+            count,
             measured,
             goal,
             verdict: goal.verdict(measured),
@@ -115,6 +125,7 @@ pub fn check(results: &Results) -> Vec<Target> {
         ),
     ];
     let mut targets: Vec<Target> = results.variants.iter().filter_map(against_twin).collect();
+    targets.extend(levels::targets(results));
     for (cases, checks) in suites {
         for check in checks {
             targets.extend(cases.iter().filter_map(|&case| check(results, case)));
@@ -125,14 +136,8 @@ pub fn check(results: &Results) -> Vec<Target> {
 
 fn against_twin(run: &VariantRun) -> Option<Target> {
     let (measured, goal) = (Some(run.ratio?.median), Goal::AtMost(run.at_most?));
-    Some(Target {
-        what: format!("pass: variant / {}", run.beside),
-        scene: run.name.to_owned(),
-        count: run.count,
-        measured,
-        goal,
-        verdict: goal.verdict(measured),
-    })
+    let what = format!("pass: variant / {}", run.beside);
+    Some(Target::named(what, (run.name, run.count), measured, goal))
 }
 
 const BOUNCE: Case = Case::new(Bounce, 100_000);

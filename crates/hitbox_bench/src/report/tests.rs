@@ -82,6 +82,64 @@ fn a_variant_is_held_to_its_multiple_of_the_twin() {
 }
 
 #[test]
+fn our_mover_is_held_to_the_fastest_of_avians_that_moves_soundly() {
+    let run = |contender, median, covered, buried| levels::MoverRun {
+        bodies: 10_000,
+        cost_ms: Estimate {
+            median,
+            noise: None,
+        },
+        conduct: levels::Conduct {
+            hindered: 0.5,
+            covered,
+            buried,
+        },
+        ..levels::MoverRun::new(contender, "")
+    };
+    let platformer = levels::MoverRun {
+        top_down: false,
+        ..run(HitboxSerial, 1.0, 0.7, 0)
+    };
+    let movers = vec![
+        run(HitboxSerial, 2.0, 0.7, 0),
+        platformer,
+        run(Avian, 30.0, 0.7, 0),
+        run(Avian, 9.0, 0.7, 3),
+        run(Avian, 5.0, 0.1, 0),
+        run(Avian, 4.0, 0.9, 500),
+    ];
+    let results = Results {
+        movers,
+        ..Default::default()
+    };
+    assert_eq!(verdicts(&results), [(Some(4.5), Missed)]);
+}
+
+#[test]
+fn a_second_copy_of_a_map_or_a_quadratic_polygon_misses_its_target() {
+    let polygon = |points: usize| levels::PolygonRun {
+        points,
+        time_ms: Estimate::of([(points * points) as f64]),
+    };
+    let map = levels::TileMemoryRun {
+        cells: 1 << 24,
+        map_bytes: 1 << 24,
+        other_bytes: 1 << 24,
+    };
+    let results = Results {
+        tile_memory: vec![map],
+        polygons: vec![polygon(1000), polygon(100_000)],
+        ..Default::default()
+    };
+    let verdicts = verdicts(&results);
+    assert_eq!(verdicts[..2], [(Some(1.0), Met), (Some(1.0), Missed)]);
+    assert_eq!(
+        (verdicts[2].0.unwrap().round(), verdicts[2].1),
+        (60.0, Missed)
+    );
+}
+
+#[test]
 fn one_frame_of_different_events_misses_the_target() {
     let mut frames = runs(&[(Churn, 50, Hitbox, 1.0), (Churn, 50, HitboxSerial, 1.0)]);
     frames.0[0].event_hashes = vec![1, 2, 3, 4];

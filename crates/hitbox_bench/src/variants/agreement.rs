@@ -13,6 +13,9 @@ pub enum Agreement {
     Same,
     /// The poses are worked out in different ways, so shapes that barely touch may differ.
     SameButForRounding,
+    /// The rays are followed in different ways, so one in a thousand may graze a corner in only
+    /// one of the twins.
+    SameButForGrazes,
     /// It has all of the twin's hits, but for rounding.
     More,
     /// The twin has all of its hits.
@@ -26,13 +29,15 @@ pub enum Agreement {
 impl Agreement {
     pub fn check(self, own: &Game, twin: &Game) -> Result<(), String> {
         self.compare_pairs(&own.pairs(), &twin.pairs())?;
-        if self != Self::Same {
-            return Ok(());
-        }
+        let grazes = match self {
+            Self::Same => 0,
+            Self::SameButForGrazes => twin.answers().rays.len().div_ceil(1000),
+            _ => return Ok(()),
+        };
         if own.stats().overflowed != twin.stats().overflowed {
             return Err(String::from("only one of the twins gives up"));
         }
-        compare_rays(&own.answers().rays, &twin.answers().rays)
+        compare_rays(&own.answers().rays, &twin.answers().rays, grazes)
     }
 
     /// Both lists are sorted.
@@ -42,7 +47,7 @@ impl Agreement {
         let (missing, extra) = (twin.len() - shared, own.len() - shared);
         let rounding = 2 + twin.len() / 100;
         let agree = match self {
-            Self::Same => missing + extra == 0,
+            Self::Same | Self::SameButForGrazes => missing + extra == 0,
             Self::SameButForRounding => missing + extra <= rounding,
             Self::More => missing <= rounding,
             Self::Fewer => extra == 0,
@@ -59,12 +64,17 @@ impl Agreement {
     }
 }
 
-pub(super) fn compare_rays(own: &[Option<f32>], twin: &[Option<f32>]) -> Result<(), String> {
+/// Fails if more than `grazes` rays differ.
+pub(super) fn compare_rays(
+    own: &[Option<f32>],
+    twin: &[Option<f32>],
+    grazes: usize,
+) -> Result<(), String> {
     let differ = |(own, twin): &(&Option<f32>, &Option<f32>)| match (own, twin) {
         (Some(own), Some(twin)) => (own - twin).abs() > RAY_SLACK,
         _ => own != twin,
     };
-    match own.iter().zip(twin).find(differ) {
+    match own.iter().zip(twin).filter(differ).nth(grazes) {
         Some((own, twin)) => Err(format!("a ray ends at {own:?}, and its twin's at {twin:?}")),
         None => Ok(()),
     }

@@ -7,7 +7,7 @@ use super::{
     game::{Game, Side},
     scenes::{
         bullets::{Kind, bullets, crowd, region_query},
-        hierarchy, outlines, piles, scenery,
+        hierarchy, levels, outlines, piles, rays, scenery,
     },
 };
 
@@ -184,6 +184,42 @@ const VARIANTS: &[Variant] = &[
         at_most: Some(5.0),
         agreement: Same,
         build: piles::hexagons,
+    },
+    Variant {
+        name: "dug-cell",
+        about: "Changing one cell of a cave of 4096 × 4096, in which 10 actors roam",
+        beside: "64 × 64 cells",
+        count: levels::LARGE_MAP,
+        at_most: Some(2.0),
+        agreement: SameButForRounding,
+        build: levels::dug_cell,
+    },
+    Variant {
+        name: "grid-rays",
+        about: "10,000 rays across the halls of a tile map, over 100 cells long on average",
+        beside: "a grid walk",
+        count: 10_000,
+        at_most: Some(2.0),
+        agreement: SameButForGrazes,
+        build: rays::across_halls,
+    },
+    Variant {
+        name: "long-coast",
+        about: "10,000 actors along a concave polygon of 100,000 points",
+        beside: "1,000 points",
+        count: 100_000,
+        at_most: Some(2.0),
+        agreement: AboutAsMany,
+        build: levels::long_coast,
+    },
+    Variant {
+        name: "grid-sight",
+        about: "10,000 lines of sight, up to 12 cells long, in the tunnels of a tile map",
+        beside: "a grid walk",
+        count: 10_000,
+        at_most: None,
+        agreement: SameButForGrazes,
+        build: rays::lines_of_sight,
     },
     Variant {
         name: "two-polylines",

@@ -32,8 +32,9 @@ impl Side {
     }
 }
 
+/// The plugin's systems, and any work of a scene that is timed with them.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Pass;
+pub struct Pass;
 
 /// Where a scene puts the systems that make spatial queries. It runs after the pass.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,13 +1,14 @@
 //! What real games do, each beside a plain twin: the cost of a pass as a multiple of the twin's.
 //!
 //! Timed are all of the plugin's systems on one thread, and then the scene's spatial queries.
-//! Moving, spawning and despawning entities are not, and no transforms are propagated. The twins
-//! take turns, and the multiple is the median of the ratios of neighbouring turns.
+//! So is changing a cell of a tile map. Moving, spawning and despawning entities are not, and no
+//! transforms are propagated. The twins take turns, and the multiple is the median of the ratios of
+//! neighbouring turns.
 
 mod agreement;
 pub mod catalog;
-mod game;
-mod scenes;
+pub mod game;
+pub mod scenes;
 #[cfg(test)]
 mod tests;
 

@@ -96,6 +96,48 @@ fn a_tile_goes_each_frame() {
 }
 
 #[test]
+fn one_cell_differs_from_the_cave_every_other_frame() {
+    let mut game = variant("dug-cell").game(Side::Variant, 100 * 100, 1);
+    let cells = |game: &mut Game| {
+        let world = game.world();
+        let mut levels = world.query_filtered::<&Collider, With<StaticCollider>>();
+        let ColliderShape::Tiles(map) = levels.single(world).unwrap().shape() else {
+            panic!("the level is a tile map");
+        };
+        let cell = |index| map.get(UVec2::new(index % 100, index / 100)).unwrap();
+        (0..100 * 100).map(cell).collect::<Vec<_>>()
+    };
+    let first = cells(&mut game);
+    let changed = [(); 4].map(|()| {
+        game.update();
+        let now = cells(&mut game);
+        now.iter().zip(&first).filter(|(a, b)| a != b).count()
+    });
+    assert_eq!(changed, [1, 0, 1, 0]);
+    assert!(!game.pairs().is_empty());
+}
+
+#[test]
+fn long_rays_cross_a_hundred_cells_and_some_lines_of_sight_are_clear() {
+    let [own, twin] = played("grid-rays", 10_000);
+    assert_eq!(Agreement::SameButForGrazes.check(&own, &twin), Ok(()));
+    let distances = own.answers().rays.iter().map(|ray| ray.unwrap());
+    let cells = distances.sum::<f32>() / 10_000.0 / hitbox_scenes::Cave::CELL;
+    assert!(cells > 100.0, "{cells}");
+
+    let [blocked, _] = played("grid-sight", 500).map(|game| game.answers().count());
+    assert!((125..375).contains(&blocked), "{blocked}");
+}
+
+#[test]
+fn about_half_of_the_actors_touch_either_island() {
+    for game in played("long-coast", 5000) {
+        let touching = game.pairs().len();
+        assert!((175..325).contains(&touching), "{touching}");
+    }
+}
+
+#[test]
 fn the_layers_take_as_many_values_as_they_say() {
     let values = played("many-layers", 50).map(|mut game| {
         let world = game.world();
@@ -123,9 +165,11 @@ fn twins_that_disagree_fail_the_run() {
     let pairs = [[1, 2], [1, 3]];
     assert!(Agreement::Fewer.compare_pairs(&pairs[..1], &pairs).is_ok());
     assert!(Agreement::Fewer.compare_pairs(&pairs, &pairs[..1]).is_err());
-    assert!(compare_rays(&[Some(1.0), None], &[Some(1.001), None]).is_ok());
-    assert!(compare_rays(&[Some(1.0)], &[Some(1.1)]).is_err());
-    assert!(compare_rays(&[Some(1.0)], &[None]).is_err());
+    assert!(compare_rays(&[Some(1.0), None], &[Some(1.001), None], 0).is_ok());
+    assert!(compare_rays(&[Some(1.0)], &[Some(1.1)], 0).is_err());
+    assert!(compare_rays(&[Some(1.0)], &[None], 0).is_err());
+    assert!(compare_rays(&[Some(1.0); 2], &[None, Some(1.0)], 1).is_ok());
+    assert!(compare_rays(&[Some(1.0); 2], &[None; 2], 1).is_err());
 }
 
 #[test]

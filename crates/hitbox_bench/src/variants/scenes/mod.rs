@@ -2,8 +2,10 @@
 
 pub mod bullets;
 pub mod hierarchy;
+pub mod levels;
 pub mod outlines;
 pub mod piles;
+pub mod rays;
 pub mod scenery;
 
 use std::f32::consts::TAU;

@@ -5,7 +5,11 @@ use std::{fmt, path::PathBuf};
 use clap::{Parser, ValueEnum, builder::RangedU64ValueParser};
 use hitbox_scenes::{Scene, SceneKind, grouped};
 
-use crate::{contender::Contender, variants::catalog::Variant};
+use crate::{
+    contender::Contender,
+    levels::{memory, movers, polygons},
+    variants::catalog::Variant,
+};
 
 /// Measures bevy_hitbox beside baselines and, with `--features peers`, other libraries.
 ///
@@ -77,11 +81,15 @@ impl Options {
                 continue;
             }
             let cases = self.cases(suite);
+            let counts = |own| self.counts(suite, own).iter().copied();
             match suite {
                 Suite::Boxes => plan.extend(cases.map(Job::Boxes)),
                 Suite::Nearest => plan.extend(cases.map(Job::Nearest)),
                 Suite::Frames => plan.extend(cases.map(Job::Frames)),
                 Suite::Variants => plan.extend(self.variant_jobs()),
+                Suite::Movers => plan.extend(counts(&[movers::BODIES]).map(Job::Movers)),
+                Suite::TileMemory => plan.extend(counts(&memory::CELLS).map(Job::TileMemory)),
+                Suite::Polygons => plan.extend(counts(&polygons::POINTS).map(Job::Polygons)),
                 Suite::Memory => plan.extend(cases.map(Job::Memory)),
                 Suite::Lengths => plan.extend(cases.map(Job::Lengths)),
             }
@@ -91,7 +99,12 @@ impl Options {
 
     /// Whether `contender` takes part in `case`.
     pub fn enters(&self, contender: Contender, case: Case) -> bool {
-        is_chosen(&self.contenders, &contender) && (self.slow || !contender.is_too_slow_for(case))
+        self.names(contender) && (self.slow || !contender.is_too_slow_for(case))
+    }
+
+    /// Whether `--contenders` lets `contender` in.
+    pub fn names(&self, contender: Contender) -> bool {
+        is_chosen(&self.contenders, &contender)
     }
 
     fn has_contender_in(&self, suite: Suite) -> bool {
@@ -116,6 +129,18 @@ impl Options {
             let counts = sizes.unwrap_or_default().iter();
             counts.map(move |&count| Case { scene, count })
         })
+    }
+
+    /// The sizes of a suite that has a scene of its own. Unless it is named, any flag that
+    /// chooses cases leaves it out.
+    fn counts<'a>(&'a self, suite: Suite, own: &'a [usize]) -> &'a [usize] {
+        let wants_all = self.scenes.is_empty() && self.variants.is_empty();
+        match (self.suites.contains(&suite), self.sizes.as_slice()) {
+            (true, []) => own,
+            (true, sizes) => sizes,
+            (false, []) if wants_all => own,
+            (false, _) => &[],
+        }
     }
 
     /// `--scenes` and `--sizes` are about the other suites, unless variants are asked for too.
@@ -149,6 +174,12 @@ pub enum Suite {
     Frames,
     /// Our pass on what real games do, as a multiple of a plain twin scene, on one core
     Variants,
+    /// Bodies that move and slide through a tile level, on one core
+    Movers,
+    /// Our bytes for each cell of a tile map, and what a game that digs in it holds besides
+    TileMemory,
+    /// The time to make a concave polygon and run its first pass, for each number of points
+    Polygons,
     /// Our bytes a collider, and our allocations in a steady serial pass
     Memory,
     /// `approx_length` beside `length` and `length_squared`, in the horde scene
@@ -194,7 +225,8 @@ impl Suite {
             ],
             Self::Nearest => &[Quadtree, DoubleLoop, Kiddo],
             Self::Frames => &[Hitbox, HitboxSerial, Rapier, Avian],
-            Self::Variants => &[HitboxSerial],
+            Self::Variants | Self::TileMemory | Self::Polygons => &[HitboxSerial],
+            Self::Movers => &[HitboxSerial, Avian],
             Self::Memory => &[Hitbox],
             Self::Lengths => &[],
         }
@@ -208,6 +240,9 @@ pub enum Job {
     Nearest(Case),
     Frames(Case),
     Variant(Variant, usize),
+    Movers(usize),
+    TileMemory(usize),
+    Polygons(usize),
     Memory(Case),
     Lengths(Case),
 }
@@ -221,6 +256,9 @@ impl fmt::Display for Job {
             Self::Variant(variant, count) => {
                 write!(f, "variants: {} {}", variant.name, grouped(*count))
             }
+            Self::Movers(bodies) => write!(f, "movers: {}", grouped(*bodies)),
+            Self::TileMemory(cells) => write!(f, "tile memory: {}", grouped(*cells)),
+            Self::Polygons(points) => write!(f, "polygons: {}", grouped(*points)),
             Self::Memory(case) => write!(f, "memory: {case}"),
             Self::Lengths(case) => write!(f, "lengths: {case}"),
         }
@@ -251,65 +289,4 @@ impl fmt::Display for Case {
 }
 
 #[cfg(test)]
-pub mod tests {
-    use super::*;
-
-    pub fn options(flags: &str) -> Options {
-        Options::parse_from(["hitbox_bench"].into_iter().chain(flags.split_whitespace()))
-    }
-
-    fn plan(flags: &str) -> Vec<String> {
-        options(flags).plan().iter().map(Job::to_string).collect()
-    }
-
-    #[test]
-    fn flags_narrow_the_plan() {
-        assert_eq!(
-            plan("--suites frames,nearest --scenes tiles,horde --sizes 50"),
-            ["nearest: horde 50", "frames: tiles 50", "frames: horde 50"]
-        );
-        assert_eq!(
-            plan("--scenes mixed --contenders hitbox-serial"),
-            ["frames: mixed 100,000"]
-        );
-    }
-
-    #[test]
-    fn variants_and_scenes_do_not_choose_each_other() {
-        assert_eq!(
-            plan("--variants chains,terrain"),
-            ["variants: chains 10,000", "variants: terrain 10,000"]
-        );
-        assert_eq!(
-            plan("--suites frames,variants --scenes tiles --variants chains --sizes 50"),
-            ["frames: tiles 50", "variants: chains 50"]
-        );
-        let variants = |flags| {
-            plan(flags)
-                .iter()
-                .filter(|job| job.starts_with("variants"))
-                .count()
-        };
-        let all = Variant::value_variants().len();
-        let flags = [
-            "",
-            "--suites variants --sizes 50",
-            "--sizes 50",
-            "--scenes tiles",
-        ];
-        assert_eq!(flags.map(variants), [all, all, 0, 0]);
-    }
-
-    #[test]
-    fn a_choice_that_leaves_nothing_is_refused() {
-        let refusal = options("--suites nearest --scenes bounce").validate();
-        assert!(refusal.unwrap_err().contains("nothing to run"));
-    }
-
-    #[test]
-    fn hopeless_contenders_run_only_on_request() {
-        let case = Case::new(SceneKind::Bounce, 100_000);
-        assert!(!options("").enters(Contender::DoubleLoop, case));
-        assert!(options("--slow").enters(Contender::DoubleLoop, case));
-    }
-}
+pub mod tests;
