@@ -5,10 +5,13 @@ use bevy::ecs::{
     entity::{Entity, EntityMapper, MapEntities},
     reflect::ReflectComponent,
 };
+use bevy::log::warn_once;
+use bevy::math::Vec2;
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 #[cfg(feature = "serialize")]
 use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 
+use crate::geometry::world_shape::is_in_range;
 use crate::stamp::Stamp;
 
 /// Marks a collider as scenery. Two static colliders never hit each other.
@@ -70,14 +73,34 @@ impl MapEntities for HitOwner {
     }
 }
 
+/// Makes a collider hit each [owner](HitOwner) once, until [`restart`](crate::Collider::restart):
+/// one hit for a swing of a sword, or for each enemy that a shot pierces.
+///
+/// Its earliest hit on an owner starts and ends as usual. Later ones, on any collider of that
+/// owner, are neither in [`Hits`](crate::Hits) nor in events. What the others are told of it does
+/// not change.
+///
+/// `Hits` holds whom it has hit, so that rolls back. It forgets an owner that is despawned.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+#[non_exhaustive]
+pub struct HitOnce {}
+
 /// Makes a fast collider hit what it passed through since the last pass, too.
 ///
-/// Its present shape is swept along a straight line from where it was. Two swept colliders use
-/// their relative motion; any other collider counts as standing still where it is now. The hit has
-/// an [`Impact`](crate::Impact).
+/// Its present shape is swept along a straight line from where it was, or along an arc if it is
+/// [`turning`](Self::turning). Two swept colliders use their relative motion; any other collider
+/// counts as standing still where it is now. The hit has an [`Impact`](crate::Impact).
 ///
 /// There is no sweep on the first pass after spawning, enabling,
-/// [`restart`](crate::Collider::restart) or [`teleport`](Self::teleport).
+/// [`restart`](crate::Collider::restart) or [`teleport`](Self::teleport), unless it is told
+/// where it is [`starting_from`](Self::starting_from).
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 #[type_path = "bevy_hitbox"]
@@ -87,19 +110,86 @@ impl MapEntities for HitOwner {
     reflect(Serialize, Deserialize)
 )]
 pub struct Swept {
+    #[reflect(default)]
+    #[cfg_attr(feature = "serialize", serde(default))]
+    turning: bool,
     #[reflect(ignore)]
     #[cfg_attr(feature = "serialize", serde(skip))]
-    teleport: Stamp,
+    request: Request,
+}
+
+/// A request that the next sweep not start where the last one ended.
+#[derive(Clone, Copy, Debug)]
+struct Request {
+    stamp: Stamp,
+    /// Where it is to start. NaN stands for nowhere, in less room than an `Option` would.
+    start: Vec2,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self {
+            stamp: Stamp::default(),
+            start: Vec2::NAN,
+        }
+    }
 }
 
 impl Swept {
-    /// Skips the next pass's sweep, as when a bullet wraps round the screen.
-    pub fn teleport(&mut self) {
-        self.teleport = Stamp::fresh();
+    /// Sweeps the collider's turn too, the shorter way round, as a sword needs.
+    ///
+    /// It turns about the entity's origin, which moves in a line. So put the entity at the pivot, and
+    /// give the shape an [offset](crate::Collider::with_offset). The
+    /// [manual](crate::manual::hits#swings) has an example, and the tolerance.
+    #[must_use]
+    pub fn turning() -> Self {
+        Self {
+            turning: true,
+            ..Self::default()
+        }
     }
 
+    /// Whether it sweeps the [turn](Self::turning) too.
     #[inline]
-    pub(crate) fn teleport_stamp(&self) -> Stamp {
-        self.teleport
+    #[must_use]
+    pub fn is_turning(&self) -> bool {
+        self.turning
+    }
+
+    /// Makes the next pass sweep in a line from where the entity's origin was at `start`, in world
+    /// space: for a shot that moves before a pass has seen it at the muzzle.
+    ///
+    /// It holds even with a [`restart`](crate::Collider::restart). Each entity follows the request
+    /// once, and it is never stored. A `start` that is NaN or out of range gives a warning, and no
+    /// sweep.
+    #[must_use]
+    pub fn starting_from(mut self, start: Vec2) -> Self {
+        self.teleport();
+        if is_in_range(start) {
+            self.request.start = start;
+        } else {
+            warn_once!("`Swept::starting_from({start})` sweeps nothing: no collider can be there");
+        }
+        self
+    }
+
+    /// Skips the next pass's sweep, as when a bullet wraps round the screen.
+    pub fn teleport(&mut self) {
+        self.request = Request {
+            stamp: Stamp::fresh(),
+            ..Request::default()
+        };
+    }
+
+    /// That of the last call of [`teleport`](Self::teleport) or [`starting_from`](Self::starting_from).
+    #[inline]
+    pub(crate) fn request_stamp(&self) -> Stamp {
+        self.request.stamp
+    }
+
+    /// Where the last request said to start, even if a pass has long followed it.
+    #[inline]
+    pub(crate) fn requested_start(&self) -> Option<Vec2> {
+        Some(self.request.start).filter(|start| !start.x.is_nan())
     }
 }

@@ -51,7 +51,7 @@ impl Plugin for CollisionDebugPlugin {
 #[type_path = "bevy_hitbox"]
 #[non_exhaustive]
 pub struct CollisionDebug {
-    /// The outline of each collider, and the path of each sweep.
+    /// The outline of each collider, and the path of each sweep. That of a turn is its outer end's arc.
     pub colliders: bool,
     /// The outlines of colliders that hit, a line between them, and the normal at an impact.
     pub hits: bool,
@@ -148,8 +148,15 @@ impl Painter<'_, '_, '_> {
             },
         );
         let motion = self.proxies.motion(id);
-        if let Some(shape) = self.proxies.shape(id).filter(|_| motion != Vec2::ZERO) {
-            self.line(shape.center() - motion, shape.center(), PATH);
+        match (self.proxies.shape(id), motion.turn) {
+            (Some(shape), Some(turn)) => {
+                let points = turn.arc(&shape, motion.travel).inspect(|_| self.lines += 1);
+                self.gizmos.linestrip_2d(points, PATH);
+            }
+            (Some(shape), None) if !motion.is_still() => {
+                self.line(shape.center() - motion.travel, shape.center(), PATH);
+            }
+            _ => {}
         }
     }
 

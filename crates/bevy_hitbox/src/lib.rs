@@ -5,6 +5,7 @@
 extern crate bevy_0_20 as bevy;
 
 mod approx_length;
+mod bits;
 mod compat;
 mod components;
 #[cfg(feature = "debug")]
@@ -17,6 +18,7 @@ mod layers;
 mod linear_quadtree;
 pub mod manual;
 mod one_way;
+mod order;
 mod pass;
 mod plugin;
 mod pose;
@@ -28,7 +30,7 @@ mod stamp;
 mod stats;
 
 pub use approx_length::approx_length;
-pub use components::{HitOwner, StaticCollider, Swept};
+pub use components::{HitOnce, HitOwner, StaticCollider, Swept};
 #[cfg(feature = "debug")]
 pub use debug::{CollisionDebug, CollisionDebugPlugin};
 pub use diagnostics::CollisionDiagnosticsPlugin;
@@ -38,6 +40,7 @@ pub use history::Hits;
 pub use layers::HitLayers;
 pub use linear_quadtree::{LinearQuadtree, QuadtreeCell};
 pub use one_way::OneWayCollider;
+pub use order::HitOrder;
 pub use pass::refresh::refresh_spatial_query;
 pub use plugin::{CollisionPlugin, CollisionSystems};
 pub use pose::Pose;
@@ -56,10 +59,11 @@ pub mod prelude {
     pub use crate::{
         BroadPhase, CastHit, Collider, ColliderShape, CollisionDiagnosticsPlugin, CollisionPlugin,
         CollisionSettings, CollisionStats, CollisionSystems, Contact, DistanceTo, EndReason, Hit,
-        HitCompound, HitEnded, HitLayers, HitOwner, HitPolygon, HitStarted, HitTile, HitTileMap,
-        Hits, Impact, InstructionSet, LinearQuadtree, Neighbor, OneWayCollider, Pose, QuadtreeCell,
-        QuadtreeLevel, ShapeError, SlideResult, SlideSettings, SpatialFilter, SpatialQuery,
-        SpatialResults, StaticCollider, Swept, approx_length, refresh_spatial_query,
+        HitCompound, HitEnded, HitLayers, HitOnce, HitOrder, HitOwner, HitPolygon, HitStarted,
+        HitTile, HitTileMap, Hits, Impact, InstructionSet, LinearQuadtree, Neighbor,
+        OneWayCollider, Pose, QuadtreeCell, QuadtreeLevel, ShapeError, SlideResult, SlideSettings,
+        SpatialFilter, SpatialQuery, SpatialResults, StaticCollider, Swept, approx_length,
+        refresh_spatial_query,
     };
     #[cfg(feature = "debug")]
     #[doc(no_inline)]

@@ -6,13 +6,14 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::transform::TransformSystems;
 
-use crate::components::{HitOwner, StaticCollider, Swept};
+use crate::components::{HitOnce, HitOwner, StaticCollider, Swept};
 use crate::events::{HitEnded, HitStarted};
 use crate::history::Hits;
 use crate::layers::HitLayers;
 use crate::linear_quadtree::LinearQuadtree;
 use crate::one_way::OneWayCollider;
-use crate::pass::{broad_phase, changes, detect, notify, pose::Poser};
+use crate::order::HitOrder;
+use crate::pass::{broad_phase, detect, notify, outbox, pose::Poser};
 use crate::settings::CollisionSettings;
 use crate::shape::collider::Collider;
 use crate::stats::CollisionStats;
@@ -63,6 +64,8 @@ impl Plugin for CollisionPlugin {
         Poser::init(app.world_mut());
         app.register_type::<Collider>()
             .register_type::<HitLayers>()
+            .register_type::<HitOnce>()
+            .register_type::<HitOrder>()
             .register_type::<HitOwner>()
             .register_type::<OneWayCollider>()
             .register_type::<StaticCollider>()
@@ -74,7 +77,7 @@ impl Plugin for CollisionPlugin {
             .init_resource::<LinearQuadtree>()
             .init_resource::<Hits>()
             .init_resource::<broad_phase::Search>()
-            .init_resource::<changes::Outbox>()
+            .init_resource::<outbox::Outbox>()
             .add_message::<HitStarted>()
             .add_message::<HitEnded>()
             // Whatever an observer spawns or moves is then drawn in the right place at once.

@@ -39,6 +39,10 @@ pub struct CollisionSettings {
     pub parallel: bool,
     /// The vector instructions to use.
     pub instruction_set: InstructionSet,
+    /// Whether a pass writes [`HitStarted`](crate::HitStarted) and [`HitEnded`](crate::HitEnded)
+    /// messages. The default is `true`. Without them, observers still run, and
+    /// [`Hits::started`](crate::Hits::started) and [`ended`](crate::Hits::ended) have the events.
+    pub write_messages: bool,
 }
 
 impl Default for CollisionSettings {
@@ -50,6 +54,7 @@ impl Default for CollisionSettings {
             max_hits: 1 << 23,
             parallel: true,
             instruction_set: InstructionSet::default(),
+            write_messages: true,
         }
     }
 }

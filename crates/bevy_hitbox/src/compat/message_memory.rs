@@ -26,6 +26,19 @@ impl MessageMemory {
             self.0 = messages.len();
         }
     }
+
+    /// For buffers that get no more messages: frees them once the last has been dropped.
+    pub(crate) fn give_all_back<M: Message + Clone>(&mut self, messages: &mut Messages<M>)
+    where
+        Messages<M>: Struct,
+    {
+        if self.0 > 0
+            && messages.is_empty()
+            && let Some(copy) = compact_copy(messages)
+        {
+            (*messages, self.0) = (copy, 0);
+        }
+    }
 }
 
 /// The same messages with the same ids and ages, so that no reader can tell.

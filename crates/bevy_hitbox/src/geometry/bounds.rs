@@ -49,7 +49,7 @@ impl WorldShape<'_> {
     }
 
     #[inline(always)]
-    fn enclosing_box(&self) -> RoundedBox {
+    pub(super) fn enclosing_box(&self) -> RoundedBox {
         let (core, radius) = match *self {
             Self::RoundedBox(rounded_box) => return rounded_box,
             Self::Oval { frame, .. } => (frame, 0.0),
@@ -161,7 +161,7 @@ fn bounds_by_support(frame: Frame, margin: DVec2, reach: impl Fn(DVec2) -> f64) 
 /// The swept box is a sum of three segments and a disc. The spine runs along the segment whose box
 /// is largest, and the rest widen it.
 #[inline]
-fn find_spine(core: Frame, radius: f32, motion: Vec2) -> Option<Spine> {
+pub(super) fn find_spine(core: Frame, radius: f32, motion: Vec2) -> Option<Spine> {
     let [mut main, mut second, mut third] = [core.axes[0], core.axes[1], motion / 2.0];
     let center = core.origin - third;
     for other in [&mut second, &mut third] {

@@ -151,6 +151,13 @@ impl Approximation {
         // A sweep with no width hits what it misses by a rounding error.
         *slack += motion.abs().element_sum() + 2.0 * rounding_of(Vec2::new(*x, *y));
     }
+
+    /// Makes it hold for a shape that has been anywhere within `distance` of where it is.
+    #[inline(always)]
+    pub(crate) fn stray(&mut self, distance: f32) {
+        let [.., slack] = &mut self.0;
+        *slack += distance;
+    }
 }
 
 #[inline(always)]

@@ -1,5 +1,9 @@
 //! All that one pass leaves for the next.
 
+pub(crate) mod changes;
+mod mapping;
+pub(crate) mod sorted;
+pub(crate) mod strikes;
 pub(crate) mod sweep_start;
 pub(crate) mod table;
 
@@ -9,9 +13,10 @@ use std::sync::Arc;
 use bevy::ecs::entity::{Entity, EntityMapper, MapEntities};
 use bevy::ecs::resource::Resource;
 
-use crate::events::Hit;
+use crate::events::{Hit, HitEnded, HitStarted};
+use changes::Changes;
 use sweep_start::SweepStarts;
-use table::{RankPair, SweptHit, Table};
+use table::{RankPair, SweptHit};
 
 /// Everything that hits as of the last pass. It is updated in
 /// [`CollisionSystems::Detect`](crate::CollisionSystems::Detect).
@@ -23,7 +28,7 @@ use table::{RankPair, SweptHit, Table};
 /// [rolls the events back](crate::manual::rollback). A clone shares its memory and takes no time.
 #[derive(Resource, Clone, Default)]
 pub struct Hits {
-    pub(crate) table: Arc<Table>,
+    pub(crate) changes: Changes,
     pub(crate) sweep_starts: SweepStarts,
 }
 
@@ -31,41 +36,41 @@ impl Hits {
     /// How many hits there are, counting each direction.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.table.pairs.len()
+        self.changes.current.pairs.len()
     }
 
     /// Whether nothing hits.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.table.pairs.is_empty()
+        self.changes.current.pairs.is_empty()
     }
 
-    /// Every hit in each direction, ordered by the index of `entity` and then of `other`.
+    /// Every hit in each direction, in the [order](crate::manual::hits#order) of `entity` and then
+    /// of `other`.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Hit> {
-        self.table.hits().map(|(_, hit)| hit)
+        self.changes.current.hits().map(|(_, hit)| hit)
     }
 
-    /// Every pair once. Of two colliders that detect each other, `entity` has the lower index.
+    /// Every pair once. Of two colliders that are told of each other, `entity` is the first in order.
     pub fn pairs(&self) -> impl Iterator<Item = Hit> {
-        let is_first = |pair: RankPair| pair < pair.reversed() || !self.table.is_mutual(pair);
-        self.table
+        let table = &*self.changes.current;
+        let is_first = |pair: RankPair| pair < pair.reversed() || !table.is_mutual(pair);
+        table
             .hits()
             .filter_map(move |(pair, hit)| is_first(pair).then_some(hit))
     }
 
     /// The hits that `entity` is told of: those with an [`impact`](Hit::impact) earliest first,
-    /// and then the rest by the index of `other`.
+    /// and then the rest in the order of `other`.
     pub fn of(&self, entity: Entity) -> impl Iterator<Item = Hit> {
-        self.table
-            .rank_of(entity)
-            .into_iter()
-            .flat_map(|rank| self.table.hits_of(rank))
+        let table = &*self.changes.current;
+        (table.rank_of(entity).into_iter()).flat_map(|rank| table.hits_of(rank))
     }
 
     /// The hit in which `entity` is told of `other`, if there is one.
     #[must_use]
     pub fn get(&self, entity: Entity, other: Entity) -> Option<Hit> {
-        let table = &*self.table;
+        let table = &*self.changes.current;
         let pair = RankPair::new(table.rank_of(entity)?, table.rank_of(other)?);
         table.pairs.binary_search(&pair).ok()?;
         Some(table.hit(pair, SweptHit::find(&table.swept, pair)))
@@ -76,15 +81,26 @@ impl Hits {
     pub fn contains(&self, entity: Entity, other: Entity) -> bool {
         self.get(entity, other).is_some()
     }
+
+    /// The hits that started in the last pass, in the order of its messages: those with an
+    /// [`impact`](HitStarted::impact) earliest first, and then the rest.
+    ///
+    /// Unlike a message, they are gone with the next pass, so read them in the pass's schedule.
+    pub fn started(&self) -> impl Iterator<Item = HitStarted> {
+        self.changes.starts()
+    }
+
+    /// The hits that ended in the last pass, in the order of its messages. Handle them before those
+    /// that [`started`](Self::started): a restart ends a hit and starts it again.
+    pub fn ended(&self) -> impl Iterator<Item = HitEnded> {
+        self.changes.ends().flatten()
+    }
 }
 
 impl MapEntities for Hits {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        self.table = Arc::new(self.table.mapped(|entity| mapper.get_mapped(entity)));
-        let mut starts = self.sweep_starts.to_vec();
-        starts.retain(|start| start.entity != Entity::PLACEHOLDER);
-        (starts.iter_mut()).for_each(|start| start.entity = mapper.get_mapped(start.entity));
-        self.sweep_starts = Arc::new(starts);
+        self.changes = self.changes.mapped(mapper);
+        self.sweep_starts = Arc::new(self.sweep_starts.mapped(mapper));
     }
 }
 

@@ -5,12 +5,14 @@ use core::ops::Range;
 use bevy::ecs::entity::Entity;
 use hitbox_broadphase::Buffer;
 
+use super::strikes::Strike;
 use crate::events::Hit;
 use crate::geometry::sweep::Impact;
 use crate::layers::HitLayers;
+use crate::order::{HitOrder, Order};
 use crate::stamp::Stamp;
 
-/// The order of entities in hits and events. Bevy's own puts the generation first.
+/// Sorts entities by index. Bevy's own order puts the generation first.
 #[inline]
 pub(crate) fn entity_order(entity: Entity) -> u64 {
     u64::from(entity.index_u32()) << 32 | u64::from(entity.generation().to_bits())
@@ -77,6 +79,8 @@ pub(crate) struct Member {
     pub restart: Stamp,
     pub is_static: bool,
 }
+
+const _: () = assert!(size_of::<Member>() == 32);
 
 impl Member {
     /// Whether it is told of `other` if they overlap.
@@ -153,14 +157,22 @@ impl Default for SweptHit {
 /// What one pass found.
 #[derive(Clone, Default)]
 pub(crate) struct Table {
-    /// By rank, which is [`entity_order`].
+    /// By rank, which is their [`Order`].
     pub members: Vec<Member>,
+    /// By rank. The members that have a key come first, and it covers only those.
+    pub keys: Vec<HitOrder>,
+    /// The ranks in [`entity_order`]. With no keys they are in that order, and it may be empty.
+    pub by_entity: Vec<Rank>,
     /// Sorted.
     pub pairs: Vec<RankPair>,
     /// Those of the pairs that have an impact, in the same order.
     pub swept: Vec<SweptHit>,
     /// Beside each member's run of `swept`: the offsets within that run, earliest first.
     pub timeline: Vec<u32>,
+    /// Sorted. They outlast the hits, so they may name entities that are no members.
+    pub strikes: Vec<Strike>,
+    /// Whether the strikes have kept a hit out of `pairs`.
+    pub hides_hits: bool,
 }
 
 impl Table {
@@ -173,8 +185,21 @@ impl Table {
 
     pub fn rank_of(&self, entity: Entity) -> Option<Rank> {
         let order = entity_order(entity);
-        let found = (self.members).binary_search_by_key(&order, |it| entity_order(it.entity));
-        found.ok().map(|rank| Rank(rank as u32))
+        let order_of = |member: &Member| entity_order(member.entity);
+        if self.keys.is_empty() {
+            let found = self.members.binary_search_by_key(&order, order_of);
+            return found.ok().map(|rank| Rank(rank as u32));
+        }
+        let found =
+            (self.by_entity).binary_search_by_key(&order, |it| order_of(&self.members[it.index()]));
+        found.ok().map(|place| self.by_entity[place])
+    }
+
+    /// That of the member at a position.
+    #[inline(always)]
+    pub fn order(&self, position: usize) -> Order {
+        let key = self.keys.get(position).copied();
+        Order::new(key, self.members[position].entity)
     }
 
     /// The member who is told, and the one that it is told of.
@@ -191,6 +216,7 @@ impl Table {
     pub fn is_mutual(&self, pair: RankPair) -> bool {
         let [member, other] = self.members_of(pair);
         other.layers.is_told_of(member.layers)
+            && (!self.hides_hits || self.pairs.binary_search(&pair.reversed()).is_ok())
     }
 
     #[inline(always)]
@@ -214,54 +240,23 @@ impl Table {
         })
     }
 
+    /// Where the hits of one member are, in `pairs` and in `swept`.
+    pub fn runs_of(&self, rank: Rank) -> (Range<usize>, Range<usize>) {
+        (
+            run_of(&self.pairs, rank, |&pair| pair),
+            run_of(&self.swept, rank, |hit| hit.pair),
+        )
+    }
+
     /// The hits of one member, earliest first.
     pub fn hits_of(&self, rank: Rank) -> impl Iterator<Item = Hit> {
-        let run = run_of(&self.swept, rank, |hit| hit.pair);
+        let (pairs, run) = self.runs_of(rank);
         let (swept, timeline) = (&self.swept[run.clone()], &self.timeline[run]);
         let timed = timeline.iter().map(move |&offset| swept[offset as usize]);
-        let pairs = self.pairs[run_of(&self.pairs, rank, |&pair| pair)].iter();
+        let pairs = self.pairs[pairs].iter();
         let untimed = pairs.filter(|&&pair| SweptHit::find(swept, pair).is_none());
         (timed.map(|hit| self.hit(hit.pair, Some(hit.impact))))
             .chain(untimed.map(|&pair| self.hit(pair, None)))
-    }
-
-    /// The same hits between other entities. Entities that are mapped to one become one.
-    pub fn mapped(&self, mut map: impl FnMut(Entity) -> Entity) -> Self {
-        let map_member = |member: &Member| Member {
-            entity: map(member.entity),
-            owner: map(member.owner),
-            ..*member
-        };
-        let members: Vec<_> = self.members.iter().map(map_member).collect();
-        let mut table = Self::default();
-        table.members.clone_from(&members);
-        (table.members).sort_by_key(|member| entity_order(member.entity));
-        table.members.dedup_by_key(|member| member.entity);
-
-        let ranks: Vec<_> = members
-            .iter()
-            .filter_map(|it| table.rank_of(it.entity))
-            .collect();
-        let rerank =
-            |pair: RankPair| Some(pair.reranked(&ranks)).filter(|it| it.entity() != it.other());
-        table
-            .pairs
-            .extend(self.pairs.iter().filter_map(|&pair| rerank(pair)));
-        table.pairs.sort_unstable();
-        table.pairs.dedup();
-
-        let rerank_hit = |hit: &SweptHit| {
-            Some(SweptHit {
-                pair: rerank(hit.pair)?,
-                ..*hit
-            })
-        };
-        table.swept.extend(self.swept.iter().filter_map(rerank_hit));
-        table.swept.sort_by_key(|hit| hit.pair);
-        table.swept.dedup_by_key(|hit| hit.pair);
-        table.timeline.resize(table.swept.len(), 0);
-        SweptHit::order_by_time(&table.swept, &mut table.timeline);
-        table
     }
 }
 

@@ -7,12 +7,13 @@ use bevy::ecs::prelude::*;
 use bevy::platform::time::Instant;
 
 use super::broad_phase::Search;
-use super::changes::{Changes, Outbox};
 use super::diff::{Diff, Step, lineage::Presence};
 use super::narrow_phase::{NarrowPhase, budget::Budget};
+use super::outbox::Outbox;
 use super::overlaps::Overlaps;
 use super::threads;
 use super::warnings::{self, Throttle};
+use crate::history::changes::{Changes, Marks};
 use crate::history::{Hits, overwrite};
 use crate::linear_quadtree::LinearQuadtree;
 use crate::proxies::numbering::Numbering;
@@ -25,6 +26,8 @@ pub(crate) struct Scratch {
     /// By thread.
     found: Vec<Overlaps>,
     diff: Diff,
+    /// The marks over several passes whose events were not sent.
+    backlog: Option<Arc<Marks>>,
     throttle: Throttle,
 }
 
@@ -43,6 +46,7 @@ pub(crate) fn detect(
         Scratch {
             found,
             diff,
+            backlog,
             throttle,
         },
     ) = (&*tree, &mut *scratch);
@@ -62,41 +66,50 @@ pub(crate) fn detect(
     search.pairs.run(&tree.index, executor, sinks);
 
     let searched = Instant::now();
-    let is_unsent = core::mem::replace(&mut outbox.is_due, true);
-    let changes = outbox.changes.get_or_insert_default();
-    // If the last events were never sent, this pass's replace them, from the same previous hits.
-    let is_behind = is_unsent && Arc::ptr_eq(&hits.table, &changes.current);
-    if !(is_behind && budget.is_spent()) {
-        let Changes {
-            previous,
-            current,
-            marks,
-        } = changes;
-        if !is_behind {
-            *current = core::mem::replace(previous, Arc::clone(&hits.table));
-        }
-        hits.table = Arc::clone(previous);
+    let unsent = outbox.unsent.take();
+    let last_sent = unsent
+        .filter(|unsent| Arc::ptr_eq(&unsent.current, &hits.changes.current))
+        .map(|unsent| unsent.previous);
+    let changes = &mut hits.changes;
+    core::mem::swap(&mut changes.previous, &mut changes.current);
+    let step = Step {
+        previous: &changes.previous,
+        marks: overwrite(&mut changes.marks),
+        tree,
+        presence: &presence,
+    };
+    let current = overwrite(&mut changes.current);
+    if budget.is_spent() {
+        diff.keep_survivors(step, current);
+    } else {
+        diff.run(step, current, found, executor);
+    }
+    // If the last events were never sent, the net changes since those before take their place.
+    let due = if let Some(last_sent) = last_sent {
         let step = Step {
-            previous,
-            current: overwrite(current),
-            marks,
+            previous: &last_sent,
+            marks: overwrite(backlog.get_or_insert_default()),
             tree,
             presence: &presence,
         };
-        if budget.is_spent() {
-            diff.keep_survivors(step);
-        } else {
-            diff.run(step, found, executor);
+        diff.compare(step, &changes.current);
+        Changes {
+            previous: last_sent,
+            current: Arc::clone(&changes.current),
+            marks: backlog.clone().unwrap_or_default(),
         }
-        hits.table = Arc::clone(current);
-    }
+    } else {
+        *backlog = None;
+        changes.clone()
+    };
     hits.sweep_starts = Arc::clone(&search.sweep_starts);
 
     stats.pair_time = searched - start;
     stats.merge_time = searched.elapsed();
     stats.candidate_pairs = budget.pairs() + search.pairs.extra_pieces();
     stats.hits = hits.len();
-    (stats.started, stats.ended) = (changes.marks.start_count, changes.marks.end_count);
+    (stats.started, stats.ended) = (due.marks.start_count, due.marks.end_count);
+    outbox.unsent = Some(due);
     stats.overflowed = budget.is_spent();
     if stats.overflowed {
         warnings::overflow(throttle, &settings);

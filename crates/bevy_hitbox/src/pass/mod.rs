@@ -5,16 +5,15 @@
 //! | [`pose`] | proxies and boxes in world space, from components | [`broad_phase::rebuild`] |
 //! | [`broad_phase`] | a quadtree or a grid, which streams pairs of boxes | |
 //! | [`narrow_phase`] | [`overlaps`] in no order | [`detect::detect`] |
-//! | [`diff`] | the sorted `Hits`, and their [`changes`] | |
+//! | [`diff`] | the sorted `Hits`, and their changes in the [`outbox`] | |
 //! | [`notify`] | events | [`notify::notify`] |
 
-mod bits;
 pub(crate) mod broad_phase;
-pub(crate) mod changes;
 pub(crate) mod detect;
 mod diff;
 mod narrow_phase;
 pub(crate) mod notify;
+pub(crate) mod outbox;
 mod overlaps;
 pub(crate) mod pose;
 pub(crate) mod refresh;

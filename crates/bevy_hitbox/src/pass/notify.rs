@@ -5,10 +5,11 @@ use bevy::ecs::{event::EventKey, observer::CachedObservers, prelude::*, system::
 use bevy::platform::time::Instant;
 use hitbox_broadphase::Buffer;
 
-use super::changes::{Changes, Outbox};
+use super::outbox::Outbox;
 use super::threads;
 use crate::compat::message_memory::MessageMemory;
 use crate::events::{Hit, HitEnded, HitStarted};
+use crate::history::changes::Changes;
 use crate::history::table::{Rank, Table};
 use crate::settings::CollisionSettings;
 use crate::stats::CollisionStats;
@@ -29,20 +30,22 @@ pub(crate) fn notify(
     mut observed: Local<Vec<Rank>>,
 ) {
     let start = Instant::now();
-    let due =
-        |outbox: &mut Outbox| core::mem::take(&mut outbox.is_due).then(|| outbox.changes.take())?;
-    let Some(changes) = world.get_resource_mut().and_then(|mut it| due(&mut it)) else {
+    // They hold both tables, so the events stay whole whatever an observer does to `Hits`.
+    let outbox = world.get_resource_mut::<Outbox>();
+    let Some(changes) = outbox.and_then(|mut outbox| outbox.unsent.take()) else {
         return;
     };
     if let Ok((mut ends, mut starts, settings)) = queues.get_mut(world) {
-        write_messages(&changes, (&mut ends, &mut starts), &mut memories, &settings);
+        if settings.write_messages {
+            write_messages(&changes, (&mut ends, &mut starts), &mut memories, &settings);
+        } else {
+            memories[0].give_all_back(&mut ends);
+            memories[1].give_all_back(&mut starts);
+        }
     }
     trigger_observers(world, &changes, &mut observed);
 
     // An observer may have done anything to the world, even cleared it.
-    if let Some(mut outbox) = world.get_resource_mut::<Outbox>() {
-        outbox.changes = Some(changes);
-    }
     if let Some(mut stats) = world.get_resource_mut::<CollisionStats>() {
         stats.notify_time = start.elapsed();
     }
@@ -71,12 +74,7 @@ fn write_messages(
 /// Runs the observers of the ends, then of the starts, then of every hit.
 fn trigger_observers(world: &mut World, changes: &Changes, observed: &mut Vec<Rank>) {
     trigger_each(world, changes.ends().flatten());
-    trigger_each(
-        world,
-        changes
-            .timed_starts()
-            .chain(changes.untimed_starts().flatten()),
-    );
+    trigger_each(world, changes.starts());
     let table = &changes.current;
     list_observed_members(world, table, observed);
     trigger_each(world, observed.iter().flat_map(|&rank| table.hits_of(rank)));

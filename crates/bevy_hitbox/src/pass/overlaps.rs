@@ -2,7 +2,7 @@
 
 use hitbox_broadphase::{BoxId, Buffer};
 
-use super::bits::ones;
+use crate::bits::ones;
 use crate::geometry::sweep::Impact;
 use crate::proxies::numbering::{Numbering, ProxyNumber};
 

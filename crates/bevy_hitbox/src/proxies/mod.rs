@@ -13,7 +13,9 @@ use bevy::math::Vec2;
 use hitbox_broadphase::BoxId;
 
 use crate::geometry::packed::PackedShape;
+use crate::geometry::turn::{Motion, Turn};
 use crate::geometry::world_shape::WorldShape;
+use crate::order::{HitOrder, Order};
 use crate::shape::flaw::Flaw;
 use crate::stamp::Stamp;
 use directory::Directory;
@@ -28,8 +30,12 @@ pub(crate) struct ProxySet {
     pub shapes: Vec<PackedShape>,
     pub restarts: Vec<Stamp>,
     pub owners: PartialColumn<Entity>,
+    /// It covers all that have a key, and whatever lies between them.
+    pub keys: PartialColumn<Option<HitOrder>>,
     /// How far each swept collider has come since the last pass.
     pub motions: PartialColumn<Vec2>,
+    /// It covers all that have turned since, and whatever lies between them.
+    pub turns: PartialColumn<Option<Turn>>,
     /// The slot and the +Y side of each one-way collider, in order.
     pub one_ways: Vec<(usize, Vec2)>,
     pub cache: ShapeCache,
@@ -37,6 +43,13 @@ pub(crate) struct ProxySet {
     pub skipped: Vec<Skipped>,
     /// How many slots hold a placeholder.
     pub vacancies: usize,
+}
+
+impl ProxySet {
+    #[inline(always)]
+    pub fn key(&self, slot: usize) -> Option<HitOrder> {
+        *self.keys.get(slot)?
+    }
 }
 
 /// A collider that the pass leaves out.
@@ -76,6 +89,44 @@ impl Proxies {
         self.set_of(id).entities[id.slot()]
     }
 
+    /// Whether any collider may have a [`HitOrder`].
+    #[inline(always)]
+    pub fn has_keys(&self) -> bool {
+        self.sets.iter().fold(0, |len, set| len | set.keys.len()) > 0
+    }
+
+    #[inline(always)]
+    pub fn order(&self, id: BoxId) -> Order {
+        Order::new(self.set_of(id).key(id.slot()), self.entity(id))
+    }
+
+    /// That of any entity. One that the pass has not seen has no key.
+    #[inline]
+    pub fn order_of(&self, entity: Entity) -> Order {
+        let id = self.has_keys().then(|| self.find(entity)).flatten();
+        id.map_or(Order::new(None, entity), |id| self.order(id))
+    }
+
+    /// Whether `a` comes before `b` in the order of events.
+    #[inline(always)]
+    pub fn precedes(&self, a: BoxId, b: BoxId) -> bool {
+        if self.has_keys() {
+            self.order(a) < self.order(b)
+        } else {
+            self.entity(a).index_u32() < self.entity(b).index_u32()
+        }
+    }
+
+    #[inline(always)]
+    pub fn restart(&self, id: BoxId) -> Stamp {
+        self.set_of(id).restarts[id.slot()]
+    }
+
+    #[inline]
+    pub fn owner(&self, id: BoxId) -> Entity {
+        (self.set_of(id).owners.get(id.slot()).copied()).unwrap_or_else(|| self.entity(id))
+    }
+
     #[inline(always)]
     pub fn have_one_owner(&self, [a, b]: [BoxId; 2]) -> bool {
         match [a, b].map(|id| self.set_of(id).owners.get(id.slot()).copied()) {
@@ -87,8 +138,16 @@ impl Proxies {
     }
 
     #[inline(always)]
-    pub fn motion(&self, id: BoxId) -> Vec2 {
-        (self.set_of(id).motions.get(id.slot()).copied()).unwrap_or_default()
+    pub fn motion(&self, id: BoxId) -> Motion {
+        Motion {
+            travel: (self.set_of(id).motions.get(id.slot()).copied()).unwrap_or_default(),
+            turn: self.turn(id),
+        }
+    }
+
+    #[inline(always)]
+    pub fn turn(&self, id: BoxId) -> Option<Turn> {
+        *self.set_of(id).turns.get(id.slot())?
     }
 
     /// The side from which a mover meets it, if it is one-way.

@@ -37,6 +37,17 @@ impl<T: Copy> PartialColumn<T> {
     }
 }
 
+impl<T: Copy> PartialColumn<Option<T>> {
+    /// Makes it hold these values, which come with their slots, in any order.
+    pub fn refill(&mut self, values: impl Iterator<Item = (usize, T)> + Clone) {
+        let slots = values.clone().map(|(slot, _)| slot..slot + 1);
+        let span = slots.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+        self.values.clear();
+        self.refit(span.unwrap_or_default(), None);
+        values.for_each(|(slot, value)| self.values[slot - self.first_slot] = Some(value));
+    }
+}
+
 impl<T> Default for PartialColumn<T> {
     fn default() -> Self {
         Self {

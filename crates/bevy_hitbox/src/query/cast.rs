@@ -20,6 +20,7 @@ use crate::geometry::window::Path;
 use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;
+use crate::proxies::Proxies;
 use crate::shape::collider::Collider;
 
 /// Where a ray or a cast shape meets a collider.
@@ -85,11 +86,11 @@ impl Way {
 
     /// Nearest first, and then the more glancing. A ray meets a corner head-on, so at a seam the
     /// wall's face comes before the corner of the next tile.
-    fn order(&self, a: &CastHit, b: &CastHit) -> Ordering {
+    fn order(&self, proxies: &Proxies, a: &CastHit, b: &CastHit) -> Ordering {
         let head_on = |hit: &CastHit| hit.normal.as_dvec2().dot(self.direction).abs();
         (a.distance.total_cmp(&b.distance))
             .then_with(|| head_on(a).total_cmp(&head_on(b)))
-            .then_with(|| a.entity.index_u32().cmp(&b.entity.index_u32()))
+            .then_with(|| proxies.order_of(a.entity).cmp(&proxies.order_of(b.entity)))
     }
 }
 
@@ -135,7 +136,7 @@ impl SpatialQuery<'_, '_> {
                 )
             },
         );
-        hits.sort_unstable_by(|a, b| way.order(a, b));
+        hits.sort_unstable_by(|a, b| way.order(&self.tree.proxies, a, b));
         SpatialResults::new(hits)
     }
 
@@ -232,10 +233,11 @@ impl SpatialQuery<'_, '_> {
         let (mut first, mut reach) = (None::<(CastHit, T)>, way.cast.max_distance);
         self.tree.index.cast(way.cast, filter.mask, |id| {
             if let Some((entity, other)) = self.collider(id)
-                && self.admits(entity, filter)
+                && self.admits(id, filter)
                 && let Some((surface, more)) = meet(&other, reach.next_up())
                 && let Some(hit) = way.reach(entity, surface)
-                && (first.as_ref()).is_none_or(|(first, _)| way.order(&hit, first).is_lt())
+                && (first.as_ref())
+                    .is_none_or(|(first, _)| way.order(&self.tree.proxies, &hit, first).is_lt())
             {
                 (first, reach) = (Some((hit, more)), hit.distance);
             }

@@ -13,6 +13,7 @@ use bevy::ecs::entity::Entity;
 pub struct SpatialFilter<'a> {
     pub(super) mask: u32,
     pub(super) excluded: &'a [Entity],
+    pub(super) excluded_owner: Option<Entity>,
     pub(super) predicate: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
 }
 
@@ -24,6 +25,7 @@ impl<'a> SpatialFilter<'a> {
         Self {
             mask,
             excluded: &[],
+            excluded_owner: None,
             predicate: None,
         }
     }
@@ -33,6 +35,16 @@ impl<'a> SpatialFilter<'a> {
     #[inline]
     pub const fn excluding(self, excluded: &'a [Entity]) -> Self {
         Self { excluded, ..self }
+    }
+
+    /// Leaves out every collider whose [`HitOwner`](crate::HitOwner) was `owner` at the last pass, in
+    /// place of any given before. As in hits, a collider without one is its own owner.
+    #[inline]
+    pub const fn excluding_owner(self, owner: Entity) -> Self {
+        Self {
+            excluded_owner: Some(owner),
+            ..self
+        }
     }
 
     /// Allows only what `predicate` accepts, in place of any given before.
@@ -61,6 +73,7 @@ impl fmt::Debug for SpatialFilter<'_> {
             .debug_struct("SpatialFilter")
             .field("mask", &format_args!("{:#b}", self.mask))
             .field("excluded", &self.excluded)
+            .field("excluded_owner", &self.excluded_owner)
             .field("has_predicate", &self.predicate.is_some())
             .finish()
     }

@@ -40,10 +40,12 @@ pub struct SpatialQuery<'w, 's> {
 }
 
 impl SpatialQuery<'_, '_> {
-    /// Whether a query may return `entity`. The index has already seen to the layers.
+    /// Whether a query may return a collider. The index has already seen to the layers.
     #[inline]
-    fn admits(&self, entity: Entity, filter: SpatialFilter) -> bool {
+    fn admits(&self, id: BoxId, filter: SpatialFilter) -> bool {
+        let (proxies, entity) = (&self.tree.proxies, self.tree.proxies.entity(id));
         !filter.excluded.contains(&entity)
+            && (filter.excluded_owner).is_none_or(|owner| proxies.owner(id) != owner)
             && self.live.contains(entity)
             && filter.predicate.is_none_or(|predicate| predicate(entity))
     }
@@ -54,7 +56,7 @@ impl SpatialQuery<'_, '_> {
         Some((proxies.entity(id), proxies.shape(id)?))
     }
 
-    /// Refills `ids` with the colliders whose boxes a window may touch, in order of entity index.
+    /// Refills `ids` with the colliders whose boxes a window may touch, in the order of events.
     fn list_colliders(&self, window: &Window, filter: SpatialFilter, ids: &mut Vec<BoxId>) {
         let corner = |sign: f64| (window.center + window.half_size * sign).as_vec2();
         let start = Aabb {
@@ -75,8 +77,12 @@ impl SpatialQuery<'_, '_> {
             };
             self.visit_along(cast, filter, &mut |id| ids.push(id));
         }
-        ids.retain(|&id| self.admits(proxies.entity(id), filter));
-        ids.sort_unstable_by_key(|&id| proxies.entity(id).index_u32());
+        ids.retain(|&id| self.admits(id, filter));
+        if proxies.has_keys() {
+            ids.sort_unstable_by_key(|&id| proxies.order(id));
+        } else {
+            ids.sort_unstable_by_key(|&id| proxies.entity(id).index_u32());
+        }
     }
 
     /// The shape of an entity that is still there.
@@ -85,7 +91,7 @@ impl SpatialQuery<'_, '_> {
         shape.filter(|_| self.live.contains(entity))
     }
 
-    /// Puts each collider whose box `search` visits to `test` once, in order of entity index.
+    /// Puts each collider whose box `search` visits to `test` once, in the order of events.
     fn test_each<T>(
         &self,
         pool: &'static Pool<T>,
@@ -95,12 +101,16 @@ impl SpatialQuery<'_, '_> {
     ) -> Scratch<T> {
         let mut candidates = Scratch::from(&results::CANDIDATES);
         search(&mut |id| candidates.push((self.tree.proxies.entity(id).index_u32(), id)));
-        candidates.sort_unstable_by_key(|&(index, _)| index);
+        if self.tree.proxies.has_keys() {
+            candidates.sort_unstable_by_key(|&(_, id)| self.tree.proxies.order(id));
+        } else {
+            candidates.sort_unstable_by_key(|&(index, _)| index);
+        }
 
         let mut found = Scratch::from(pool);
         found.extend(candidates.iter().filter_map(|&(_, id)| {
             let (entity, shape) = self.collider(id)?;
-            test(entity, &shape).filter(|_| self.admits(entity, filter))
+            test(entity, &shape).filter(|_| self.admits(id, filter))
         }));
         found
     }

@@ -38,7 +38,7 @@ pub struct Neighbor {
 
 impl SpatialQuery<'_, '_> {
     /// The collider nearest to `point`, no farther than `range`, which may be infinite. Of two that
-    /// are equally near, it is the one with the lower entity index.
+    /// are equally near, it is the first in [order](crate::manual::hits#order).
     #[must_use]
     pub fn nearest(
         &self,
@@ -92,8 +92,14 @@ impl SpatialQuery<'_, '_> {
         };
         let (proxies, mut found) = (&self.tree.proxies, Scratch::from(&NEAR_BOXES));
         if is_in_range(point) {
-            let accept = |id| self.admits(proxies.entity(id), filter);
-            self.tree.index.nearest(&query, proxies, accept, &mut found);
+            let search = |query: NearestQuery, found: &mut Vec<_>| {
+                (self.tree.index).nearest(&query, proxies, |id| self.admits(id, filter), found);
+            };
+            if proxies.has_keys() && count > 0 {
+                search_with_keys(query, proxies, search, &mut found);
+            } else {
+                search(query, &mut found);
+            }
         }
         found
     }
@@ -107,6 +113,36 @@ impl SpatialQuery<'_, '_> {
             center: proxies.shape(found.id)?.center(),
         })
     }
+}
+
+/// The trees break ties by entity index, and a key does not fit in its place. So this finds all that
+/// tie for the last place, and sorts them itself.
+fn search_with_keys(
+    query: NearestQuery,
+    proxies: &Proxies,
+    search: impl Fn(NearestQuery, &mut Vec<hitbox_broadphase::Neighbor>),
+    found: &mut Vec<hitbox_broadphase::Neighbor>,
+) {
+    let count = query.count.saturating_add(1);
+    search(NearestQuery { count, ..query }, found);
+    if let Some([last, next]) = found.get(query.count - 1..)
+        && last.distance == next.distance
+    {
+        let (count, range) = (usize::MAX, last.distance);
+        found.clear();
+        search(
+            NearestQuery {
+                count,
+                range,
+                ..query
+            },
+            found,
+        );
+    }
+    for tied in found.chunk_by_mut(|a, b| a.distance == b.distance) {
+        tied.sort_unstable_by_key(|it| proxies.order(it.id));
+    }
+    found.truncate(query.count);
 }
 
 impl Shapes for Proxies {
@@ -125,7 +161,7 @@ impl Shapes for Proxies {
 
     fn distance(&self, id: BoxId, point: [f32; 2]) -> Option<f32> {
         let shape = self.shape(id)?;
-        let is_its_box = shape.as_upright().is_some() && self.motion(id) == Vec2::ZERO;
+        let is_its_box = shape.as_upright().is_some() && self.motion(id).is_still();
         (!is_its_box).then(|| shape.distance_to(point.into()))
     }
 }

@@ -14,7 +14,7 @@ use crate::pose::Pose;
 use crate::shape::collider::Collider;
 
 impl SpatialQuery<'_, '_> {
-    /// The colliders that have `point` inside them or on their border, in order of entity index.
+    /// The colliders that have `point` inside them or on their border, in [order](crate::manual::hits#order).
     pub fn at_point(&self, point: Vec2, filter: SpatialFilter) -> SpatialResults<Entity> {
         if !is_in_range(point) {
             return SpatialResults::none(&ENTITIES);
@@ -33,7 +33,7 @@ impl SpatialQuery<'_, '_> {
         SpatialResults::new(self.test_each(&ENTITIES, filter, search, test))
     }
 
-    /// The colliders that `shape` would hit at `pose`, in order of entity index. As in a pass,
+    /// The colliders that `shape` would hit at `pose`, in [order](crate::manual::hits#order). As in a pass,
     /// touching is not enough.
     pub fn overlapping(
         &self,
@@ -68,24 +68,26 @@ impl SpatialQuery<'_, '_> {
         SpatialResults::new(parts)
     }
 
-    /// How to push `shape`, at `pose`, out of each collider that it overlaps, in order of entity
-    /// index.
+    /// How to push `shape`, at `pose`, out of each collider that it overlaps, in
+    /// [order](crate::manual::hits#order).
     ///
-    /// The first [excluded](SpatialFilter::excluding) entity is taken to be the shape's own. Two
-    /// entities that ask this way get opposite normals, even when they stand on one spot.
+    /// The first [excluded](SpatialFilter::excluding) entity, or else the excluded owner, is taken to
+    /// be the shape's own. Two entities that ask this way get opposite normals, even when they stand
+    /// on one spot.
     pub fn contacts(
         &self,
         shape: &Collider,
         pose: impl Into<Pose>,
         filter: SpatialFilter,
     ) -> SpatialResults<(Entity, Contact)> {
-        let asker = filter.excluded.first().copied();
+        let asker = (filter.excluded.first().copied()).or(filter.excluded_owner);
         self.test_under(
             &CONTACTS,
             shape.world_shape(pose.into()),
             filter,
             |shape, entity, other| {
-                let contact = mutual_contact((asker.unwrap_or(entity), shape), (entity, other))?;
+                let contact =
+                    self.mutual_contact((asker.unwrap_or(entity), shape), (entity, other))?;
                 Some((entity, contact))
             },
         )
@@ -98,7 +100,7 @@ impl SpatialQuery<'_, '_> {
         if entity == other {
             return None;
         }
-        mutual_contact(
+        self.mutual_contact(
             (entity, &self.shape_of(entity)?),
             (other, &self.shape_of(other)?),
         )
@@ -129,17 +131,18 @@ impl SpatialQuery<'_, '_> {
         let test = |entity, other: &WorldShape| test(&shape, entity, other);
         SpatialResults::new(self.test_each(pool, filter, search, test))
     }
-}
 
-/// Works the contact out from the side of the lower index, so that both sides break a tie between
-/// equally short ways out alike.
-fn mutual_contact(
-    (entity, shape): (Entity, &WorldShape),
-    (other, other_shape): (Entity, &WorldShape),
-) -> Option<Contact> {
-    if entity.index_u32() <= other.index_u32() {
-        contact(shape, other_shape)
-    } else {
-        contact(other_shape, shape).map(Contact::flipped)
+    /// Works the contact out from the side of the first in order, so that both sides break a tie between
+    /// equally short ways out alike.
+    fn mutual_contact(
+        &self,
+        (entity, shape): (Entity, &WorldShape),
+        (other, other_shape): (Entity, &WorldShape),
+    ) -> Option<Contact> {
+        if self.tree.proxies.order_of(entity) <= self.tree.proxies.order_of(other) {
+            contact(shape, other_shape)
+        } else {
+            contact(other_shape, shape).map(Contact::flipped)
+        }
     }
 }

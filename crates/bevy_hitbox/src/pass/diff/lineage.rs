@@ -1,20 +1,39 @@
 //! What has become of the colliders that hit in the last pass, and so why their hits end.
 
-use bevy::ecs::prelude::*;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use bevy::ecs::{prelude::*, system::SystemParam};
 use hitbox_broadphase::{Buffer, Executor};
 
+use crate::bits::trues;
 use crate::compat::unfiltered::Unfiltered;
+use crate::components::HitOnce;
 use crate::events::EndReason;
 use crate::history::table::{Member, Rank, RankPair, Table};
 use crate::linear_quadtree::LinearQuadtree;
-use crate::pass::bits::trues;
 use crate::shape::collider::Collider;
 
 /// How many members a thread looks up at a time.
 pub(super) const MEMBERS_PER_TASK: usize = 4096;
 
-/// Tells why an entity is missing from the pass. It reads no component, so it blocks no system.
-pub(crate) type Presence<'w, 's> = Unfiltered<'w, 's, Has<Collider>>;
+pub(super) type HittingOnce<'w, 's> = Query<'w, 's, Entity, With<HitOnce>>;
+
+/// Tells what has become of an entity. It reads no component, so it blocks no system.
+#[derive(SystemParam)]
+pub(crate) struct Presence<'w, 's> {
+    all: Unfiltered<'w, 's, (Has<Collider>, Has<HitOnce>)>,
+    pub(super) hitting_once: HittingOnce<'w, 's>,
+}
+
+impl Presence<'_, '_> {
+    pub(super) fn exists(&self, entity: Entity) -> bool {
+        self.all.get(entity).is_ok()
+    }
+
+    pub(super) fn hits_once(&self, entity: Entity) -> bool {
+        self.all.get(entity).is_ok_and(|(_, hits_once)| hits_once)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
@@ -34,43 +53,79 @@ pub(super) struct Lineage {
 }
 
 impl Lineage {
-    /// Both lists of members are in the order of entities, so they are walked side by side.
+    /// Both lists of members are in order, so they are walked side by side. Returns whether that has
+    /// found all: a member whose key has changed is [missing](Self::look_up_the_missing).
     pub fn trace(
         &mut self,
-        old: &[Member],
-        new: &[Member],
+        old: &Table,
+        new: &Table,
         tree: &LinearQuadtree,
         presence: &Presence,
         executor: &dyn Executor,
+    ) -> bool {
+        let of_missing = |rank: usize| Status::of_missing(&old.members[rank], tree, presence);
+        if old.keys.is_empty() && new.keys.is_empty() {
+            let index = |table: &Table, rank: usize| table.members[rank].entity.index_u32();
+            self.walk([old, new], index, of_missing, executor);
+            return true;
+        }
+        let is_in_order = AtomicBool::new(true);
+        let of_missing = |rank: usize| {
+            let id = tree.proxies.find(old.members[rank].entity);
+            if id.is_some_and(|id| tree.proxies.order(id) != old.order(rank)) {
+                is_in_order.store(false, Relaxed);
+            }
+            of_missing(rank)
+        };
+        self.walk([old, new], Table::order, of_missing, executor);
+        is_in_order.into_inner()
+    }
+
+    /// Gives a new rank to the members that are in the `new` table, but not where they were sought.
+    pub fn look_up_the_missing(&mut self, old: &Table, new: &Table) {
+        let members = old.members.iter().zip(&self.statuses);
+        for ((member, status), new_rank) in members.zip(&mut self.new_ranks) {
+            if *new_rank == Rank::NONE && !matches!(status, Status::Gone(_)) {
+                *new_rank = new.rank_of(member.entity).unwrap_or(Rank::NONE);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn walk<K: Ord>(
+        &mut self,
+        [old, new]: [&Table; 2],
+        order: impl Fn(&Table, usize) -> K + Sync,
+        of_missing: impl Fn(usize) -> Status + Sync,
+        executor: &dyn Executor,
     ) {
-        self.statuses.refit(old.len(), Status::Unchanged);
-        self.new_ranks.refit(old.len(), Rank::NONE);
+        self.statuses.refit(old.members.len(), Status::Unchanged);
+        self.new_ranks.refit(old.members.len(), Rank::NONE);
         let outputs = (self.statuses.chunks_mut(MEMBERS_PER_TASK))
             .zip(self.new_ranks.chunks_mut(MEMBERS_PER_TASK));
-        executor.for_each(
-            old.chunks(MEMBERS_PER_TASK).zip(outputs),
-            |(old, (statuses, new_ranks))| {
-                let index = |member: &Member| member.entity.index_u32();
-                let mut rank = new.partition_point(|now| index(now) < index(&old[0]));
-                for ((member, status), new_rank) in old.iter().zip(statuses).zip(new_ranks) {
-                    while new.get(rank).is_some_and(|now| index(now) < index(member)) {
-                        rank += 1;
-                    }
-                    let now = new.get(rank).filter(|now| now.entity == member.entity);
-                    *status = match now {
-                        Some(now) => Status::between(member, now),
-                        None => Status::of_missing(member, tree, presence),
-                    };
-                    let goes_on = now.is_some() && !matches!(status, Status::Gone(_));
-                    *new_rank = if goes_on {
-                        Rank(rank as u32)
-                    } else {
-                        Rank::NONE
-                    };
-                    rank += usize::from(now.is_some());
+        executor.for_each(outputs.enumerate(), |(task, (statuses, new_ranks))| {
+            let (first, len) = (task * MEMBERS_PER_TASK, new.members.len());
+            let mut rank = partition_point(len, |rank| order(new, rank) < order(old, first));
+            for ((old_rank, status), new_rank) in (first..).zip(statuses).zip(new_ranks) {
+                let (member, sought) = (&old.members[old_rank], order(old, old_rank));
+                while rank < len && order(new, rank) < sought {
+                    rank += 1;
                 }
-            },
-        );
+                let now = (new.members.get(rank))
+                    .filter(|now| now.entity == member.entity && order(new, rank) == sought);
+                *status = match now {
+                    Some(now) => Status::between(member, now),
+                    None => of_missing(old_rank),
+                };
+                let goes_on = now.is_some() && !matches!(status, Status::Gone(_));
+                *new_rank = if goes_on {
+                    Rank(rank as u32)
+                } else {
+                    Rank::NONE
+                };
+                rank += usize::from(now.is_some());
+            }
+        });
         let is_unchanged = |status: &Status| matches!(status, Status::Unchanged);
         self.are_all_unchanged = self
             .statuses
@@ -121,6 +176,20 @@ impl Lineage {
     }
 }
 
+/// How many of the numbers below `len` are before, given that those come first.
+fn partition_point(len: usize, is_before: impl Fn(usize) -> bool) -> usize {
+    let (mut low, mut high) = (0, len);
+    while low < high {
+        let middle = low.midpoint(high);
+        (low, high) = if is_before(middle) {
+            (middle + 1, high)
+        } else {
+            (low, middle)
+        };
+    }
+    low
+}
+
 impl Status {
     #[inline(always)]
     fn between(before: &Member, now: &Member) -> Self {
@@ -137,10 +206,10 @@ impl Status {
     #[inline(always)]
     fn of_missing(member: &Member, tree: &LinearQuadtree, presence: &Presence) -> Self {
         let Some(id) = tree.proxies.find(member.entity) else {
-            return Self::Gone(match presence.get(member.entity) {
+            return Self::Gone(match presence.all.get(member.entity) {
                 Err(_) => EndReason::Despawned,
-                Ok(false) => EndReason::ColliderRemoved,
-                Ok(true) => EndReason::Disabled,
+                Ok((false, _)) => EndReason::ColliderRemoved,
+                Ok((true, _)) => EndReason::Disabled,
             });
         };
         match Self::between(member, &tree.member(id)) {

@@ -1,7 +1,9 @@
 //! The fourth stage: sorts this pass's hits, and walks them beside the last pass's. What is only in
 //! the old list has ended, and what is only in the new one has started.
 
+mod keys;
 pub(super) mod lineage;
+mod once;
 mod ranks;
 mod shards;
 mod sort;
@@ -9,14 +11,15 @@ mod walk;
 
 use hitbox_broadphase::{Buffer, Executor, Serial};
 
-use super::changes::Marks;
 use super::narrow_phase::impact;
 use super::overlaps::{Overlaps, SweptOverlap};
 use crate::events::EndReason;
+use crate::history::changes::Marks;
 use crate::history::table::{RankPair, SweptHit, Table};
 use crate::linear_quadtree::LinearQuadtree;
 use crate::proxies::Proxies;
 use lineage::{Lineage, Presence};
+use once::OnceFilter;
 use ranks::Ranks;
 use shards::ThreadHits;
 use sort::{radix_sort, sort_pairs, sort_swept};
@@ -30,23 +33,30 @@ pub(super) struct Diff {
     ranks: Ranks,
     by_thread: Vec<ThreadHits>,
     lineage: Lineage,
+    once: OnceFilter,
+    run_starts: Vec<u32>,
     spare_keys: Vec<u64>,
 }
 
-/// The way from one table to the next. All of `current` and `marks` is to be overwritten.
+/// The way from one table to the next. All of `marks` is to be overwritten.
 pub(super) struct Step<'a> {
     pub previous: &'a Table,
-    pub current: &'a mut Table,
     pub marks: &'a mut Marks,
     pub tree: &'a LinearQuadtree,
     pub presence: &'a Presence<'a, 'a>,
 }
 
 impl Diff {
-    pub fn run(&mut self, step: Step, found: &mut [Overlaps], executor: &dyn Executor) {
+    /// Overwrites `current` with what was `found`.
+    pub fn run(
+        &mut self,
+        step: Step,
+        current: &mut Table,
+        found: &mut [Overlaps],
+        executor: &dyn Executor,
+    ) {
         let Step {
             previous,
-            current,
             marks,
             tree,
             presence,
@@ -55,16 +65,10 @@ impl Diff {
         let executor = executor.only_if(hits + previous.pairs.len() >= HITS_WORTH_THREADS);
 
         // Rank the colliders, and find the old ones among them.
-        self.ranks.rebuild(&tree.proxies, found);
+        self.ranks.rebuild(&tree.proxies, found, current);
         self.ranks
             .list_members(tree, &mut current.members, executor);
-        (self.lineage).trace(
-            &previous.members,
-            &current.members,
-            tree,
-            presence,
-            executor,
-        );
+        let is_in_order = (self.lineage).trace(previous, current, tree, presence, executor);
 
         // Sort the hits, and walk the two lists.
         self.by_thread.resize_with(found.len(), ThreadHits::default);
@@ -87,6 +91,9 @@ impl Diff {
                     shard.swept,
                 );
                 SweptHit::order_by_time(shard.swept, shard.timeline);
+                if !is_in_order {
+                    return;
+                }
                 let (old, new) = (
                     (shard.old, &mut *shard.has_ended),
                     (&*shard.new, shard.has_started),
@@ -100,38 +107,81 @@ impl Diff {
                 );
             },
         );
-        marks.count();
-        self.order_timed_starts(current, marks);
-    }
-
-    /// Takes the starts that have an impact out of the others, and sorts them by time.
-    fn order_timed_starts(&mut self, table: &Table, marks: &mut Marks) {
-        marks.timed_starts.reuse();
-        let mut at = 0;
-        for (position, hit) in (0..).zip(&table.swept) {
-            at += table.pairs[at..]
-                .iter()
-                .take_while(|&&pair| pair < hit.pair)
-                .count();
-            if core::mem::take(&mut marks.has_started[at]) {
-                marks.timed_starts.push(hit.time_key(position));
-            }
-            at += 1;
+        if is_in_order {
+            self.run_starts.fit(0);
+        } else {
+            self.mark_in_any_order(previous, current, marks, tree);
         }
-        radix_sort(&mut marks.timed_starts, &mut self.spare_keys);
+
+        once::carry_over(
+            &previous.strikes,
+            &mut current.strikes,
+            &tree.proxies,
+            presence,
+        );
+        self.once.run(current, marks, &presence.hitting_once);
+        self.finish(current, marks);
     }
 
-    /// The step of a pass that has given up: it ends only the hits of colliders that are gone.
-    pub fn keep_survivors(&mut self, step: Step) {
+    /// The step between two finished tables, however many passes lie between them.
+    pub fn compare(&mut self, step: Step, current: &Table) {
         let Step {
             previous,
-            current,
             marks,
             tree,
             presence,
         } = step;
-        (self.lineage).trace(&previous.members, &[], tree, presence, &Serial);
+        (self.lineage).trace(previous, &Table::default(), tree, presence, &Serial);
+        marks.refit(previous.pairs.len(), current.pairs.len());
+        self.mark_in_any_order(previous, current, marks, tree);
+        self.finish(current, marks);
+    }
+
+    /// Looks each old hit up among the new ones, for tables that cannot be walked side by side.
+    fn mark_in_any_order(
+        &mut self,
+        previous: &Table,
+        current: &Table,
+        marks: &mut Marks,
+        tree: &LinearQuadtree,
+    ) {
+        self.lineage.look_up_the_missing(previous, current);
+        walk::mark_by_search(
+            (&previous.pairs, &mut marks.has_ended),
+            &self.lineage.new_ranks,
+            (current, &mut marks.has_started),
+            &mut self.run_starts,
+        );
+        let old = (&previous.pairs[..], &marks.has_ended[..]);
+        (self.lineage).find_reasons(previous, tree, old, &mut marks.reasons);
+    }
+
+    /// Counts the marks, and sorts the starts that have an impact by time.
+    fn finish(&mut self, current: &Table, marks: &mut Marks) {
+        marks.count();
+        marks.set_timed_starts_apart(current);
+        radix_sort(&mut marks.timed_starts, &mut self.spare_keys);
+    }
+
+    /// The step of a pass that has given up: it ends only the hits of colliders that are gone.
+    pub fn keep_survivors(&mut self, step: Step, current: &mut Table) {
+        let Step {
+            previous,
+            marks,
+            tree,
+            presence,
+        } = step;
+        (self.lineage).trace(previous, &Table::default(), tree, presence, &Serial);
+        once::carry_over(
+            &previous.strikes,
+            &mut current.strikes,
+            &tree.proxies,
+            presence,
+        );
         current.members.clone_from(&previous.members);
+        current.keys.clone_from(&previous.keys);
+        current.by_entity.clone_from(&previous.by_entity);
+        current.hides_hits = previous.hides_hits;
         current.refit_hits(0, 0);
         marks.refit(previous.pairs.len(), 0);
         marks.timed_starts.clear();

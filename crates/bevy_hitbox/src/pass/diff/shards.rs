@@ -4,8 +4,9 @@ use hitbox_broadphase::take_front;
 
 use super::sort::{SHARD_WIDTH, Sharded};
 use crate::events::EndReason;
-use crate::history::table::{RankPair, SweptHit, Table, entity_order};
-use crate::pass::changes::Marks;
+use crate::history::changes::Marks;
+use crate::history::table::{RankPair, SweptHit, Table};
+use crate::order::Order;
 
 /// One thread's hits, by rank and shard.
 #[derive(Default)]
@@ -44,7 +45,7 @@ pub(super) fn split<'a>(
         found.iter().map(|hits| hits.swept.len()).sum(),
     );
     marks.refit(previous.pairs.len(), current.pairs.len());
-    let members = &current.members;
+    let (members, keys) = (&current.members, &current.keys);
     let mut rest = Shard {
         number: 0,
         old: &previous.pairs,
@@ -56,9 +57,10 @@ pub(super) fn split<'a>(
         timeline: &mut current.timeline,
     };
     (0..count(members.len())).map(move |number| {
-        let next = members.get((number + 1) * SHARD_WIDTH);
-        let end = next.map_or(u64::MAX, |next| entity_order(next.entity));
-        let is_own = |&pair: &_| entity_order(previous.members_of(pair)[0].entity) < end;
+        let next = (number + 1) * SHARD_WIDTH;
+        let end = (members.get(next)).map(|it| Order::new(keys.get(next).copied(), it.entity));
+        let is_own =
+            |pair: &RankPair| end.is_none_or(|end| previous.order(pair.entity().index()) < end);
         let old;
         (old, rest.old) = rest.old.split_at(rest.old.partition_point(is_own));
         let new_len = found.iter().map(|it| it.pairs.shard(number).len()).sum();

@@ -17,6 +17,9 @@ const WORTH_COUNTING: usize = 128;
 /// An entity with more hits than this is too much for an insertion sort.
 const LONG_RUN: u32 = 20;
 
+/// A radix sort takes so many bits at a time.
+pub(super) const DIGIT_BITS: usize = 11;
+
 /// One thread's hits, shard after shard.
 #[derive(Default)]
 pub(super) struct Sharded<T> {
@@ -155,7 +158,6 @@ fn finish_nearly_sorted(pairs: &mut [RankPair]) {
 
 /// Sorts `keys` whose lower halves are in order wherever their upper halves are equal.
 pub(super) fn radix_sort(keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
-    const DIGIT_BITS: usize = 11;
     if keys.len() < 4 * WORTH_COUNTING {
         keys.sort_unstable();
     }
@@ -163,7 +165,22 @@ pub(super) fn radix_sort(keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
         return spare.fit(0);
     }
     spare.refit(keys.len(), 0);
+    if sort_by_digits(keys, spare) {
+        core::mem::swap(keys, spare);
+    }
+}
+
+/// The same within a list, given `spare` room that is as long.
+pub(super) fn radix_sort_in_place(keys: &mut [u64], spare: &mut [u64]) {
+    if sort_by_digits(keys, spare) {
+        keys.copy_from_slice(spare);
+    }
+}
+
+/// Returns whether the sorted keys have ended up in `spare`.
+fn sort_by_digits<'a>(mut keys: &'a mut [u64], mut spare: &'a mut [u64]) -> bool {
     let varying = keys.iter().fold(0, |bits, key| bits | (key ^ keys[0]));
+    let mut is_swapped = false;
     for shift in (32..64).step_by(DIGIT_BITS) {
         let digit = |key: u64| (key >> shift) as usize % (1 << DIGIT_BITS);
         if digit(varying) == 0 {
@@ -176,13 +193,14 @@ pub(super) fn radix_sort(keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
             spare[cursors[digit(key)] as usize] = key;
             cursors[digit(key)] += 1;
         }
-        core::mem::swap(keys, spare);
+        (keys, spare, is_swapped) = (spare, keys, !is_swapped);
     }
+    is_swapped
 }
 
 /// Replaces each count by the sum of those before it, and returns the sum of all.
 #[inline(always)]
-fn counts_to_starts(counts: &mut [u32]) -> usize {
+pub(super) fn counts_to_starts(counts: &mut [u32]) -> usize {
     let mut total = 0;
     for count in counts {
         (*count, total) = (total, total + *count);

@@ -2,13 +2,16 @@
 
 use core::hint::select_unpredictable;
 
-use crate::history::table::{Rank, RankPair};
+use hitbox_broadphase::Buffer;
+
+use super::sort::counts_to_starts;
+use crate::history::table::{Rank, RankPair, Table};
 
 /// How many old hits are given their new ranks at a time.
 const CHUNK: usize = 256;
 
 /// Marks the hits that are only `old`, and those that are only `new`. `new_ranks` gives the new
-/// rank for each old one. Both follow the order of entities, so the old list stays sorted.
+/// rank for each old one. Both follow one order, so the old list stays sorted.
 pub(super) fn mark_differences(
     (old, has_ended): (&[RankPair], &mut [bool]),
     new_ranks: &[Rank],
@@ -35,4 +38,29 @@ pub(super) fn mark_differences(
         has_ended[olds..].fill(true);
     }
     has_started[news..].fill(true);
+}
+
+/// The same for ranks that have changed their order. Each old hit is sought in its entity's run.
+pub(super) fn mark_by_search(
+    (old, has_ended): (&[RankPair], &mut [bool]),
+    new_ranks: &[Rank],
+    (new, has_started): (&Table, &mut [bool]),
+    run_starts: &mut Vec<u32>,
+) {
+    run_starts.clear();
+    run_starts.refit(new.members.len() + 1, 0);
+    (new.pairs.iter()).for_each(|pair| run_starts[pair.entity().index()] += 1);
+    counts_to_starts(run_starts);
+
+    let position_of = |pair: RankPair| {
+        let &[start, end] = run_starts.get(pair.entity().index()..)?.first_chunk()?;
+        let offset = new.pairs[start as usize..end as usize].binary_search(&pair);
+        Some(start as usize + offset.ok()?)
+    };
+    has_started.fill(true);
+    for (pair, has_ended) in old.iter().zip(has_ended) {
+        let position = position_of(pair.reranked(new_ranks));
+        *has_ended = position.is_none();
+        position.inspect(|&at| has_started[at] = false);
+    }
 }

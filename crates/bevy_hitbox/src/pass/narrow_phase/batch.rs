@@ -4,12 +4,12 @@ use bevy::math::Vec2;
 use fearless_simd::{prelude::*, u32x8};
 use hitbox_broadphase::{BoxId, Layers, Partition, prefetch};
 
+use crate::bits::{BATCH, ones};
 use crate::geometry::filter::{Approximation, Verdicts, filter};
 use crate::geometry::lanes::LANES;
 use crate::geometry::packed::PackedShape;
 use crate::geometry::sweep::{Impact, sweep_circles};
 use crate::linear_quadtree::LinearQuadtree;
-use crate::pass::bits::{BATCH, ones};
 use crate::proxies::{Proxies, shape_cache::ShapeId};
 
 pub(super) struct Batch<'a> {
@@ -17,6 +17,7 @@ pub(super) struct Batch<'a> {
     /// By partition.
     columns: [(&'a [PackedShape], &'a [Layers]); 3],
     is_any_swept: bool,
+    has_any_turned: bool,
     /// The first of each pair, and the second.
     sides: [Side; 2],
 }
@@ -26,7 +27,6 @@ struct Side {
     member_of: [u32; BATCH],
     detects: [u32; BATCH],
     motions: [Vec2; BATCH],
-    entity_indices: [u32; BATCH],
 }
 
 /// The pairs in which something has moved, and those of them that are two circles.
@@ -34,6 +34,8 @@ struct Side {
 pub(super) struct Sweeps {
     pub all: u64,
     pub of_circles: u64,
+    /// Those whose second comes first in the order of events.
+    swapped: u64,
 }
 
 impl<'a> Batch<'a> {
@@ -43,7 +45,6 @@ impl<'a> Batch<'a> {
             member_of: [0; BATCH],
             detects: [0; BATCH],
             motions: [Vec2::ZERO; BATCH],
-            entity_indices: [0; BATCH],
         };
         let columns = Partition::ALL.map(|partition| {
             let shapes = &tree.proxies.sets[partition as usize].shapes[..];
@@ -56,6 +57,7 @@ impl<'a> Batch<'a> {
             proxies: &tree.proxies,
             columns,
             is_any_swept: tree.proxies.sets.iter().any(|set| set.motions.len() > 0),
+            has_any_turned: tree.proxies.sets.iter().any(|set| set.turns.len() > 0),
             sides: [EMPTY; 2],
         }
     }
@@ -72,7 +74,7 @@ impl<'a> Batch<'a> {
                 kinds |= shapes[id.slot()].kind_bits();
             }
         }
-        let sweeps = if self.is_any_swept {
+        let mut sweeps = if self.is_any_swept {
             self.fetch_motions(pairs)
         } else {
             Sweeps::default()
@@ -85,6 +87,10 @@ impl<'a> Batch<'a> {
                 }
             }
         }
+        if self.has_any_turned {
+            let turned = self.allow_for_turns(pairs);
+            (sweeps.all, sweeps.of_circles) = (sweeps.all | turned, sweeps.of_circles & !turned);
+        }
         let [a, b] = &mut self.sides;
         for number in ones(sweeps.all) {
             a.shapes[number].sweep(a.motions[number] - b.motions[number]);
@@ -92,9 +98,21 @@ impl<'a> Batch<'a> {
         sweeps
     }
 
+    /// Returns the pairs in which something has turned.
+    fn allow_for_turns(&mut self, pairs: &[[BoxId; 2]]) -> u64 {
+        let mut turned = 0;
+        for (number, pair) in (0..BATCH).zip(pairs) {
+            let [a, b] = pair.map(|id| self.proxies.turn(id).map_or(0.0, |turn| turn.stray));
+            self.sides[0].shapes[number].stray(a + b);
+            turned |= u64::from(a + b > 0.0) << number;
+        }
+        turned
+    }
+
     fn fetch_motions(&mut self, pairs: &[[BoxId; 2]]) -> Sweeps {
-        let columns = (self.proxies.sets.each_ref()).map(|set| (&set.motions, &set.entities[..]));
-        let is_swept = |id: &BoxId| columns[id.partition() as usize].0.get(id.slot()).is_some();
+        let columns = (self.proxies.sets.each_ref()).map(|set| &set.motions);
+        let motion_of = |id: &BoxId| columns[id.partition() as usize].get(id.slot());
+        let is_swept = |id: &BoxId| motion_of(id).is_some();
         let mut sweeps = Sweeps::default();
         for (number, pair) in (0..BATCH)
             .zip(pairs)
@@ -102,15 +120,14 @@ impl<'a> Batch<'a> {
         {
             let (mut has_moved, mut are_circles) = (false, true);
             for (side, id) in self.sides.iter_mut().zip(pair) {
-                let (motions, entities) = columns[id.partition() as usize];
-                let motion = motions.get(id.slot()).copied().unwrap_or_default();
-                (side.motions[number], side.entity_indices[number]) =
-                    (motion, entities[id.slot()].index_u32());
+                let motion = motion_of(id).copied().unwrap_or_default();
+                side.motions[number] = motion;
                 has_moved |= motion.cmpne(Vec2::ZERO).any();
                 are_circles &= side.shapes[number].is_circle();
             }
             sweeps.all |= u64::from(has_moved) << number;
             sweeps.of_circles |= u64::from(has_moved & are_circles) << number;
+            sweeps.swapped |= u64::from(self.proxies.precedes(pair[1], pair[0])) << number;
         }
         sweeps
     }
@@ -151,9 +168,8 @@ impl<'a> Batch<'a> {
 
     /// Whether two swept circles met, and the impact that the first then sees.
     #[inline(always)]
-    pub fn sweep_circles(&self, number: usize) -> (bool, Impact) {
-        let [first, second] = &self.sides;
-        let is_swapped = second.entity_indices[number] < first.entity_indices[number];
+    pub fn sweep_circles(&self, number: usize, sweeps: Sweeps) -> (bool, Impact) {
+        let is_swapped = sweeps.swapped >> number & 1 == 1;
         let (a, b) = (
             &self.sides[usize::from(is_swapped)],
             &self.sides[usize::from(!is_swapped)],

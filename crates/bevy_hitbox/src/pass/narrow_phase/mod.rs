@@ -8,10 +8,11 @@ use core::ops::ControlFlow;
 use fearless_simd::{Level, dispatch};
 use hitbox_broadphase::{BoxId, PairSink};
 
-use super::bits::{BATCH, first_bits, ones};
 use super::overlaps::Overlaps;
+use crate::bits::{BATCH, first_bits, ones};
 use crate::geometry::overlap::overlaps;
-use crate::geometry::sweep::{Impact, sweep};
+use crate::geometry::sweep::Impact;
+use crate::geometry::turn::sweep::sweep_turning;
 use crate::linear_quadtree::LinearQuadtree;
 use crate::proxies::Proxies;
 use batch::Batch;
@@ -60,7 +61,7 @@ impl NarrowPhase<'_> {
             u64::from(is_hit) << number
         };
         for number in ones(open & sweeps.of_circles) {
-            let (is_hit, impact) = batch.sweep_circles(number);
+            let (is_hit, impact) = batch.sweep_circles(number, sweeps);
             hits |= add_swept(number, is_hit, Some(impact));
         }
         for number in ones(open & sweeps.all & !sweeps.of_circles) {
@@ -90,7 +91,7 @@ fn with_one_owner(proxies: &Proxies, pairs: &[[BoxId; 2]]) -> u64 {
 /// either order, and rounding may tell the two apart.
 #[inline(always)]
 fn in_order(proxies: &Proxies, [a, b]: [BoxId; 2]) -> ([BoxId; 2], bool) {
-    let is_swapped = proxies.entity(b).index_u32() < proxies.entity(a).index_u32();
+    let is_swapped = proxies.precedes(b, a);
     (if is_swapped { [b, a] } else { [a, b] }, is_swapped)
 }
 
@@ -102,11 +103,9 @@ fn shapes_overlap(proxies: &Proxies, pair: [BoxId; 2]) -> bool {
 /// The impact as the first of the `pair` sees it, if they met on their way.
 pub(super) fn impact(proxies: &Proxies, pair: [BoxId; 2]) -> Option<Impact> {
     let ([a, b], is_swapped) = in_order(proxies, pair);
-    let impact = sweep(
-        &proxies.shape(a)?,
-        proxies.motion(a),
-        &proxies.shape(b)?,
-        proxies.motion(b),
+    let impact = sweep_turning(
+        (&proxies.shape(a)?, proxies.motion(a)),
+        (&proxies.shape(b)?, proxies.motion(b)),
     );
     Some(impact?.flipped_if(is_swapped))
 }

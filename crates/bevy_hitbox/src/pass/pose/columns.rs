@@ -1,14 +1,13 @@
 //! The memory that posing writes, cut up so that threads can share it.
 
-use core::ops::Range;
-
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
 use hitbox_broadphase::{Aabb, Buffer, Contents, Layers, take_front};
 
-use super::rows::Tier;
+use super::rows::{Census, Tier};
 use crate::geometry::packed::PackedShape;
 use crate::history::sweep_start::SweepStart;
+use crate::order::HitOrder;
 use crate::proxies::{ProxySet, partial_column::PartialSlice};
 use crate::stamp::Stamp;
 
@@ -21,6 +20,7 @@ pub(super) struct Columns<'a> {
     pub boxes: &'a mut [Aabb],
     pub layers: &'a mut [Layers],
     pub owners: PartialSlice<'a, Entity>,
+    pub keys: PartialSlice<'a, Option<HitOrder>>,
     pub motions: PartialSlice<'a, Vec2>,
     /// `starts` lies beside `motions`. This is where it begins in the pass's list of them.
     pub first_start: usize,
@@ -34,14 +34,10 @@ impl<'a> Columns<'a> {
         set: &'a mut ProxySet,
         contents: &'a mut Contents,
         (starts, first_start): (&'a mut Vec<SweepStart>, usize),
-        counts: [usize; Tier::ALL.len()],
+        census: Census,
     ) -> Self {
-        let start = |tier: Tier| counts[..tier as usize].iter().sum();
-        let swept: Range<usize> = start(Tier::Swept)..start(Tier::Owned);
-        let (owned, len) = (
-            start(Tier::SweptAndOwned)..start(Tier::Small),
-            counts.iter().sum(),
-        );
+        let swept = census.slots(Tier::Swept, Tier::SweptAndOwned);
+        let (owned, len) = (census.slots(Tier::SweptAndOwned, Tier::Owned), census.len());
         let end_of_starts = first_start + swept.len();
         set.entities.refit(len, Entity::PLACEHOLDER);
         set.shapes.refit(len, PackedShape::NONE);
@@ -59,6 +55,7 @@ impl<'a> Columns<'a> {
             boxes: &mut contents.boxes,
             layers: &mut contents.layers,
             owners: set.owners.refit(owned, Entity::PLACEHOLDER),
+            keys: set.keys.refit(census.keyed_slots(), None),
             motions: set.motions.refit(swept, Vec2::ZERO),
             first_start,
             starts: &mut starts[first_start..end_of_starts],
@@ -78,6 +75,7 @@ impl<'a> Columns<'a> {
             boxes: take_front(&mut self.boxes, len),
             layers: take_front(&mut self.layers, len),
             owners: self.owners.split_off(len),
+            keys: self.keys.split_off(len),
             motions,
             first_start: self.first_start - swept,
             starts: take_front(&mut self.starts, swept),

@@ -6,10 +6,9 @@ use hitbox_broadphase::{Buffer, Executor, Partition};
 
 use super::columns::Columns;
 use super::hierarchy::Hierarchy;
-use super::rows::{Components, Rows, Tier};
-use super::sweeps::LastStarts;
+use super::rows::{Census, Components, Rows, Tier};
+use super::sweeps::{LastStarts, NextStarts};
 use super::worker::{Context, Worker};
-use crate::history::sweep_start::SweepStart;
 use crate::linear_quadtree::LinearQuadtree;
 use crate::proxies::{Proxies, shape_cache::ShapeCache};
 
@@ -29,8 +28,7 @@ pub(super) struct Filler<'a> {
     /// One for each thread.
     pub workers: &'a mut [Worker],
     pub last_starts: LastStarts<'a>,
-    /// This pass's sweep starts, and how many of them are written.
-    pub starts: (&'a mut Vec<SweepStart>, usize),
+    pub starts: NextStarts<'a>,
 }
 
 impl Filler<'_> {
@@ -40,18 +38,15 @@ impl Filler<'_> {
         partition: Partition,
         tables: impl Fn() -> T,
     ) {
-        let mut counts = [0; Tier::ALL.len()];
-        tables().for_each(|rows| counts[rows.tier() as usize] += rows.colliders.len());
-        let executor =
-            (self.executor).only_if(counts.iter().sum::<usize>() >= COLLIDERS_WORTH_THREADS);
-        let tiers = Tier::ALL
-            .into_iter()
-            .filter(|&tier| counts[tier as usize] > 0);
+        let mut census = Census::default();
+        tables().for_each(|rows| census.add(&rows));
+        let executor = (self.executor).only_if(census.len() >= COLLIDERS_WORTH_THREADS);
+        let tiers = (Tier::ALL.into_iter()).filter(|&tier| !census.slots(tier, tier).is_empty());
         let in_order = tiers.flat_map(|tier| tables().filter(move |rows| rows.tier() == tier));
 
         let Proxies { sets, directory } = &mut self.tree.proxies;
         let (set, workers) = (&mut sets[partition as usize], &mut *self.workers);
-        let (starts, first_start) = (&mut *self.starts.0, self.starts.1);
+        let (starts, first_start) = (&mut self.starts.history.starts, self.starts.len);
         let mut cache = core::mem::take(&mut set.cache);
         let context = Context {
             partition,
@@ -64,7 +59,7 @@ impl Filler<'_> {
         workers.iter_mut().for_each(Worker::clear_findings);
 
         self.tree.index.fill(partition, |contents| {
-            let columns = Columns::of(set, contents, (starts, first_start), counts);
+            let columns = Columns::of(set, contents, (starts, first_start), census);
             pose_tables(&context, &cache, in_order, columns, workers, executor);
 
             // Threads cannot add to the cache, so the few with a new shape have a second turn.
@@ -73,7 +68,7 @@ impl Filler<'_> {
                 unprepared.filter_map(|&(_, entity)| row_of(entity)?.colliders[0].shape().shared()),
             );
             for worker in &mut *workers {
-                let mut rest = Columns::of(set, contents, (starts, first_start), counts);
+                let mut rest = Columns::of(set, contents, (starts, first_start), census);
                 for number in 0..worker.unprepared.len() {
                     // A thread takes its tasks in order, so its slots rise.
                     let (slot, entity) = worker.unprepared[number];
@@ -92,7 +87,14 @@ impl Filler<'_> {
         set.one_ways.reuse();
         (set.one_ways).extend(workers.iter().flat_map(|worker| &worker.one_ways));
         set.one_ways.sort_unstable_by_key(|&(slot, _)| slot);
-        self.starts.1 += set.motions.len();
+        (set.turns).refill(
+            workers
+                .iter()
+                .flat_map(|worker| &worker.pivots.turns)
+                .copied(),
+        );
+        self.starts.len += set.motions.len();
+        (workers.iter_mut()).for_each(|worker| self.starts.add(&mut worker.pivots));
     }
 }
 

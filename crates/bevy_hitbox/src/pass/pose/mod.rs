@@ -3,6 +3,7 @@
 mod columns;
 mod fill;
 mod hierarchy;
+mod pivots;
 mod prefetcher;
 mod rows;
 mod scenery;
@@ -14,7 +15,7 @@ mod worker;
 
 use bevy::ecs::{entity::Entities, prelude::*, system::SystemParam};
 use fearless_simd::Level;
-use hitbox_broadphase::{Buffer, Executor, Partition};
+use hitbox_broadphase::{Executor, Partition};
 
 use crate::components::StaticCollider;
 use crate::history::Hits;
@@ -73,13 +74,12 @@ impl Poser<'_, '_> {
             executor,
             workers: &mut self.workers,
             last_starts,
-            starts: (starts, 0),
+            starts,
         };
         // Scenery goes first, while the directory still leads to any that has begun to move.
         self.scenery.update(&mut filler);
         filler.fill(Partition::Moving, || rows::tables(&self.moving));
-        let (starts, len) = filler.starts;
-        starts.fit(len);
+        filler.starts.finish();
         self.sweeps.starts()
     }
 }

@@ -1,6 +1,6 @@
 //! The colliders' components, as slices.
 
-use core::slice;
+use core::{ops::Range, slice};
 
 use bevy::ecs::{prelude::*, query::ArchetypeFilter, query::ROQueryItem};
 use bevy::transform::components::Transform;
@@ -8,6 +8,7 @@ use bevy::transform::components::Transform;
 use crate::components::{HitOwner, Swept};
 use crate::layers::HitLayers;
 use crate::one_way::OneWayCollider;
+use crate::order::HitOrder;
 use crate::shape::collider::Collider;
 
 pub(super) type Components = (
@@ -18,6 +19,7 @@ pub(super) type Components = (
     Option<&'static HitLayers>,
     Option<&'static HitOwner>,
     Option<&'static Swept>,
+    Option<&'static HitOrder>,
     Has<OneWayCollider>,
 );
 
@@ -31,6 +33,7 @@ pub(super) struct Rows<'a> {
     pub layers: Option<&'a [HitLayers]>,
     pub owners: Option<&'a [HitOwner]>,
     pub swept: Option<&'a [Swept]>,
+    pub keys: Option<&'a [HitOrder]>,
     pub are_one_way: bool,
 }
 
@@ -49,6 +52,8 @@ const LARGE_TABLE: usize = 4096;
 pub(super) enum Tier {
     /// It needs no optional column. Coming first, it keeps its slots as small tables change.
     Large,
+    /// It has keys and nothing else. The tiers that follow may have keys too, but for the last.
+    Keyed,
     Swept,
     SweptAndOwned,
     Owned,
@@ -56,8 +61,9 @@ pub(super) enum Tier {
 }
 
 impl Tier {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Large,
+        Self::Keyed,
         Self::Swept,
         Self::SweptAndOwned,
         Self::Owned,
@@ -65,9 +71,41 @@ impl Tier {
     ];
 }
 
+/// How many colliders each [`Tier`] has, and which slots that gives them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Census {
+    counts: [usize; Tier::ALL.len()],
+    have_keys: [bool; Tier::ALL.len()],
+}
+
+impl Census {
+    pub fn add(&mut self, rows: &Rows) {
+        self.counts[rows.tier() as usize] += rows.colliders.len();
+        self.have_keys[rows.tier() as usize] |= rows.keys.is_some() && !rows.colliders.is_empty();
+    }
+
+    pub fn len(&self) -> usize {
+        self.counts.iter().sum()
+    }
+
+    /// The slots of the tiers from `first` to `last`.
+    pub fn slots(&self, first: Tier, last: Tier) -> Range<usize> {
+        self.counts[..first as usize].iter().sum()..self.counts[..=last as usize].iter().sum()
+    }
+
+    /// A run of slots that holds all colliders with a key.
+    pub fn keyed_slots(&self) -> Range<usize> {
+        let mut keyed = (Tier::ALL.into_iter()).filter(|&tier| self.have_keys[tier as usize]);
+        (keyed.next()).map_or(0..0, |first| {
+            self.slots(first, keyed.next_back().unwrap_or(first))
+        })
+    }
+}
+
 impl<'a> Rows<'a> {
     pub fn single(components: ROQueryItem<'a, '_, Components>) -> Self {
-        let (entity, collider, transform, parent, layers, owner, swept, are_one_way) = components;
+        let (entity, collider, transform, parent, layers, owner, swept, key, are_one_way) =
+            components;
         Self {
             entities: Entities::One(entity),
             colliders: slice::from_ref(collider),
@@ -76,6 +114,7 @@ impl<'a> Rows<'a> {
             layers: layers.map(slice::from_ref),
             owners: owner.map(slice::from_ref),
             swept: swept.map(slice::from_ref),
+            keys: key.map(slice::from_ref),
             are_one_way,
         }
     }
@@ -85,6 +124,7 @@ impl<'a> Rows<'a> {
             (Some(_), None) => Tier::Swept,
             (Some(_), Some(_)) => Tier::SweptAndOwned,
             (None, Some(_)) => Tier::Owned,
+            (None, None) if self.keys.is_some() => Tier::Keyed,
             (None, None) if self.colliders.len() >= LARGE_TABLE => Tier::Large,
             (None, None) => Tier::Small,
         }
@@ -118,6 +158,7 @@ impl<'a> Rows<'a> {
                 layers: self.layers.map(|column| &column[rows()]),
                 owners: self.owners.map(|column| &column[rows()]),
                 swept: self.swept.map(|column| &column[rows()]),
+                keys: self.keys.map(|column| &column[rows()]),
                 ..self
             }
         })
@@ -135,7 +176,7 @@ pub(super) fn tables<'a, F: ArchetypeFilter>(
     let singles = tables.is_none().then(|| query.iter());
 
     let tables = tables.into_iter().flatten().map(|columns| {
-        let (entities, colliders, transforms, parents, layers, owners, swept, are_one_way) =
+        let (entities, colliders, transforms, parents, layers, owners, swept, keys, are_one_way) =
             columns;
         Rows {
             entities: Entities::Many(entities),
@@ -145,6 +186,7 @@ pub(super) fn tables<'a, F: ArchetypeFilter>(
             layers,
             owners,
             swept,
+            keys,
             are_one_way,
         }
     });

@@ -122,6 +122,7 @@ fn is_up_to_date(id: BoxId, rows: &Rows, filler: &mut Filler) -> bool {
             .layers
             .map_or_else(Default::default, |layers| layers[0])
             == known.layers
+        && rows.keys.map(|keys| keys[0]) == proxies.set_of(id).key(id.slot())
         && rows.colliders[0].restart_stamp() == known.restart
         && filler.workers[0].one_way(filler.hierarchy, rows, 0) == proxies.one_way(id)
         && posed.is_ok_and(|(shape, _)| shape == *proxies.packed_shape(id))

@@ -12,6 +12,7 @@ use super::rows::are_equal;
 use crate::compat::change_ticks::for_each_changed;
 use crate::components::{HitOwner, StaticCollider};
 use crate::layers::HitLayers;
+use crate::order::HitOrder;
 use crate::shape::collider::Collider;
 
 /// So many rows are compared at once, in vectors.
@@ -24,6 +25,7 @@ type Watched = (
     Option<Ref<'static, HitLayers>>,
     Option<Ref<'static, HitOwner>>,
     Option<Ref<'static, ChildOf>>,
+    Option<Ref<'static, HitOrder>>,
 );
 
 #[derive(SystemParam)]
@@ -63,24 +65,26 @@ impl SceneryWatch<'_, '_> {
         let location = |entity| self.entities.get_spawned(entity).expect("a query found it");
 
         if let Ok(tables) = self.scenery.contiguous_iter() {
-            for (entities, colliders, transforms, layers, owners, parents) in tables {
+            for (entities, colliders, transforms, layers, owners, parents, keys) in tables {
                 record.compare_rows(location(entities[0]).table_id.as_usize(), entities);
                 let mut suspect = |row: usize| record.suspects.push(entities[row]);
                 for_each_changed(Some(&colliders), &mut suspect);
                 for_each_changed(transforms.as_ref(), &mut suspect);
                 for_each_changed(layers.as_ref(), &mut suspect);
                 for_each_changed(owners.as_ref(), &mut suspect);
+                for_each_changed(keys.as_ref(), &mut suspect);
                 for_each_changed(parents.as_ref(), &mut suspect);
                 record.compare_parents(hierarchy, entities, parents.as_deref().unwrap_or_default());
             }
         } else {
-            for (entity, collider, transform, layers, owner, parent) in &self.scenery {
+            for (entity, collider, transform, layers, owner, parent, key) in &self.scenery {
                 record.compare_rows(location(entity).archetype_id.index(), &[entity]);
                 record.compare_parents(hierarchy, &[entity], parent.as_deref().cloned().as_slice());
                 let has_changed = collider.is_changed()
                     || transform.is_some_and(|it| it.is_changed())
                     || layers.is_some_and(|it| it.is_changed())
                     || owner.is_some_and(|it| it.is_changed())
+                    || key.is_some_and(|it| it.is_changed())
                     || parent.is_some_and(|it| it.is_changed());
                 record.suspects.extend(has_changed.then_some(entity));
             }

@@ -7,18 +7,17 @@ use hitbox_broadphase::{BoxId, Buffer, Layers, Partition, Spine};
 
 use super::columns::Columns;
 use super::hierarchy::{Hierarchy, ParentPoses};
+use super::pivots::{Pivoted, Pivots};
 use super::prefetcher::prefetcher;
 use super::rows::{Rows, are_equal};
-use super::sweeps::LastStarts;
-use crate::components::Swept;
-use crate::geometry::bounds::{may_have_spine, swept_bounds};
+use super::sweeps::{LastStarts, sweep};
+use crate::bits::{first_bits, ones};
+use crate::geometry::bounds::{self, may_have_spine, swept_bounds};
 use crate::geometry::packed::PackedShape;
 use crate::geometry::placement::{BATCH, Placed, Placement};
 use crate::geometry::world_shape::WorldShape;
-use crate::history::sweep_start::SweepStart;
 use crate::layers::HitLayers;
 use crate::linear_quadtree::{to_aabb, to_rect};
-use crate::pass::bits::{first_bits, ones};
 use crate::pose::Pose;
 use crate::proxies::directory::Directory;
 use crate::proxies::shape_cache::{ShapeCache, ShapeId};
@@ -43,6 +42,7 @@ pub(super) struct Worker {
     pub parents: ParentPoses,
     pub spines: Vec<Spine>,
     pub skipped: Vec<Skipped>,
+    pub pivots: Pivots,
     pub one_ways: Vec<(usize, Vec2)>,
     /// The slots whose shape is not in the cache yet. They are to be posed again once it is.
     pub unprepared: Vec<(usize, Entity)>,
@@ -68,6 +68,7 @@ impl Worker {
     pub fn clear_findings(&mut self) {
         self.spines.reuse();
         self.skipped.reuse();
+        self.pivots.clear();
         self.one_ways.reuse();
         self.unprepared.reuse();
     }
@@ -84,8 +85,12 @@ impl Worker {
             copy_identities(context, &rows, columns);
             let mut maybe_thin = self.place(context, cache, &rows, columns);
             if let Some(swept) = rows.swept {
-                sweep(context, &rows, swept, columns);
-                maybe_thin = u64::MAX;
+                let pivoted = sweep(context.last_starts, &rows, swept, columns);
+                for row in ones(pivoted.rows) {
+                    let is_unbroken = pivoted.unbroken >> row & 1 == 1;
+                    self.sweep_about_pivot(context, cache, (&rows, row), is_unbroken, columns);
+                }
+                maybe_thin = !pivoted.rows;
             }
             for row in (0..rows.colliders.len()).take_while(|_| rows.are_one_way) {
                 let side = self.one_way(context.hierarchy, &rows, row);
@@ -222,6 +227,39 @@ impl Worker {
         }
     }
 
+    /// Fills in the motion, the box and the spine of a collider that has a shape and a start.
+    #[inline(never)]
+    fn sweep_about_pivot(
+        &mut self,
+        context: &Context,
+        cache: &ShapeCache,
+        (rows, row): (&Rows, usize),
+        is_unbroken: bool,
+        columns: &mut Columns,
+    ) {
+        let shape = columns.shapes[row].unpack(|handle| cache.get(ShapeId(handle)));
+        let pose = self.world_pose(context.hierarchy, rows, row);
+        let (Some(shape), Ok(pose), Some(swept)) = (shape, pose, rows.swept) else {
+            return;
+        };
+        let slot = columns.first_slot + row;
+        let now = Pivoted {
+            entity: rows.entities()[row],
+            slot,
+            swept: &swept[row],
+            pose,
+            shape,
+            shape_travel: is_unbroken.then_some(columns.motions.values[row]),
+        };
+        let (motion, turned_bounds) = self.pivots.follow(context.last_starts, now);
+        columns.motions.values[row] = motion.travel;
+        if !motion.is_still() {
+            let bounds = turned_bounds.unwrap_or(to_rect(columns.boxes[row]));
+            columns.boxes[row] = to_aabb(swept_bounds(bounds, motion.travel));
+        }
+        (self.spines).extend(motion.spine_of(&shape).map(|spine| in_slot(slot, spine)));
+    }
+
     fn find_spines(&mut self, cache: &ShapeCache, columns: &Columns, rows: u64) {
         let half_widths = &self.placement.half_widths;
         for row in
@@ -229,20 +267,21 @@ impl Worker {
         {
             let shape = columns.shapes[row].unpack(|handle| cache.get(ShapeId(handle)));
             let motion = columns.motions.values.get(row).copied().unwrap_or_default();
-            self.spines.extend(
-                shape
-                    .and_then(|shape| shape.spine(motion))
-                    .map(|spine| Spine {
-                        slot: (columns.first_slot + row) as u32,
-                        start: to_aabb(spine.start),
-                        travel: spine.travel.into(),
-                    }),
-            );
+            let spine = shape.and_then(|shape| shape.spine(motion));
+            (self.spines).extend(spine.map(|spine| in_slot(columns.first_slot + row, spine)));
         }
     }
 }
 
-/// Fills in the entities, their layers and their owners.
+fn in_slot(slot: usize, spine: bounds::Spine) -> Spine {
+    Spine {
+        slot: slot as u32,
+        start: to_aabb(spine.start),
+        travel: spine.travel.into(),
+    }
+}
+
+/// Fills in the entities, their layers, their owners and their keys.
 fn copy_identities(context: &Context, rows: &Rows, columns: &mut Columns) {
     let entities = rows.entities();
     // Most colliders keep their slots, and the directory is then right as it is.
@@ -262,34 +301,10 @@ fn copy_identities(context: &Context, rows: &Rows, columns: &mut Columns) {
     for (row, owner) in columns.owners.values.iter_mut().enumerate() {
         *owner = rows.owner(row);
     }
-}
-
-/// Notes where the colliders are, and stretches their boxes back to where they were.
-fn sweep(context: &Context, rows: &Rows, swept: &[Swept], columns: &mut Columns) {
-    let inputs = rows
-        .entities()
-        .iter()
-        .zip(rows.colliders)
-        .zip(swept)
-        .zip(&*columns.shapes);
-    let outputs = columns
-        .starts
-        .iter_mut()
-        .zip(&mut *columns.motions.values)
-        .zip(&mut *columns.boxes);
-    for (position, (input, ((start, motion), bounds))) in
-        (columns.first_start..).zip(inputs.zip(outputs))
-    {
-        let (((&entity, collider), swept), shape) = input;
-        if shape.is_none() {
-            (*start, *motion) = Default::default();
-            continue;
+    match rows.keys {
+        Some(keys) => {
+            (columns.keys.values.iter_mut().zip(keys)).for_each(|(copy, &key)| *copy = Some(key))
         }
-        let now = SweepStart::new(entity, shape.origin(), collider, swept);
-        let travel = context.last_starts.motion(&now, position);
-        (*start, *motion) = (now, travel);
-        if travel != Vec2::ZERO {
-            *bounds = to_aabb(swept_bounds(to_rect(*bounds), travel));
-        }
+        None => columns.keys.values.fill(None),
     }
 }

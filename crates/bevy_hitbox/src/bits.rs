@@ -1,17 +1,17 @@
 //! Walks sets of positions without a branch for each, since membership is mostly a coin toss.
 
 /// How many things are worked on together, each with one bit of a word.
-pub(super) const BATCH: usize = u64::BITS as usize;
+pub(crate) const BATCH: usize = u64::BITS as usize;
 
 /// The set of the first `len` things of a batch.
 #[inline(always)]
-pub(super) fn first_bits(len: usize) -> u64 {
+pub(crate) fn first_bits(len: usize) -> u64 {
     !u64::MAX.unbounded_shl(len as u32)
 }
 
 /// The positions of the bits that are set, lowest first.
 #[inline(always)]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     (0..bits.count_ones()).map(move |_| {
         let position = bits.trailing_zeros() as usize;
         bits &= bits.wrapping_sub(1);
@@ -21,7 +21,7 @@ pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
 
 /// The positions of the `flags` that are true, in batches that know their length.
 #[inline(always)]
-pub(super) fn trues(flags: &[bool]) -> impl Iterator<Item = impl Iterator<Item = usize>> {
+pub(crate) fn trues(flags: &[bool]) -> impl Iterator<Item = impl Iterator<Item = usize>> {
     // The product gathers the lowest bit of each byte in the highest byte.
     let pack = |eight: &[bool; 8]| {
         u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56

@@ -1,33 +1,24 @@
-//! What the diff leaves to notify: the difference between the hits of two passes.
+//! The hits of the last two passes, and the difference between them.
 
 use std::sync::Arc;
 
-use bevy::ecs::resource::Resource;
 use hitbox_broadphase::{Buffer, prefetch};
 
-use super::bits::trues;
+use super::table::{SweptHit, Table};
+use crate::bits::trues;
 use crate::events::{EndReason, HitEnded, HitStarted};
-use crate::history::table::Table;
 
-/// The changes of the last pass. They are taken out while observers run.
-#[derive(Resource, Default)]
-pub(crate) struct Outbox {
-    pub(super) changes: Option<Changes>,
-    /// A game may pause one system set and not the next. No event may then be lost or sent twice.
-    pub(super) is_due: bool,
-}
-
-/// It holds both tables, so its events stay whole whatever a game does to `Hits` meanwhile.
-#[derive(Default)]
-pub(super) struct Changes {
+/// Events are made from it on demand, so it needs no list of them. A clone shares its memory.
+#[derive(Clone, Default)]
+pub(crate) struct Changes {
     pub previous: Arc<Table>,
     pub current: Arc<Table>,
-    pub marks: Marks,
+    pub marks: Arc<Marks>,
 }
 
 /// Which hits have ended and started.
-#[derive(Default)]
-pub(super) struct Marks {
+#[derive(Clone, Default)]
+pub(crate) struct Marks {
     /// By pair of the previous table.
     pub has_ended: Vec<bool>,
     pub reasons: Vec<EndReason>,
@@ -55,6 +46,22 @@ impl Marks {
         let count = |flags: &[bool]| flags.chunks(128).map(sum).sum();
         (self.end_count, self.start_count) = (count(&self.has_ended), count(&self.has_started));
     }
+
+    /// Takes the starts that have an impact out of the others. They are yet to be sorted.
+    pub fn set_timed_starts_apart(&mut self, current: &Table) {
+        self.timed_starts.reuse();
+        let mut at = 0;
+        for (position, hit) in (0..).zip(&current.swept) {
+            at += current.pairs[at..]
+                .iter()
+                .take_while(|&&pair| pair < hit.pair)
+                .count();
+            if core::mem::take(&mut self.has_started[at]) {
+                self.timed_starts.push(hit.time_key(position));
+            }
+            at += 1;
+        }
+    }
 }
 
 impl Changes {
@@ -65,11 +72,22 @@ impl Changes {
         marked(table, &self.marks.has_ended).map(move |batch| batch.map(event))
     }
 
+    /// All the starts in order.
+    pub fn starts(&self) -> impl Iterator<Item = HitStarted> {
+        self.timed_starts().chain(self.untimed_starts().flatten())
+    }
+
     /// The starts that have an impact, which come before the others.
     pub fn timed_starts(&self) -> impl Iterator<Item = HitStarted> {
         let table = &*self.current;
-        let hits = (self.marks.timed_starts.iter()).map(|&key| table.swept[key as u32 as usize]);
+        let hits = (self.marks.timed_starts.iter()).map(|&key| self.timed_start(key));
         hits.map(|hit| table.hit(hit.pair, Some(hit.impact)).started())
+    }
+
+    /// The hit that a time key stands for.
+    #[inline(always)]
+    pub(super) fn timed_start(&self, key: u64) -> SweptHit {
+        self.current.swept[key as u32 as usize]
     }
 
     /// The other starts in order, in batches that know their length.

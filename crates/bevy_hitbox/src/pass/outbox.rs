@@ -1,0 +1,12 @@
+//! What the diff leaves to notify.
+
+use bevy::ecs::resource::Resource;
+
+use crate::history::changes::Changes;
+
+/// The changes whose events are yet to be sent. A game may pause one system set and not the next,
+/// and no event may then be lost or sent twice.
+#[derive(Resource, Default)]
+pub(crate) struct Outbox {
+    pub(super) unsent: Option<Changes>,
+}
