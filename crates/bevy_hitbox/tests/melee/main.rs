@@ -17,6 +17,7 @@ mod gizmos;
 mod once;
 mod order;
 mod peers;
+mod sectors;
 mod starting_from;
 mod storing;
 mod swings;
