@@ -4,6 +4,7 @@ use bevy::ecs::{
     component::Component,
     entity::{Entity, EntityMapper, MapEntities},
     reflect::ReflectComponent,
+    template::FromTemplate,
 };
 use bevy::log::warn_once;
 use bevy::math::Vec2;
@@ -33,7 +34,9 @@ pub struct StaticCollider;
 /// Without this component, or with its default, a collider is its own owner. So a sword that a
 /// knight owns never hits the knight. Owners do not chain: give the sword's sparks to the knight
 /// too. Events name both owners, even those that have been despawned.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+///
+/// In `bsn!`, it takes the name of an entity: `HitOwner(#Knight)`.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, FromTemplate, Reflect)]
 #[component(map_entities)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[type_path = "bevy_hitbox"]

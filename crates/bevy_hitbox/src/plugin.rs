@@ -6,6 +6,7 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::transform::TransformSystems;
 
+use crate::compat::whole_shapes;
 use crate::components::{HitOnce, HitOwner, StaticCollider, Swept};
 use crate::events::{HitEnded, HitStarted};
 use crate::history::Hits;
@@ -97,5 +98,6 @@ impl Plugin for CollisionPlugin {
                     notify::notify.in_set(Notify),
                 ),
             );
+        whole_shapes::register(app.world());
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod change_ticks;
 pub(crate) mod message_memory;
 pub(crate) mod unfiltered;
+pub(crate) mod whole_shapes;
 
 #[cfg(feature = "bevy_0_19")]
 use bevy::math::primitives;

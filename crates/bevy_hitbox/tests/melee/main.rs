@@ -11,6 +11,7 @@ mod oracle;
 mod support;
 
 mod arcs;
+mod authoring;
 mod events;
 #[cfg(feature = "debug")]
 mod gizmos;
