@@ -5,6 +5,7 @@ pub mod battle;
 pub mod cavern;
 pub mod danmaku;
 mod effects;
+mod sword;
 
 use bevy::{ecs::system::ScheduleSystem, prelude::*};
 use fastrand::Rng;

@@ -81,7 +81,7 @@ struct Hud {
 
 impl Hud {
     fn danmaku(&self, games: &Games) {
-        self.keys("Arrows or WASD: move     Z: shoot     Shift: focus     X: bomb");
+        self.keys("Arrows or WASD: move     Z: shoot     Shift: focus and pierce     X: bomb");
         let (Some(score), Some(boss)) = (&games.score, &games.boss) else {
             return;
         };
@@ -147,14 +147,14 @@ impl Hud {
     }
 
     fn actors(&self, speech: &Speech) {
-        self.keys("Arrows or WASD: walk     Z: talk to the villager in front");
+        self.keys("Arrows or WASD: walk     Z: swing the sword, and villagers answer");
         if let Some(line) = speech.line {
             self.notice(0.84, speech.speaker, art::GOLD, line);
         }
     }
 
     fn battle(&self, war: &War) {
-        self.keys("Z: join Blue     X: join Red     Arrows or WASD: move");
+        self.keys("Z: join Blue     X: join Red     Arrows or WASD: move     Shift: swing");
         for (faction, corner) in Faction::BOTH
             .into_iter()
             .zip([Align2::LEFT_TOP, Align2::RIGHT_TOP])
@@ -177,7 +177,7 @@ impl Hud {
     }
 
     fn cavern(&self, games: &Games) {
-        self.keys("Arrows or WASD: run     Z: jump     Down: drop     X: dig");
+        self.keys("Arrows or WASD: run     Z: jump     Down: drop     X: swing and dig");
         let expedition = &games.expedition;
         let seconds = expedition.ticks as f32 / TICKS_PER_SECOND as f32;
         let [gems, all, squashed] = [

@@ -8,10 +8,11 @@ use hitbox_scenes::{Motion, random_point};
 
 use super::{IN_SCENE, layer};
 use crate::art::{self, Art};
-use crate::scenes::{Crowd, Field, Random, SceneSettings, move_to};
+use crate::scenes::{Crowd, Field, Player, Random, SceneSettings, move_to};
 
 /// The benchmark's actors are too quick for the eye.
 const PACE: f32 = 0.35;
+const BATTED_SPEED: f32 = 5.0;
 
 /// How many things an actor is hitting.
 #[derive(Component, Default)]
@@ -110,6 +111,18 @@ pub fn bounce_off_solids(
                 motion.velocity = motion.velocity.reflect(contact.normal);
             }
         }
+    }
+}
+
+/// Observes the hero's sword, which sends an actor straight away from the hero.
+pub fn bat_away(
+    hit: On<HitStarted>,
+    hero: Single<&Transform, With<Player>>,
+    mut actors: Query<(&Transform, &mut Motion)>,
+) {
+    if let Ok((transform, mut motion)) = actors.get_mut(hit.other) {
+        let away = (transform.translation - hero.translation).xy();
+        motion.velocity = away.normalize_or(Vec2::X) * BATTED_SPEED;
     }
 }
 

@@ -1,16 +1,16 @@
-//! The player, who walks about, is stopped by walls, and has an action key.
+//! The player, who walks about, is stopped by walls, and swings a sword.
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use super::{IN_SCENE, layer, village};
-use crate::art::{self, Art};
+use super::{IN_SCENE, crowd, layer, village};
+use crate::art::Art;
 use crate::controls::Controls;
-use crate::scenes::{Field, Player, STAGE, effects::Lifetime, facing, move_to};
+use crate::scenes::sword::{Sword, sword};
+use crate::scenes::{Field, Player, STAGE, move_to};
 
 const SPEED: f32 = 3.5;
-const REACH: f32 = 30.0;
-const SWING_TICKS: u32 = 12;
+const REACH: f32 = 56.0;
 
 #[derive(Component)]
 pub struct Hero {
@@ -19,18 +19,24 @@ pub struct Hero {
 }
 
 pub fn spawn(mut commands: Commands) {
-    commands.spawn((
-        Player,
-        Hero {
-            facing: Vec2::X,
-            was_acting: false,
-        },
-        Collider::rectangle(22.0, 36.0),
-        HitLayers::new(layer::HERO, layer::NOTHING),
-        Art::Hero.sprite(Vec2::splat(38.0)),
-        Transform::from_xyz(0.0, 0.0, 3.0),
-        IN_SCENE,
-    ));
+    let hero = commands
+        .spawn((
+            Player,
+            Hero {
+                facing: Vec2::X,
+                was_acting: false,
+            },
+            Collider::rectangle(22.0, 36.0),
+            HitLayers::new(layer::HERO, layer::NOTHING),
+            Art::Hero.sprite(Vec2::splat(38.0)),
+            Transform::from_xyz(0.0, 0.0, 3.0),
+            IN_SCENE,
+        ))
+        .id();
+    commands
+        .spawn(sword(hero, REACH, layer::VILLAGER | layer::ACTOR))
+        .observe(village::answer)
+        .observe(crowd::bat_away);
 }
 
 /// A slanted walk slides along a wall, and around a villager.
@@ -49,21 +55,9 @@ pub fn walk(
     move_to(&mut transform, (start + slide.motion).clamp(-room, room));
 }
 
-/// Swings a hit area in front of the hero. Whoever it hits answers.
-pub fn act(mut commands: Commands, controls: Res<Controls>, hero: Single<(Entity, &mut Hero)>) {
-    let (entity, mut hero) = hero.into_inner();
+pub fn swing(controls: Res<Controls>, mut hero: Single<&mut Hero>, mut sword: Single<&mut Sword>) {
     if controls.primary && !hero.was_acting {
-        commands
-            .spawn((
-                ChildOf(entity),
-                HitOwner(entity),
-                Lifetime(SWING_TICKS),
-                Collider::rectangle(40.0, 28.0),
-                HitLayers::new(layer::HERO, layer::VILLAGER),
-                Art::Swipe.tinted(Vec2::new(40.0, 36.0), art::GOLD),
-                facing(hero.facing * REACH, 1.0, hero.facing),
-            ))
-            .observe(village::answer);
+        sword.swing(hero.facing);
     }
     hero.was_acting = controls.primary;
 }

@@ -1,5 +1,5 @@
 //! A village square full of bouncing shapes. It shows hit messages, static walls, contacts and a
-//! short-lived hit area.
+//! sword.
 
 mod crowd;
 mod hero;
@@ -10,7 +10,7 @@ mod village;
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use super::{Scene, add_scene};
+use super::{Scene, add_scene, sword};
 pub use village::Speech;
 
 /// The collision layers.
@@ -42,7 +42,8 @@ pub fn plugin(app: &mut App) {
         crowd::bounce_off_solids,
         crowd::roam,
         hero::walk,
-        hero::act,
+        hero::swing,
+        sword::turn,
         village::fall_silent,
     );
     add_scene(app, Scene::Actors, crowd::spawn, play.chain());

@@ -2,9 +2,11 @@ use std::{collections::HashSet, mem::discriminant};
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
+use hitbox_scenes::Motion;
 
-use super::Speech;
+use super::{Speech, layer};
 use crate::art;
+use crate::scenes::sword::{ARC, CYCLE_TICKS, Sword};
 use crate::scenes::{Crowd, Player, SceneSettings};
 use crate::testing::Game;
 
@@ -52,7 +54,6 @@ fn a_villager_answers_only_an_action_that_reaches_them() {
 
     game.hold(30, |controls| controls.movement = Vec2::X);
     assert_eq!(game.resource::<Speech>().line, None);
-    let colliders = game.all::<Collider>().len();
     game.hold(20, |controls| controls.primary = true);
     assert_eq!(game.resource::<Speech>().speaker, "Miller");
     assert!(
@@ -61,9 +62,53 @@ fn a_villager_answers_only_an_action_that_reaches_them() {
             .unwrap()
             .starts_with("That swing")
     );
-    assert_eq!(
-        game.all::<Collider>().len(),
-        colliders,
-        "the hit area is gone"
+}
+
+#[test]
+fn each_swing_strikes_all_on_its_arc_in_order_and_a_foe_of_two_parts_once() {
+    #[derive(Resource, Default)]
+    struct Struck(Vec<Entity>);
+
+    let mut game = Game::new("--scene actors --actors 0");
+    let mut target = |angle: f32, distance: f32| {
+        let place = Transform::from_translation((Vec2::from_angle(angle) * distance).extend(0.0));
+        let layers = HitLayers::new(layer::ACTOR, layer::NOTHING);
+        game.world()
+            .spawn((Collider::circle(1.0), layers, place))
+            .id()
+    };
+    let on_arc: Vec<_> = (0..17)
+        .map(|index| target((0.48 - 0.06 * index as f32) * ARC, 50.0))
+        .collect();
+    let [_behind, _beyond, second_part] =
+        [(3.0, 50.0), (0.0, 60.0), (-1.0, 30.0)].map(|(angle, distance)| target(angle, distance));
+    game.world()
+        .entity_mut(second_part)
+        .insert(HitOwner(on_arc[0]));
+
+    let sword = game.all::<Sword>()[0];
+    game.world().init_resource::<Struck>();
+    game.world()
+        .entity_mut(sword)
+        .observe(|hit: On<HitStarted>, mut struck: ResMut<Struck>| struck.0.push(hit.other_owner));
+    for swings in 1..=2 {
+        game.play(3);
+        game.hold(CYCLE_TICKS, |controls| controls.primary = true);
+        assert_eq!(game.resource::<Struck>().0, on_arc.repeat(swings));
+    }
+}
+
+#[test]
+fn the_sword_bats_an_actor_away() {
+    let mut game = Game::new("--scene actors --actors 1");
+    game.play(1);
+    let actor = game.all::<Crowd>()[0];
+    game.get::<Motion>(actor).velocity = Vec2::ZERO;
+    game.place(actor, Vec2::new(24.0, 32.0));
+    game.hold(10, |controls| controls.primary = true);
+    let velocity = game.get::<Motion>(actor).velocity;
+    assert!(
+        velocity.abs_diff_eq(Vec2::new(3.0, 4.0), 0.01),
+        "{velocity}"
     );
 }

@@ -26,7 +26,7 @@ const VILLAGERS: [(Vec2, Color, Villager); 3] = [
         Villager::new(
             "Miller",
             &[
-                "That swing was a collider. It lived for a fifth of a second.",
+                "That swing was a turning sweep. It misses nothing on its arc.",
                 "It never hits you, because you are its HitOwner.",
             ],
         ),
@@ -107,7 +107,7 @@ pub fn spawn(mut commands: Commands) {
     }
 }
 
-/// Observes the hero's hit area.
+/// Observes the hero's sword.
 pub fn answer(
     hit: On<HitStarted>,
     mut villagers: Query<&mut Villager>,

@@ -1,4 +1,4 @@
-//! The player's part in the battle: a large, strong unit that follows the keys.
+//! The player's part in the battle: a large, strong unit that follows the keys and swings a sword.
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
@@ -7,11 +7,14 @@ use super::units::{Course, Unit};
 use super::{Faction, IN_SCENE, layer};
 use crate::art::Art;
 use crate::controls::Controls;
+use crate::scenes::sword::{Sword, sword};
 use crate::scenes::{Field, Player, STAGE};
 
 const RADIUS: f32 = 18.0;
 const HEALTH: u32 = 3000;
 const PACE: f32 = 2.5;
+const REACH: f32 = 64.0;
+const SWORD_DAMAGE: u32 = 40;
 
 /// The primary button joins Blue and the secondary Red, also from the other side.
 pub fn join(
@@ -30,7 +33,7 @@ pub fn join(
         Some(&(turncoat, _)) => commands.entity(turncoat).despawn(),
         None => {}
     }
-    commands
+    let champion = commands
         .spawn((
             Player,
             Unit::new(HEALTH, 0.05),
@@ -41,10 +44,23 @@ pub fn join(
             Transform::from_xyz(faction.side() * field.max.x.min(STAGE.x) / 2.0, 0.0, 4.0),
             IN_SCENE,
         ))
-        .with_child((
-            Art::Sword.sprite(Vec2::splat(1.5 * RADIUS)),
-            Transform::from_xyz(RADIUS, RADIUS, 1.0),
-        ));
+        .id();
+    commands
+        .spawn(sword(champion, REACH, faction.enemy().layer()))
+        .observe(wound);
+}
+
+/// The champion turns toward its course, so ahead is always its own up.
+pub fn swing(controls: Res<Controls>, mut sword: Single<&mut Sword>) {
+    if controls.slow {
+        sword.swing(Vec2::Y);
+    }
+}
+
+fn wound(hit: On<HitStarted>, mut units: Query<&mut Unit>) {
+    if let Ok(mut unit) = units.get_mut(hit.other_owner) {
+        unit.health = unit.health.saturating_sub(SWORD_DAMAGE);
+    }
 }
 
 pub fn steer(controls: Res<Controls>, mut course: Single<&mut Course, With<Player>>) {

@@ -10,7 +10,7 @@ mod units;
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use super::{Scene, add_scene};
+use super::{Scene, add_scene, sword};
 use crate::art;
 pub use search::Search;
 
@@ -81,6 +81,8 @@ pub fn plugin(app: &mut App) {
     let play = (
         champion::join,
         champion::steer,
+        champion::swing,
+        sword::turn,
         search::find_enemies,
         units::fight_and_march,
         bases::besiege,

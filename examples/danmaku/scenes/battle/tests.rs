@@ -3,7 +3,7 @@ use bevy_hitbox::prelude::*;
 
 use super::units::{Course, Unit};
 use super::{Faction, Search, War, bases::Base};
-use crate::scenes::{Crowd, Player, SceneSettings};
+use crate::scenes::{Crowd, Player, SceneSettings, sword::CYCLE_TICKS};
 use crate::testing::Game;
 
 #[test]
@@ -92,4 +92,24 @@ fn the_player_joins_a_side_and_can_take_a_base() {
         game.get::<Unit>(champion).health < 3000,
         "the base fights back"
     );
+}
+
+#[test]
+fn each_swing_of_the_champion_wounds_an_enemy_once_and_spares_a_friend() {
+    let mut game = Game::new("--scene battle --actors 0");
+    game.hold(2, |controls| controls.primary = true);
+    let champion = game.all::<Player>()[0];
+    let units = Faction::BOTH.map(|faction| {
+        let place = game.position(champion) + Vec2::new(20.0 * faction.side(), 45.0);
+        let unit = (
+            Unit::new(100, 0.0),
+            faction,
+            faction.layers(0),
+            Collider::circle(5.0),
+            Transform::from_translation(place.extend(0.0)),
+        );
+        game.world().spawn(unit).id()
+    });
+    game.hold(2 * CYCLE_TICKS, |controls| controls.slow = true);
+    assert_eq!(units.map(|unit| game.get::<Unit>(unit).health), [100, 20]);
 }

@@ -1,9 +1,10 @@
 //! Tours the first chamber with the player's own controls, until a key is pressed.
 
 use bevy::prelude::*;
+use bevy_hitbox::prelude::*;
 
 use super::plan::{self, CELL};
-use super::{body::Body, hero, hero::Hero, lift::Lift};
+use super::{body::Body, hero, hero::Hero, layer, lift::Lift};
 use crate::{controls::Controls, scenes::Field, simulation::TICKS_PER_SECOND};
 
 /// After this long on one leg, it has fallen off the route, and goes back to the start.
@@ -40,6 +41,7 @@ pub struct Progress {
 
 pub fn explore(
     field: Res<Field>,
+    space: SpatialQuery,
     mut progress: ResMut<Progress>,
     mut controls: ResMut<Controls>,
     hero: Single<(&Body, &Transform), With<Hero>>,
@@ -72,6 +74,8 @@ pub fn explore(
     let is_in_column = way.x.abs() < 2.0 * hero::SPEED;
     let (climbs, descends) = (way.y > CELL / 2.0, way.y < -CELL / 2.0);
     let is_blocked = body.wall.is_some() || is_in_column && descends && body.floor.is_some();
+    let slimes = SpatialFilter::layers(layer::SLIME);
+    let foe = space.nearest(position, hero::SWORD_REACH, DistanceTo::Surface, slimes);
     *controls = Controls {
         movement: match (is_in_column, descends) {
             (false, _) => Vec2::X * way.x.signum(),
@@ -79,7 +83,7 @@ pub fn explore(
             (true, false) => Vec2::ZERO,
         },
         primary: is_in_column && climbs && body.floor.is_some() || body.velocity.y > 0.0,
-        secondary: is_blocked && progress.ticks.is_multiple_of(12),
+        secondary: foe.is_some() || is_blocked && progress.ticks.is_multiple_of(12),
         slow: false,
     };
 }

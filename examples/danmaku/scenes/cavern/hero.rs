@@ -1,12 +1,19 @@
-//! The player, who runs, jumps, digs and stamps on slimes.
+//! The player, who runs, jumps, digs, and fights slimes with boots and a sword.
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
 use super::terrain::Terrain;
-use super::{Expedition, InLevel, body::Body, gems, horde::Slime, layer, plan, z};
+use super::{
+    Expedition, InLevel,
+    body::Body,
+    gems,
+    horde::{self, Slime},
+    layer, plan, z,
+};
 use crate::art::{self, Art};
 use crate::controls::Controls;
+use crate::scenes::sword::{Sword, sword};
 use crate::scenes::{Field, Player, Scene, effects::flash};
 
 pub const HEARTS: u32 = 5;
@@ -21,6 +28,7 @@ const HOP_SPEED: f32 = 4.5;
 /// A jump still counts this long after leaving the floor, or before landing.
 const GRACE_TICKS: u32 = 6;
 const SHIELD_TICKS: u32 = 120;
+pub const SWORD_REACH: f32 = 46.0;
 const DIG_REACH: f32 = 20.0;
 
 #[derive(Component, Default)]
@@ -48,7 +56,7 @@ impl Hero {
 
 pub fn spawn(mut commands: Commands, field: Res<Field>) {
     let start = plan::home(field.0) + plan::place(b'@');
-    commands
+    let hero = commands
         .spawn((
             Player,
             Hero::default(),
@@ -63,7 +71,11 @@ pub fn spawn(mut commands: Commands, field: Res<Field>) {
             Art::Halo.tinted(Vec2::splat(200.0), art::GOLD.with_alpha(0.1)),
             Transform::from_xyz(0.0, 0.0, -0.5),
         ))
-        .observe(gems::collect);
+        .observe(gems::collect)
+        .id();
+    commands
+        .spawn(sword(hero, SWORD_REACH, layer::SLIME))
+        .observe(horde::squash);
 }
 
 /// Only sets the velocity. [`move_bodies`](super::body::move_bodies) does the rest.
@@ -91,6 +103,12 @@ pub fn run_and_jump(controls: Res<Controls>, hero: Single<(&mut Hero, &mut Body)
         body.velocity.y = JUMP_SPEED;
     } else if !controls.primary {
         body.velocity.y = body.velocity.y.min(HOP_SPEED);
+    }
+}
+
+pub fn swing(controls: Res<Controls>, hero: Single<&Hero>, mut sword: Single<&mut Sword>) {
+    if controls.secondary {
+        sword.swing(hero.aim(&controls));
     }
 }
 

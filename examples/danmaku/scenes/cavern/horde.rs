@@ -105,6 +105,13 @@ pub fn roam(
         });
 }
 
+/// Observes the hero's sword.
+pub fn squash(hit: On<HitStarted>, mut slimes: Query<&mut Slime>) {
+    if let Ok(mut slime) = slimes.get_mut(hit.other) {
+        slime.squashed = true;
+    }
+}
+
 /// Sends the squashed and the crushed back from elsewhere, as the same entities.
 pub fn respawn(
     mut commands: Commands,

@@ -15,7 +15,7 @@ mod tests;
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use super::{Scene, add_scene};
+use super::{Scene, add_scene, sword};
 use crate::{controls::Autopilot, simulation::TICKS_PER_SECOND};
 pub use horde::MAX_SLIME_SIZE;
 pub use plan::{CELL, CHAMBER, Tile, cells, chambers_across};
@@ -83,6 +83,8 @@ pub fn plugin(app: &mut App) {
     let decide = (
         autopilot::explore.run_if(resource_exists::<Autopilot>),
         hero::run_and_jump,
+        hero::swing,
+        sword::turn,
         hero::dig,
         hero::meet_slimes,
         horde::roam,

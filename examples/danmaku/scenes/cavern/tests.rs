@@ -147,6 +147,20 @@ fn a_slime_costs_one_heart_from_the_side_and_is_squashed_from_above() {
 }
 
 #[test]
+fn the_sword_squashes_a_slime_only_on_the_side_that_the_hero_faces() {
+    for (side, squashed) in [(1.0, 1), (-1.0, 0)] {
+        let (mut game, hero) = hero_in(29, 5, 1);
+        let (slime, place) = (
+            game.all::<Crowd>()[0],
+            game.position(hero) + Vec2::X * side * 35.0,
+        );
+        game.place(slime, place);
+        game.hold(8, |controls| controls.secondary = true);
+        assert_eq!(game.resource::<Expedition>().slimes_squashed, squashed);
+    }
+}
+
+#[test]
 fn the_last_heart_ends_the_game_and_a_new_one_follows() {
     let (mut game, _) = hero_in(3, 2, 0);
     game.resource::<Expedition>().hearts = 0;

@@ -68,7 +68,7 @@ impl Health {
 }
 
 pub fn spawn_boss(mut commands: Commands) {
-    commands
+    let boss = commands
         .spawn((
             Boss::default(),
             Health(SPELL_HEALTH),
@@ -81,7 +81,16 @@ pub fn spawn_boss(mut commands: Commands) {
         .with_child((
             Art::Sigil.tinted(Vec2::splat(150.0), art::VIOLET.with_alpha(0.35)),
             Transform::from_xyz(0.0, 0.0, -z::BULLET),
-        ));
+        ))
+        .id();
+    // Its tail is a second hurtbox.
+    commands.spawn((
+        ChildOf(boss),
+        HitOwner(boss),
+        Collider::capsule(10.0, 20.0),
+        ENEMY_LAYERS,
+        Transform::from_xyz(0.0, -18.0, 0.0),
+    ));
 }
 
 /// Where the boss is at a tick, which may lie before the start.

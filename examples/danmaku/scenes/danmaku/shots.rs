@@ -1,4 +1,4 @@
-//! The player's shots: fast swept ones, and slow ones that home in.
+//! The player's shots: fast swept ones, slow ones that home in, and lances that pierce.
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
@@ -11,6 +11,7 @@ use crate::scenes::{Player, Scene, facing, turned_to};
 
 /// More than a drone is wide. Without [`Swept`], a shot could skip over one.
 const FAST_SPEED: f32 = 38.0;
+const LANCE_SPEED: f32 = 16.0;
 const HOMING_SPEED: f32 = 9.0;
 const HOMING_RANGE: f32 = 700.0;
 /// In radians a tick.
@@ -39,7 +40,13 @@ pub fn fire(
                 .spawn((shot, sprite, Swept::default()))
                 .observe(strike);
         }
-        if clock.every(16) {
+        if clock.every(16) && controls.slow {
+            let sprite = Art::Shot.tinted(Vec2::new(8.0, 48.0), art::GOLD.with_alpha(0.8));
+            let lance = shot(position + Vec2::X * side * 7.0, Vec2::Y * LANCE_SPEED);
+            commands
+                .spawn((lance, sprite, Swept::default(), HitOnce::default()))
+                .observe(strike);
+        } else if clock.every(16) {
             let velocity = Vec2::new(side, 0.5).normalize() * HOMING_SPEED;
             let sprite = Art::Shot.tinted(Vec2::new(10.0, 16.0), art::GREEN.with_alpha(0.8));
             commands
@@ -61,13 +68,16 @@ fn shot(position: Vec2, velocity: Vec2) -> impl Bundle {
 
 /// One shot, one wound: despawning the shot takes this observer with it, before the next event.
 /// And starts come earliest first, so the wound goes to the first enemy in the shot's way.
+///
+/// A lance flies on. With [`HitOnce`], it wounds the boss once though it passes two hurtboxes.
 fn strike(
     hit: On<HitStarted>,
     mut commands: Commands,
     mut score: ResMut<Score>,
     mut enemies: Query<(&mut Health, &Transform)>,
+    piercing: Query<(), With<HitOnce>>,
 ) {
-    let Ok((mut health, enemy)) = enemies.get_mut(hit.other) else {
+    let Ok((mut health, enemy)) = enemies.get_mut(hit.other_owner) else {
         return;
     };
     health.0 = health.0.saturating_sub(1);
@@ -76,7 +86,9 @@ fn strike(
         .impact
         .map_or(enemy.translation.xy(), |impact| impact.point);
     commands.spawn(flash(Scene::Danmaku, Art::Spark, point, 12.0, art::CYAN));
-    commands.entity(hit.entity).despawn();
+    if !piercing.contains(hit.entity) {
+        commands.entity(hit.entity).despawn();
+    }
 }
 
 pub fn home(space: SpatialQuery, mut shots: Query<(&mut Transform, &mut Velocity), With<Homing>>) {

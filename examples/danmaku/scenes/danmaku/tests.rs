@@ -93,6 +93,24 @@ fn a_fast_shot_wounds_only_the_first_of_two_enemies_that_it_jumps_over() {
 }
 
 #[test]
+fn a_lance_wounds_each_enemy_in_its_way_once_whatever_its_hurtboxes() {
+    let (mut game, ship) = quiet_game();
+    let [near, far, tail] =
+        [60.0, 150.0, 100.0].map(|y| spawn_near(&mut game, ship, Vec2::new(7.0, y), layer::ENEMY));
+    game.world().entity_mut(tail).insert(HitOwner(far));
+    for enemy in [near, far] {
+        game.world().entity_mut(enemy).insert(Health(9));
+    }
+    // Lances leave on the sixteenth tick, and with them a fast shot, which the near enemy stops.
+    game.play(15);
+    game.hold(1, |controls| {
+        (controls.primary, controls.slow) = (true, true)
+    });
+    game.play(15);
+    assert_eq!([near, far].map(|enemy| game.get::<Health>(enemy).0), [7, 8]);
+}
+
+#[test]
 fn homing_shots_reach_an_enemy_off_to_the_side() {
     let (mut game, ship) = quiet_game();
     let enemy = spawn_near(&mut game, ship, Vec2::new(-300.0, 20.0), layer::ENEMY);
