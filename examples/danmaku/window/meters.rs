@@ -1,48 +1,27 @@
-//! The panel's timings, rolling plot and counts.
+//! The panel's timings, rolling plots and counts.
 
-use std::{collections::VecDeque, time::Duration};
+use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Color32, RichText, Ui};
-use bevy_hitbox::prelude::*;
-use egui_plot::{AxisHints, HLine, Line, LineStyle, Plot, PlotPoints, uniform_grid_spacer};
+use bevy_egui::egui::{self, Align2, Color32, RichText, Ui};
+use egui_plot::{
+    AxisHints, HLine, Line, LineStyle, Plot, PlotPoint, PlotPoints, PlotUi, Text, VLine,
+    uniform_grid_spacer,
+};
 
+use super::history::{self, History};
 use super::{egui_color, grouped};
 use crate::simulation::TICKS_PER_SECOND;
-use crate::timings::{self, GameTimes, Row, Sample, median, milliseconds};
-use crate::{art, guard, scenes::Scene};
+use crate::timings::{self, Row, median, milliseconds};
+use crate::{art, scenes::Scene};
 
 const BUDGET_MS: f64 = 1000.0 / TICKS_PER_SECOND as f64;
-const PLOTTED_FRAMES: usize = 240;
 /// The numbers are medians of this many frames, so that they hold still enough to be read.
 const STEADIED_FRAMES: usize = 15;
+/// The width of a mark's name, in frames.
+const LABEL_FRAMES: usize = 70;
 
-/// The latest frames, oldest first.
-#[derive(Resource, Default)]
-pub struct Meters(VecDeque<Sample>);
-
-pub fn plugin(app: &mut App) {
-    app.init_resource::<Meters>()
-        .add_systems(Update, record.run_if(guard::allows));
-}
-
-fn record(
-    stats: Res<CollisionStats>,
-    game: Res<GameTimes>,
-    time: Res<Time<Real>>,
-    mut meters: ResMut<Meters>,
-) {
-    if meters.0.len() == PLOTTED_FRAMES {
-        meters.0.pop_front();
-    }
-    meters.0.push_back(Sample {
-        stats: stats.clone(),
-        game: *game,
-        frame: time.delta(),
-    });
-}
-
-impl Meters {
+impl History {
     pub fn show(&self, ui: &mut Ui, scene: Scene) {
         let mut totals = vec![(&timings::PASS, art::GREEN)];
         totals.extend((scene == Scene::Battle).then_some((&timings::SEARCH, art::GOLD)));
@@ -65,19 +44,28 @@ impl Meters {
                 }
                 self.time(ui, &timings::QUERY_TREES, art::GRAY);
             });
-        self.plot(ui, &totals);
-        let Some(latest) = self.0.back() else { return };
+        // The pass is often a hundredth of the frame, and would lie flat on the frame's scale.
+        self.plot(ui, &totals[..1], 0.0, |plot, top| {
+            self.name_marks(plot, top)
+        });
+        self.plot(ui, &totals[1..], BUDGET_MS, |plot, _| {
+            let budget = HLine::new("budget", BUDGET_MS).color(Color32::GRAY);
+            plot.hline(budget.style(LineStyle::dashed_dense()));
+        });
+        let Some(latest) = self.samples().next_back() else {
+            return;
+        };
+        let counts = (timings::COUNTS.iter()).map(|it| (it.name, grouped((it.read)(latest))));
+        let instruction_set = ("instruction set", latest.stats.instruction_set.to_string());
         egui::Grid::new("counts")
             .spacing([8.0, 2.0])
             .min_col_width(84.0)
             .show(ui, |ui| {
-                for count in &timings::COUNTS {
-                    ui.label(count.name);
-                    figure(ui, &grouped((count.read)(latest)));
+                for (name, value) in counts.chain([instruction_set]) {
+                    ui.label(name);
+                    figure(ui, &value);
                     ui.end_row();
                 }
-                ui.label("instruction set");
-                figure(ui, &latest.stats.instruction_set.to_string());
             });
         if latest.stats.overflowed {
             ui.colored_label(
@@ -89,7 +77,7 @@ impl Meters {
 
     fn time(&self, ui: &mut Ui, row: &Row<Duration>, color: Color) {
         let time = milliseconds(median(
-            self.0.iter().rev().take(STEADIED_FRAMES).map(row.read),
+            self.samples().rev().take(STEADIED_FRAMES).map(row.read),
         ));
         ui.colored_label(egui_color(color), row.name);
         figure(ui, &format!("{time:.3}"));
@@ -108,40 +96,57 @@ impl Meters {
         ui.end_row();
     }
 
-    fn plot(&self, ui: &mut Ui, totals: &[(&Row<Duration>, Color)]) {
-        let start = PLOTTED_FRAMES - self.0.len();
-        // One hitch should not flatten the plot for seconds.
-        let usual_frame = milliseconds(median(self.0.iter().map(timings::FRAME.read)));
-        let top = 1.5 * usual_frame.max(BUDGET_MS);
-        let step = 10.0 * (top / 50.0).ceil();
-        let plot = Plot::new("history")
+    /// Plots `rows` on a scale that fits them, and reaches at least to `least_top`.
+    fn plot(
+        &self,
+        ui: &mut Ui,
+        rows: &[(&Row<Duration>, Color)],
+        least_top: f64,
+        annotate: impl FnOnce(&mut PlotUi, f64),
+    ) {
+        let peaks = rows.iter().map(|(row, _)| self.peak(row));
+        let step = history::axis_step(peaks.fold(least_top, f64::max));
+        let top = 2.6 * step;
+        let axis = AxisHints::new_y()
+            .min_thickness(36.0)
+            .label_spacing(8.0..=14.0);
+        let plot = Plot::new(rows[0].0.name)
             .y_grid_spacer(uniform_grid_spacer(move |_| [step; 3]))
-            .height(110.0)
+            .custom_y_axes(vec![axis])
+            .height(64.0)
             .show_axes([false, true])
             .show_grid([false, true]);
         plot.show_x(false)
             .sense(egui::Sense::hover())
             .allow_scroll(false)
-            .custom_y_axes(vec![
-                AxisHints::new_y()
-                    .min_thickness(22.0)
-                    .label_spacing(8.0..=14.0),
-            ])
             .show(ui, |plot| {
-                plot.set_plot_bounds_x(0.0..=PLOTTED_FRAMES as f64);
+                plot.set_plot_bounds_x(0.0..=history::FRAMES as f64);
                 plot.set_plot_bounds_y(0.0..=top);
-                plot.hline(
-                    HLine::new("budget", BUDGET_MS)
-                        .color(Color32::GRAY)
-                        .style(LineStyle::dashed_dense()),
-                );
-                for &(row, color) in totals {
-                    let times = self.0.iter().map(|sample| milliseconds((row.read)(sample)));
-                    let points: PlotPoints =
-                        (start..).zip(times).map(|(x, y)| [x as f64, y]).collect();
+                for (x, name) in self.marks() {
+                    plot.vline(VLine::new(name, x as f64).color(Color32::GRAY));
+                }
+                for &(row, color) in rows {
+                    let times = self.samples().map(|it| milliseconds((row.read)(it)));
+                    let places = (self.start()..).zip(times);
+                    let points: PlotPoints = places.map(|(x, y)| [x as f64, y]).collect();
                     plot.line(Line::new(row.name, points).color(egui_color(color)));
                 }
+                annotate(plot, top);
             });
+        ui.add_space(3.0);
+    }
+
+    /// Writes to the left of each mark what changed there. Where names would collide, the newest stays.
+    fn name_marks(&self, plot: &mut PlotUi, top: f64) {
+        let mut free_to = history::FRAMES;
+        for (x, name) in self.marks().rev() {
+            if x <= free_to {
+                free_to = x.saturating_sub(LABEL_FRAMES);
+                let (place, name) = (PlotPoint::new(x as f64 - 2.0, top), RichText::new(name));
+                let text = Text::new("", place, name.size(11.0)).color(Color32::WHITE);
+                plot.text(text.anchor(Align2::RIGHT_TOP));
+            }
+        }
     }
 }
 

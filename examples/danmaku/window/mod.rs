@@ -1,8 +1,10 @@
 //! What only a window has: the picture, the keyboard and the panel.
 
 mod comparison;
+mod history;
 mod hud;
 mod keyboard;
+mod level_note;
 mod meters;
 mod panel;
 mod screenshot;
@@ -35,8 +37,8 @@ pub fn app(flags: &Flags) -> Result<App, String> {
     screenshot::add_to(&mut app, flags);
     app.add_plugins((CollisionDebugPlugin, EguiPlugin::default()))
         .add_plugins((
+            history::plugin,
             keyboard::plugin,
-            meters::plugin,
             tiles::plugin,
             view::plugin,
         ))

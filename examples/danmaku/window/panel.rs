@@ -9,7 +9,7 @@ use bevy_hitbox::prelude::*;
 use clap::ValueEnum;
 
 use super::view::View;
-use super::{PANEL_WIDTH, meters::Meters};
+use super::{PANEL_WIDTH, history::History, level_note::level_note};
 use crate::compare::Comparison;
 use crate::flags::MAX_LEVEL;
 use crate::scenes::{MAX_ACTORS, Scene, SceneSettings, battle::Search, cavern::MAX_SLIME_SIZE};
@@ -32,7 +32,7 @@ pub struct Panel<'w, 's> {
     gizmos: ResMut<'w, CollisionDebug>,
 }
 
-pub fn show(mut contexts: EguiContexts, mut panel: Panel, meters: Res<Meters>) -> Result {
+pub fn show(mut contexts: EguiContexts, mut panel: Panel, history: Res<History>) -> Result {
     let context = contexts.ctx_mut()?;
     context.set_theme(egui::Theme::Dark);
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background());
@@ -68,7 +68,7 @@ pub fn show(mut contexts: EguiContexts, mut panel: Panel, meters: Res<Meters>) -
                 ui.separator();
                 panel.drawing(ui);
                 ui.separator();
-                meters.show(ui, **panel.scene);
+                history.show(ui, **panel.scene);
             });
     });
     Ok(())
@@ -153,6 +153,9 @@ impl Panel<'_, '_> {
             });
         });
         collision.level = level.map_or(QuadtreeLevel::Auto, QuadtreeLevel::Fixed);
+        if let Some(note) = level_note(**self.scene, &self.settings, collision) {
+            ui.label(egui::RichText::new(note).size(11.0).italics());
+        }
 
         let usual_cell = 4.0 * self.settings.actor_size;
         row(ui, "Grid cell", |ui| {

@@ -1,6 +1,10 @@
 //! Times every broad phase and level on the current scene, which stands still meanwhile.
 //!
 //! Each takes its turn in the ordinary collision pass, one pass a frame, so the window stays alive.
+//! The turns go round several times. A slow moment of the machine then shows as a wider spread,
+//! and not as a slow method.
+
+mod verdict;
 
 use std::{fmt, time::Duration};
 
@@ -10,11 +14,14 @@ use bevy_hitbox::prelude::*;
 use crate::flags::MAX_LEVEL;
 use crate::guard::{self, Refusal};
 use crate::scenes::{Scene, SceneSettings};
-use crate::timings::median;
+pub use verdict::{Spread, Verdict};
 
-const PASSES: usize = 7;
+const ROUNDS: usize = 5;
 
-/// A method that has taken this long is too slow for more passes to matter.
+/// The passes that are timed in a turn. One more comes first, and pays for the change of method.
+const TIMED_PASSES: usize = 2;
+
+/// A method that has taken this long is too slow for more turns to matter.
 const PATIENCE: Duration = Duration::from_millis(200);
 
 /// A way to find pairs.
@@ -41,6 +48,13 @@ impl Method {
             BroadPhase::BruteForce => Self::BruteForce,
             BroadPhase::Grid => Self::Grid,
             _ => Self::Quadtree(settings.level),
+        }
+    }
+
+    fn fixed_level(self) -> Option<u8> {
+        match self {
+            Self::Quadtree(QuadtreeLevel::Fixed(level)) => Some(level),
+            _ => None,
         }
     }
 
@@ -76,14 +90,14 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// The median time of rebuild and pair search, the stages that depend on the method.
-    pub fn time(&self) -> Option<Duration> {
-        (!self.times.is_empty()).then(|| median(self.times.iter().copied()))
+    /// The time of rebuild and pair search, the stages that depend on the method.
+    pub fn spread(&self) -> Option<Spread> {
+        Spread::of(&self.times)
     }
 
     fn is_done(&self) -> bool {
         let spent: Duration = self.times.iter().sum();
-        self.refusal.is_some() || self.times.len() >= PASSES || spent > PATIENCE
+        self.refusal.is_some() || self.times.len() >= ROUNDS * TIMED_PASSES || spent > PATIENCE
     }
 }
 
@@ -91,6 +105,10 @@ impl Trial {
 #[derive(Resource)]
 pub struct Comparison {
     pub trials: Vec<Trial>,
+    /// The trial whose turn it is, until all are done.
+    turn: Option<usize>,
+    /// The passes of this turn so far.
+    passes: usize,
     /// The user's settings, which return at the end.
     settings: CollisionSettings,
 }
@@ -102,26 +120,46 @@ impl Comparison {
             refusal: guard::check(scene, scene_settings, &method.applied_to(settings)).err(),
             times: Vec::new(),
         };
+        let trials: Vec<_> = Method::all().map(trial).collect();
         Self {
-            trials: Method::all().map(trial).collect(),
+            turn: trials.iter().position(|trial| !trial.is_done()),
+            passes: 0,
+            trials,
             settings: settings.clone(),
         }
     }
 
     /// The method whose turn it is, until all are done.
     pub fn current(&self) -> Option<Method> {
-        self.trials
-            .iter()
-            .find(|trial| !trial.is_done())
-            .map(|trial| trial.method)
+        self.turn.map(|turn| self.trials[turn].method)
     }
 
-    pub fn fastest(&self) -> Option<(Method, Duration)> {
-        let timed = self
-            .trials
-            .iter()
-            .filter_map(|trial| Some((trial.method, trial.time()?)));
-        timed.min_by_key(|&(_, time)| time)
+    /// From 0 to 1.
+    pub fn progress(&self) -> f32 {
+        let share = |trial: &Trial| match trial.is_done() {
+            true => 1.0,
+            false => trial.times.len() as f32 / (ROUNDS * TIMED_PASSES) as f32,
+        };
+        self.trials.iter().map(share).sum::<f32>() / self.trials.len() as f32
+    }
+
+    /// The winners, once all are done.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let timed = (self.trials.iter()).filter_map(|trial| Some((trial.method, trial.spread()?)));
+        Verdict::of(timed).filter(|_| self.turn.is_none())
+    }
+
+    fn record(&mut self, time: Duration) {
+        let Some(turn) = self.turn else { return };
+        if self.passes > 0 {
+            self.trials[turn].times.push(time);
+        }
+        self.passes += 1;
+        if self.passes > TIMED_PASSES {
+            let mut others_first = (turn + 1..self.trials.len()).chain(0..=turn);
+            self.turn = others_first.find(|&next| !self.trials[next].is_done());
+            self.passes = 0;
+        }
     }
 }
 
@@ -145,9 +183,7 @@ fn end_pass(
     stats: Res<CollisionStats>,
     mut settings: ResMut<CollisionSettings>,
 ) {
-    if let Some(trial) = comparison.trials.iter_mut().find(|trial| !trial.is_done()) {
-        trial.times.push(stats.rebuild_time + stats.pair_time);
-    }
+    comparison.record(stats.rebuild_time + stats.pair_time);
     *settings = comparison.settings.clone();
 }
 
@@ -182,14 +218,58 @@ mod tests {
             assert!(levels.contains(&(Method::Quadtree(QuadtreeLevel::Fixed(level)), level)));
         }
         let comparison = game.resource::<Comparison>();
-        assert_eq!(comparison.trials.iter().filter_map(Trial::time).count(), 14);
-        assert!(comparison.fastest().is_some());
+        assert_eq!(
+            comparison.trials.iter().filter_map(Trial::spread).count(),
+            14
+        );
+        assert!(comparison.verdict().is_some());
         assert_eq!(game.crowd(), before);
         let settings = game.resource::<CollisionSettings>();
         assert_eq!(
             Method::of(&settings),
             Method::Quadtree(QuadtreeLevel::Fixed(3))
         );
+    }
+
+    /// Feeds a comparison the microseconds that `time` gives each method and pass.
+    fn timed_by(time: impl Fn(Method, usize) -> u64) -> Comparison {
+        let mut comparison = comparison("--scene actors");
+        let mut passes = 0..;
+        while let Some((method, pass)) = comparison.current().zip(passes.next()) {
+            assert!(comparison.verdict().is_none());
+            comparison.record(Duration::from_micros(time(method, pass)));
+        }
+        assert_eq!(comparison.progress(), 1.0);
+        comparison
+    }
+
+    #[test]
+    fn a_machine_that_speeds_up_meanwhile_makes_no_method_win() {
+        let comparison = timed_by(|_, pass| 1000 - 3 * pass as u64);
+        assert_eq!(comparison.verdict().unwrap().winners.len(), 14);
+    }
+
+    #[test]
+    fn the_pass_that_changes_the_method_is_not_timed() {
+        let last = std::cell::Cell::new(None);
+        let comparison = timed_by(|method, _| match method {
+            _ if last.replace(Some(method)) != Some(method) => 5000,
+            Method::Grid => 100,
+            _ => 200,
+        });
+        assert_eq!(comparison.verdict().unwrap().winners, [Method::Grid]);
+        let grid = comparison.trials.last().unwrap();
+        assert_eq!(grid.times, [Duration::from_micros(100); 10]);
+    }
+
+    #[test]
+    fn a_very_slow_method_gets_one_turn() {
+        let comparison = timed_by(|method, _| match method {
+            Method::BruteForce => 150_000,
+            _ => 100,
+        });
+        let passes = [0, 1].map(|trial| comparison.trials[trial].times.len());
+        assert_eq!(passes, [2, 10]);
     }
 
     #[test]
