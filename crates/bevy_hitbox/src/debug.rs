@@ -4,7 +4,7 @@ use core::ops::ControlFlow;
 
 use bevy::app::{App, Last, Plugin};
 use bevy::color::Color;
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, system::SystemChangeTick};
 use bevy::gizmos::{GizmoMeshSystems, gizmos::Gizmos};
 use bevy::log::warn_once;
 use bevy::math::{Rect, Vec2};
@@ -12,10 +12,12 @@ use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use hitbox_broadphase::{BoxId, Set};
 
 use crate::events::Hit;
+use crate::geometry::world_shape::WorldShape;
 use crate::history::Hits;
 use crate::linear_quadtree::LinearQuadtree;
 use crate::plugin::CollisionSystems;
 use crate::proxies::Proxies;
+use crate::swarm::{HitSwarm, hits::SwarmHits};
 
 const MOVING: Color = Color::srgb(0.3, 0.9, 1.0);
 const STATIC: Color = Color::srgb(0.6, 0.6, 0.7);
@@ -30,7 +32,8 @@ const MARK_SHARE: f32 = 1.0 / 200.0;
 /// says what to draw.
 ///
 /// Moving colliders are blue, scenery is gray, hits are red and the paths of sweeps are yellow.
-/// Without Bevy's `GizmoPlugin`, it warns and draws nothing.
+/// The members of a [`HitSwarm`] are drawn where they are now, and so are red only if the swarm has
+/// not changed since the pass. Without Bevy's `GizmoPlugin`, it warns and draws nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CollisionDebugPlugin;
 
@@ -51,7 +54,7 @@ impl Plugin for CollisionDebugPlugin {
 #[type_path = "bevy_hitbox"]
 #[non_exhaustive]
 pub struct CollisionDebug {
-    /// The outline of each collider, and the path of each sweep. That of a turn is its outer end's arc.
+    /// The outline of each collider and member, and the path of each sweep. That of a turn is its outer end's arc.
     pub colliders: bool,
     /// The outlines of colliders that hit, a line between them, and the normal at an impact.
     pub hits: bool,
@@ -76,11 +79,14 @@ impl Default for CollisionDebug {
 fn draw(
     settings: Res<CollisionDebug>,
     tree: Option<Res<LinearQuadtree>>,
-    hits: Option<Res<Hits>>,
+    (hits, swarm_hits): (Option<Res<Hits>>, Option<Res<SwarmHits>>),
+    (swarms, ticks): (Query<Ref<HitSwarm>>, SystemChangeTick),
     gizmos: Option<Gizmos>,
     mut points: Local<Vec<Vec2>>,
 ) {
-    let (Some(tree), Some(hits), Some(mut gizmos)) = (tree, hits, gizmos) else {
+    let (Some(tree), Some((hits, swarm_hits)), Some(mut gizmos)) =
+        (tree, hits.zip(swarm_hits), gizmos)
+    else {
         warn_once!(
             "CollisionDebugPlugin draws nothing: it needs CollisionPlugin and Bevy's GizmoPlugin"
         );
@@ -106,10 +112,24 @@ fn draw(
         });
     }
     if settings.colliders {
+        painter.lines = 0;
         painter.each(tree.proxies.ids(), Painter::collider);
+        for swarm in &swarms {
+            painter.each(0..swarm.len(), |it, index| it.member(&swarm, index, MOVING));
+        }
     }
     if settings.hits {
+        painter.lines = 0;
         painter.each(hits.pairs(), Painter::hit);
+        let others = swarm_hits.others().filter_map(|it| tree.proxies.find(it));
+        painter.each(others, |painter, id| painter.shape(id, HIT));
+        // A change may have given a member's index to another.
+        let is_as_tested = |swarm: &Ref<HitSwarm>| {
+            !(swarm.last_changed()).is_newer_than(swarm_hits.last_changed(), ticks.this_run())
+        };
+        let members = (swarm_hits.iter())
+            .filter_map(|hit| Some((swarms.get(hit.swarm).ok().filter(is_as_tested)?, hit.index)));
+        painter.each(members, |it, (swarm, index)| it.member(&swarm, index, HIT));
     }
 }
 
@@ -124,9 +144,8 @@ struct Painter<'a, 'w, 's> {
 }
 
 impl Painter<'_, '_, '_> {
-    /// Paints items until they have taken `max_lines`.
+    /// Paints items until there are `max_lines`.
     fn each<T>(&mut self, items: impl Iterator<Item = T>, paint: impl Fn(&mut Self, T)) {
-        self.lines = 0;
         for item in items {
             if self.lines >= self.max_lines {
                 warn_once!(
@@ -178,9 +197,19 @@ impl Painter<'_, '_, '_> {
     }
 
     fn shape(&mut self, id: BoxId, color: Color) {
-        let Some(shape) = self.proxies.shape(id) else {
-            return;
-        };
+        if let Some(shape) = self.proxies.shape(id) {
+            self.outline(&shape, color);
+        }
+    }
+
+    fn member(&mut self, swarm: &HitSwarm, index: usize, color: Color) {
+        let pose = (index < swarm.len()).then(|| swarm.pose(index));
+        if let Some(Ok((shape, _))) = pose.map(|pose| swarm.shape().at(pose.into())) {
+            self.outline(&shape, color);
+        }
+    }
+
+    fn outline(&mut self, shape: &WorldShape, color: Color) {
         shape.tessellate(self.mark, self.points, |corners| {
             // One shape can have any number of parts.
             if self.lines >= self.max_lines {

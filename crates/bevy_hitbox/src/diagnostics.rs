@@ -25,6 +25,8 @@ impl CollisionDiagnosticsPlugin {
     pub const REBUILD_TIME: DiagnosticPath = DiagnosticPath::const_new("hitbox/rebuild_time");
     /// See [`CollisionStats::pair_time`].
     pub const PAIR_TIME: DiagnosticPath = DiagnosticPath::const_new("hitbox/pair_time");
+    /// See [`CollisionStats::swarm_time`].
+    pub const SWARM_TIME: DiagnosticPath = DiagnosticPath::const_new("hitbox/swarm_time");
     /// See [`CollisionStats::merge_time`].
     pub const MERGE_TIME: DiagnosticPath = DiagnosticPath::const_new("hitbox/merge_time");
     /// See [`CollisionStats::notify_time`].
@@ -40,6 +42,10 @@ impl CollisionDiagnosticsPlugin {
     pub const CANDIDATE_PAIRS: DiagnosticPath = DiagnosticPath::const_new("hitbox/candidate_pairs");
     /// See [`CollisionStats::hits`].
     pub const HITS: DiagnosticPath = DiagnosticPath::const_new("hitbox/hits");
+    /// See [`CollisionStats::swarm_members`].
+    pub const SWARM_MEMBERS: DiagnosticPath = DiagnosticPath::const_new("hitbox/swarm_members");
+    /// See [`CollisionStats::swarm_hits`].
+    pub const SWARM_HITS: DiagnosticPath = DiagnosticPath::const_new("hitbox/swarm_hits");
 }
 
 impl Plugin for CollisionDiagnosticsPlugin {
@@ -63,7 +69,7 @@ fn record(stats: Option<Res<CollisionStats>>, mut diagnostics: Diagnostics) {
 }
 
 /// Each diagnostic's path, unit and value.
-fn measurements(stats: &CollisionStats) -> [(DiagnosticPath, &'static str, f64); 11] {
+fn measurements(stats: &CollisionStats) -> [(DiagnosticPath, &'static str, f64); 14] {
     type Paths = CollisionDiagnosticsPlugin;
     let time = |path, time: Duration| (path, "ms", time.as_secs_f64() * 1e3);
     let count = |path, count: usize| (path, "", count as f64);
@@ -72,6 +78,7 @@ fn measurements(stats: &CollisionStats) -> [(DiagnosticPath, &'static str, f64);
         time(Paths::POSE_TIME, stats.pose_time),
         time(Paths::REBUILD_TIME, stats.rebuild_time),
         time(Paths::PAIR_TIME, stats.pair_time),
+        time(Paths::SWARM_TIME, stats.swarm_time),
         time(Paths::MERGE_TIME, stats.merge_time),
         time(Paths::NOTIFY_TIME, stats.notify_time),
         time(Paths::QUERY_BUILD_TIME, stats.query_build_time),
@@ -79,5 +86,7 @@ fn measurements(stats: &CollisionStats) -> [(DiagnosticPath, &'static str, f64);
         count(Paths::SKIPPED, stats.skipped),
         count(Paths::CANDIDATE_PAIRS, stats.candidate_pairs),
         count(Paths::HITS, stats.hits),
+        count(Paths::SWARM_MEMBERS, stats.swarm_members),
+        count(Paths::SWARM_HITS, stats.swarm_hits),
     ]
 }

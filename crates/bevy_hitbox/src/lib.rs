@@ -28,6 +28,7 @@ mod settings;
 mod shape;
 mod stamp;
 mod stats;
+mod swarm;
 
 pub use approx_length::approx_length;
 pub use components::{HitOnce, HitOwner, StaticCollider, Swept};
@@ -52,6 +53,8 @@ pub use shape::tiles::{HitTile, HitTileMap};
 pub use shape::{ColliderShape, ShapeError};
 pub use shape::{compound::HitCompound, polygon::HitPolygon};
 pub use stats::CollisionStats;
+pub use swarm::HitSwarm;
+pub use swarm::hits::{SwarmHit, SwarmHits};
 
 /// Everything that a game needs.
 pub mod prelude {
@@ -60,10 +63,10 @@ pub mod prelude {
         BroadPhase, CastHit, Collider, ColliderShape, CollisionDiagnosticsPlugin, CollisionPlugin,
         CollisionSettings, CollisionStats, CollisionSystems, Contact, DistanceTo, EndReason, Hit,
         HitCompound, HitEnded, HitLayers, HitOnce, HitOrder, HitOwner, HitPolygon, HitStarted,
-        HitTile, HitTileMap, Hits, Impact, InstructionSet, LinearQuadtree, Neighbor,
+        HitSwarm, HitTile, HitTileMap, Hits, Impact, InstructionSet, LinearQuadtree, Neighbor,
         OneWayCollider, Pose, QuadtreeCell, QuadtreeLevel, ShapeError, SlideResult, SlideSettings,
-        SpatialFilter, SpatialQuery, SpatialResults, StaticCollider, Swept, approx_length,
-        refresh_spatial_query,
+        SpatialFilter, SpatialQuery, SpatialResults, StaticCollider, SwarmHit, SwarmHits, Swept,
+        approx_length, refresh_spatial_query,
     };
     #[cfg(feature = "debug")]
     #[doc(no_inline)]

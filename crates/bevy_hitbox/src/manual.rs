@@ -15,6 +15,9 @@ pub mod queries {}
 #[doc = include_str!("../docs/levels.md")]
 pub mod levels {}
 
+#[doc = include_str!("../docs/swarms.md")]
+pub mod swarms {}
+
 #[doc = include_str!("../docs/limits.md")]
 pub mod limits {}
 

@@ -18,6 +18,7 @@ use crate::pass::{broad_phase, detect, notify, outbox, pose::Poser};
 use crate::settings::CollisionSettings;
 use crate::shape::collider::Collider;
 use crate::stats::CollisionStats;
+use crate::swarm::{HitSwarm, hits::SwarmHits};
 
 /// Finds the hits between [`Collider`]s, in one *pass* each time that its schedule runs.
 ///
@@ -51,7 +52,7 @@ pub enum CollisionSystems {
     /// Reads colliders and transforms, and rebuilds the [`LinearQuadtree`]. Move things before it.
     /// Spatial queries after it see this pass.
     Rebuild,
-    /// Finds the hits, and updates [`Hits`].
+    /// Finds the hits, and updates [`Hits`] and [`SwarmHits`].
     Detect,
     /// Writes [`HitEnded`] and [`HitStarted`] messages, then runs the observers of those and of
     /// [`Hit`](crate::Hit). Read the messages after it to get them in the same frame.
@@ -68,6 +69,7 @@ impl Plugin for CollisionPlugin {
             .register_type::<HitOnce>()
             .register_type::<HitOrder>()
             .register_type::<HitOwner>()
+            .register_type::<HitSwarm>()
             .register_type::<OneWayCollider>()
             .register_type::<StaticCollider>()
             .register_type::<Swept>()
@@ -77,6 +79,7 @@ impl Plugin for CollisionPlugin {
             .init_resource::<CollisionStats>()
             .init_resource::<LinearQuadtree>()
             .init_resource::<Hits>()
+            .init_resource::<SwarmHits>()
             .init_resource::<broad_phase::Search>()
             .init_resource::<outbox::Outbox>()
             .add_message::<HitStarted>()

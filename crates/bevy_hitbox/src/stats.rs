@@ -21,6 +21,9 @@ pub struct CollisionStats {
     pub rebuild_time: Duration,
     /// Finding the pairs of overlapping boxes, and testing their shapes.
     pub pair_time: Duration,
+    /// Finding what the members of each [`HitSwarm`](crate::HitSwarm) hit.
+    #[reflect(default)]
+    pub swarm_time: Duration,
     /// Sorting the hits, and comparing them with the last pass's.
     pub merge_time: Duration,
     /// Writing messages and running observers.
@@ -32,14 +35,20 @@ pub struct CollisionStats {
     pub query_build_time: Duration,
     /// How many colliders took part.
     pub colliders: usize,
-    /// How many more were left out as invalid. The log names them.
+    /// How many members of swarms took part.
+    #[reflect(default)]
+    pub swarm_members: usize,
+    /// How many more colliders and members were left out as invalid. The log names them.
     pub skipped: usize,
     /// How many pairs of boxes overlapped and had layers that match. A long, slanted shape
-    /// counts once for each piece of it that the other's box overlaps. After an overflow, how many
-    /// had been seen.
+    /// counts once for each piece of it that the other's box overlaps. A member of a swarm counts
+    /// once for each box that its own touches. After an overflow, how many had been seen.
     pub candidate_pairs: usize,
     /// The length of [`Hits`](crate::Hits), which counts each direction.
     pub hits: usize,
+    /// The length of [`SwarmHits`](crate::SwarmHits).
+    #[reflect(default)]
+    pub swarm_hits: usize,
     /// How many hits started.
     pub started: usize,
     /// How many hits ended.
@@ -58,6 +67,7 @@ impl CollisionStats {
             self.pose_time,
             self.rebuild_time,
             self.pair_time,
+            self.swarm_time,
             self.merge_time,
             self.notify_time,
         ]

@@ -77,7 +77,7 @@ impl Approximation {
     }
 
     #[inline(always)]
-    fn of(shape: WorldShape) -> Self {
+    pub(crate) fn of(shape: WorldShape) -> Self {
         match shape {
             WorldShape::RoundedBox(RoundedBox { core, radius }) => Self::new(core, radius, 0.0),
             WorldShape::Segment([a, b]) => {

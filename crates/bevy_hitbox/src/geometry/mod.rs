@@ -33,6 +33,7 @@ pub(crate) mod sweep;
 mod tessellate;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tile_probe;
 pub(crate) mod turn;
 pub(crate) mod upright;
 pub(crate) mod way_out;

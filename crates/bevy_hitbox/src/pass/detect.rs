@@ -11,6 +11,7 @@ use super::diff::{Diff, Step, lineage::Presence};
 use super::narrow_phase::{NarrowPhase, budget::Budget};
 use super::outbox::Outbox;
 use super::overlaps::Overlaps;
+use super::swarms::Swarms;
 use super::threads;
 use super::warnings::{self, Throttle};
 use crate::history::changes::{Changes, Marks};
@@ -33,7 +34,7 @@ pub(crate) struct Scratch {
 
 pub(crate) fn detect(
     (settings, tree): (Res<CollisionSettings>, Res<LinearQuadtree>),
-    presence: Presence,
+    (presence, mut swarms): (Presence, Swarms),
     mut search: ResMut<Search>,
     (mut hits, mut outbox): (ResMut<Hits>, ResMut<Outbox>),
     mut stats: ResMut<CollisionStats>,
@@ -64,6 +65,8 @@ pub(crate) fn detect(
     // A refresh for queries may have come between the two systems.
     search.prepare(tree, &settings);
     search.pairs.run(&tree.index, executor, sinks);
+    stats.pair_time = start.elapsed();
+    swarms.detect(tree, &settings, budget, &mut stats);
 
     let searched = Instant::now();
     let unsent = outbox.unsent.take();
@@ -104,7 +107,6 @@ pub(crate) fn detect(
     };
     hits.sweep_starts = Arc::clone(&search.sweep_starts);
 
-    stats.pair_time = searched - start;
     stats.merge_time = searched.elapsed();
     stats.candidate_pairs = budget.pairs() + search.pairs.extra_pieces();
     stats.hits = hits.len();

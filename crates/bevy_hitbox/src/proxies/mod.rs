@@ -67,6 +67,8 @@ pub(crate) enum Fault {
     NoTransform,
     #[error("its parents form a loop")]
     ParentLoop,
+    #[error("member {0} of its swarm, and perhaps later ones: {1}")]
+    Member(u32, Flaw),
 }
 
 /// The proxies of the last pass.

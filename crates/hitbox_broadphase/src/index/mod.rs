@@ -1,5 +1,6 @@
 //! The boxes of one pass, and the trees that are built for them.
 
+mod partners;
 mod queries;
 
 use core::{

@@ -41,11 +41,16 @@ impl Index {
                     visit(id);
                 }
             };
-            if tree_pays(group, REGION_COST) || group.tree.get().is_some() {
-                self.query_tree(group).touching(self.simd, &region, visit);
-            } else {
-                scan::touching(self.simd, self.blocks(group), &region, visit);
-            }
+            self.search_group(group, &region, visit);
+        }
+    }
+
+    #[inline]
+    pub(super) fn search_group(&self, group: &Group, region: &Aabb, visit: &mut dyn FnMut(BoxId)) {
+        if tree_pays(group, REGION_COST) || group.tree.get().is_some() {
+            self.query_tree(group).touching(self.simd, region, visit);
+        } else {
+            scan::touching(self.simd, self.blocks(group), region, visit);
         }
     }
 

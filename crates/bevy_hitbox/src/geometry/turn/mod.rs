@@ -34,6 +34,11 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
+    pub const STILL: Self = Self {
+        travel: Vec2::ZERO,
+        turn: None,
+    };
+
     #[inline]
     pub fn is_still(self) -> bool {
         self.travel == Vec2::ZERO && self.turn.is_none()

@@ -1,0 +1,187 @@
+//! Tests the members of swarms against the colliders. Each step turns most of what it gets away:
+//!
+//! | step | reads | keeps |
+//! | --- | --- | --- |
+//! | [`screen`](crate::swarm::screen) | positions, in vectors | members within reach of the box around all colliders |
+//! | [`grid`], or the trees where that is crowded | one cell | pairs with the colliders that reach into it |
+//! | [`worker`] | their boxes | pairs within the member's bounding radius |
+//! | [`narrow_phase`] | rotations and shapes | hits |
+
+mod grid;
+mod narrow_phase;
+mod roster;
+mod worker;
+
+use bevy::ecs::{prelude::*, system::SystemParam};
+use bevy::platform::time::Instant;
+use hitbox_broadphase::Buffer;
+
+use super::narrow_phase::budget::Budget;
+use super::threads;
+use super::warnings::{self, Throttle};
+use crate::linear_quadtree::LinearQuadtree;
+use crate::proxies::numbering::Numbering;
+use crate::proxies::{Fault, Skipped};
+use crate::settings::CollisionSettings;
+use crate::stats::CollisionStats;
+use crate::swarm::hits::SwarmHits;
+use narrow_phase::Subject;
+use roster::{Components, Roster};
+use worker::{Run, Worker};
+
+/// How many members a thread takes at a time, of one swarm or of many.
+const MEMBERS_PER_TASK: usize = 8192;
+
+/// Fewer members than this are screened before a second thread would wake.
+const MEMBERS_WORTH_THREADS: usize = 1 << 18;
+
+/// A pair takes about as long as screening this many members.
+const MEMBERS_PER_PAIR: usize = 128;
+
+#[derive(SystemParam)]
+pub(crate) struct Swarms<'w, 's> {
+    swarms: Query<'w, 's, Components>,
+    names: Query<'w, 's, &'static Name>,
+    hits: ResMut<'w, SwarmHits>,
+    /// There is none while there is no swarm.
+    scratch: Local<'s, Option<Scratch>>,
+    throttle: Local<'s, Throttle>,
+}
+
+/// Memory to reuse, and a guess at the work to come.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    roster: Roster,
+    /// By thread.
+    workers: Vec<Worker>,
+    runs: Vec<Run>,
+    skipped: Vec<Skipped>,
+    /// By proxy: one more than its number in the [`SwarmHits`] being written, or else zero.
+    other_numbers: Vec<u32>,
+    last_pairs: usize,
+}
+
+impl Swarms<'_, '_> {
+    /// Writes [`SwarmHits`], and leaves it empty if that spends the `budget`, or it was spent.
+    pub(super) fn detect(
+        &mut self,
+        tree: &LinearQuadtree,
+        settings: &CollisionSettings,
+        budget: &Budget,
+        stats: &mut CollisionStats,
+    ) {
+        if self.swarms.is_empty() {
+            if self.scratch.take().is_some() {
+                *self.hits = SwarmHits::default();
+            }
+            (stats.swarm_members, stats.swarm_hits, stats.swarm_time) = Default::default();
+            return;
+        }
+        let (start, pairs_before) = (Instant::now(), budget.pairs());
+        let scratch = self.scratch.get_or_insert_default();
+        scratch.skipped.reuse();
+        let left_out = scratch.roster.refill(&self.swarms, &mut scratch.skipped);
+        scratch.roster.build_grids(&tree.index);
+        scratch.search(&self.swarms, tree, settings, budget);
+        scratch.last_pairs = budget.pairs() - pairs_before;
+        let invalid = scratch.note_odd_members(&self.swarms);
+        if budget.is_spent() {
+            scratch.runs.clear();
+        }
+        scratch.write(&mut self.hits, tree);
+
+        warnings::skipped(&mut self.throttle, scratch.skipped.iter(), &self.names);
+        stats.skipped = tree.proxies.skipped().count() + left_out + invalid;
+        stats.swarm_members = scratch.roster.members() - invalid;
+        stats.swarm_hits = self.hits.len();
+        stats.swarm_time = start.elapsed();
+    }
+}
+
+impl Scratch {
+    /// Leaves the runs in order, whichever thread found them.
+    fn search(
+        &mut self,
+        swarms: &Query<Components>,
+        tree: &LinearQuadtree,
+        settings: &CollisionSettings,
+        budget: &Budget,
+    ) {
+        let (roster, len, simd) = (&self.roster, self.roster.members(), settings.simd());
+        let work = len.saturating_add(self.last_pairs.saturating_mul(MEMBERS_PER_PAIR));
+        let executor = threads::executor(settings);
+        (self.workers).resize_with(executor.threads(), Worker::default);
+        self.workers.iter_mut().for_each(Worker::clear);
+        let tasks = (0..len).step_by(MEMBERS_PER_TASK);
+        let executor = executor.only_if(work >= MEMBERS_WORTH_THREADS);
+        executor.for_each_with(&mut self.workers, tasks, |worker, first| {
+            for (place, members) in roster.split(first..first + MEMBERS_PER_TASK) {
+                let entry = &roster.entries[place];
+                let subject = Subject {
+                    swarm: swarms.get(entry.entity).expect("it was just listed").1,
+                    order: entry.order,
+                    owner: entry.owner,
+                    layers: entry.layers,
+                    reach: entry.reach,
+                    tree,
+                    simd,
+                };
+                worker.test(
+                    &subject,
+                    (place, members),
+                    &roster.grids[entry.grid],
+                    budget,
+                );
+            }
+        });
+        self.runs.reuse();
+        for (worker, found) in self.workers.iter().enumerate() {
+            let runs = found.runs.iter().cloned();
+            self.runs.extend(runs.map(|run| Run { worker, ..run }));
+        }
+        self.runs.sort_unstable_by_key(|run| run.start);
+    }
+
+    /// Lists the swarms with invalid members for the log, and returns how many those are. A swarm
+    /// with no odd member need not have its rotations checked again.
+    fn note_odd_members(&mut self, swarms: &Query<Components>) -> usize {
+        let mut total = 0;
+        for runs in self.runs.chunk_by(|a, b| a.start.0 == b.start.0) {
+            let entry = &mut self.roster.entries[runs[0].start.0];
+            entry.is_unchecked &= !runs.iter().any(|run| run.has_odd_members);
+            let mut invalid = runs.iter().filter_map(|run| run.invalid);
+            total += invalid.clone().map(|it| it.count).sum::<usize>();
+            self.skipped.extend(invalid.next().map(|it| Skipped {
+                entity: entry.entity,
+                fault: Fault::Member(it.first, it.flaw),
+            }));
+        }
+        let checked = self.roster.entries.iter().filter(|it| it.is_unchecked);
+        for (_, swarm, ..) in checked.filter_map(|it| swarms.get(it.entity).ok()) {
+            swarm.mark_rotations_checked();
+        }
+        total
+    }
+
+    fn write(&mut self, hits: &mut SwarmHits, tree: &LinearQuadtree) {
+        hits.reset(self.runs.iter().map(|run| run.hits.len()).sum());
+        let numbering = Numbering::of(&tree.proxies);
+        self.other_numbers.refit(numbering.len(), 0);
+        for run in self.runs.iter().filter(|run| !run.hits.is_empty()) {
+            let entry = &self.roster.entries[run.start.0];
+            hits.continue_with(entry.entity, entry.owner);
+            for pair in &self.workers[run.worker].hits[run.hits.clone()] {
+                let number = &mut self.other_numbers[numbering.number(pair.other).index()];
+                if *number == 0 {
+                    let other = tree.member(pair.other);
+                    *number = hits.add_other(other.entity, other.owner, other.layers) + 1;
+                }
+                hits.push(pair.member, *number - 1);
+            }
+        }
+        // There may be far more colliders than hits.
+        for id in hits.others().filter_map(|other| tree.proxies.find(other)) {
+            self.other_numbers[numbering.number(id).index()] = 0;
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The swarms of one pass, in order, and the grids that they share.
+
+use core::ops::Range;
+
+use bevy::ecs::prelude::*;
+use bevy::platform::collections::HashMap;
+use hitbox_broadphase::{Buffer, Index, Layers};
+
+use super::grid::{Audience, Grid, GridBuilder};
+use crate::components::HitOwner;
+use crate::layers::HitLayers;
+use crate::order::{HitOrder, Order};
+use crate::proxies::{Fault, Skipped};
+use crate::swarm::{HitSwarm, MAX_MEMBERS};
+
+pub(super) type Components = (
+    Entity,
+    &'static HitSwarm,
+    Option<&'static HitLayers>,
+    Option<&'static HitOwner>,
+    Option<&'static HitOrder>,
+);
+
+/// A swarm that has members and a valid shape.
+pub(super) struct Entry {
+    pub entity: Entity,
+    pub order: Order,
+    pub owner: Entity,
+    pub layers: Layers,
+    pub reach: f32,
+    pub grid: usize,
+    /// Its members, when those of all swarms are numbered in one run.
+    pub members: Range<usize>,
+    /// Whether its rotations are still to be found plain.
+    pub is_unchecked: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Roster {
+    pub entries: Vec<Entry>,
+    pub grids: Vec<Grid>,
+    /// By grid.
+    audiences: Vec<Audience>,
+    /// Swarms share a grid if they have the same layers, and about the same bounding radius.
+    grid_numbers: HashMap<(Layers, u32), usize>,
+    builder: GridBuilder,
+}
+
+impl Roster {
+    /// Lists the swarms, and adds those with an invalid shape to `skipped`. Returns how many members
+    /// it leaves out.
+    pub fn refill(&mut self, swarms: &Query<Components>, skipped: &mut Vec<Skipped>) -> usize {
+        self.entries.reuse();
+        self.audiences.reuse();
+        self.grid_numbers.clear();
+        let (mut left_out, mut last) = (0, None);
+        for (entity, swarm, layers, owner, key) in swarms {
+            let reach = swarm.shape().reach.inspect_err(|&flaw| {
+                let fault = Fault::Shape(flaw);
+                skipped.push(Skipped { entity, fault });
+            });
+            let len = reach.map_or(0, |_| swarm.len().min(MAX_MEMBERS));
+            left_out += swarm.len() - len;
+            let (Ok(reach), 1..) = (reach, len) else {
+                continue;
+            };
+            let layers = layers.copied().unwrap_or_default().for_index();
+            let exponent = reach.to_bits() >> (f32::MANTISSA_DIGITS - 1);
+            // Neighbors in a table tend to have the same.
+            last.take_if(|(key, _)| *key != (layers, exponent));
+            let (_, grid) = *last.get_or_insert_with(|| {
+                let key = (layers, exponent);
+                (
+                    key,
+                    *self.grid_numbers.entry(key).or_insert(self.audiences.len()),
+                )
+            });
+            if grid == self.audiences.len() {
+                self.audiences.push(Audience {
+                    layers,
+                    reach,
+                    members: 0,
+                });
+            }
+            let audience = &mut self.audiences[grid];
+            (audience.reach, audience.members) =
+                (audience.reach.max(reach), audience.members + len);
+            self.entries.push(Entry {
+                entity,
+                order: Order::new(key.copied(), entity),
+                owner: owner.map_or(entity, |owner| owner.of(entity)),
+                layers,
+                reach,
+                grid,
+                members: 0..len,
+                is_unchecked: swarm.has_unchecked_rotations(),
+            });
+        }
+        (self.entries).sort_unstable_by_key(|entry| entry.order);
+        self.entries.iter_mut().fold(0, |first, entry| {
+            entry.members = first..first + entry.members.len();
+            entry.members.end
+        });
+        left_out
+    }
+
+    pub fn build_grids(&mut self, index: &Index) {
+        self.grids.resize_with(self.audiences.len(), Grid::default);
+        for (grid, &audience) in self.grids.iter_mut().zip(&self.audiences) {
+            self.builder.build(grid, index, audience);
+        }
+        self.builder.trim(&self.grids);
+    }
+
+    /// How many members all its swarms have.
+    pub fn members(&self) -> usize {
+        self.entries.last().map_or(0, |last| last.members.end)
+    }
+
+    /// The place of each swarm that has some of these `members`, and their indices in it.
+    pub fn split(&self, members: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let first = (self.entries).partition_point(|entry| entry.members.end <= members.start);
+        (first..)
+            .zip(&self.entries[first..])
+            .map_while(move |(place, entry)| {
+                let Range { start, end } = entry.members;
+                let own = || members.start.max(start) - start..members.end.min(end) - start;
+                (start < members.end).then(|| (place, own()))
+            })
+    }
+}

@@ -1,0 +1,212 @@
+//! Turns away, in vectors, the members that are too far from a region to reach into it.
+//!
+//! It is all that most members cost, and reads nothing but their positions. Its plain twin is in the
+//! tests below.
+
+use core::ops::Range;
+
+use bevy::math::{Rect, Rot2, Vec2};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+
+use super::HitSwarm;
+use crate::bits::{first_bits, ones};
+use crate::shape::flaw::MAX_MAGNITUDE;
+
+const LANES: usize = 16;
+
+/// How much a plain turn may lengthen a vector. That of a rotation which is multiplied again and
+/// again drifts.
+const STRETCH: f32 = 1.01;
+
+/// More than placing a shape can move a coordinate by, relative to its size.
+const ROUNDING: f32 = 8.0 * f32::EPSILON;
+
+/// Why a member has passed a screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Passed {
+    /// It is valid, and lies within [`margin`] of its position, which is in the region.
+    Near,
+    /// Its position or its rotation is so odd that it may be anywhere, or invalid.
+    Odd,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Screen {
+    /// The positions that pass. It may be empty.
+    region: Rect,
+    /// A member that is no farther out than this is wholly in range.
+    range: f32,
+}
+
+/// Whether a rotation is finite, and leaves a shape within its bounding radius or nearly so.
+#[inline(always)]
+pub(super) fn is_plain_turn(Rot2 { cos, sin }: Rot2) -> bool {
+    cos * cos + sin * sin <= STRETCH * STRETCH
+}
+
+/// How far from its position a member with this bounding radius may reach, along each axis, if
+/// that is no farther from the origin than about `magnitude`.
+#[inline(always)]
+pub(crate) fn margin(reach: f32, magnitude: Vec2) -> Vec2 {
+    magnitude * ROUNDING + (reach * (STRETCH * STRETCH) + f32::MIN_POSITIVE)
+}
+
+/// Where a member must stand to touch `bounds`.
+#[inline(always)]
+pub(crate) fn within_reach(bounds: Rect, reach: f32) -> Rect {
+    let margin = margin(reach, bounds.max.max(-bounds.min));
+    Rect {
+        min: bounds.min - margin,
+        max: bounds.max + margin,
+    }
+}
+
+impl Screen {
+    /// For members with the bounding radius `reach`, whose positions pass if they are in `region`.
+    #[inline]
+    pub fn new(region: Rect, reach: f32) -> Self {
+        let range = MAX_MAGNITUDE / 2.0 - reach;
+        Self { region, range }
+    }
+
+    /// For those that may touch `bounds`.
+    pub fn around(bounds: Rect, reach: f32) -> Self {
+        Self::new(within_reach(bounds, reach), reach)
+    }
+
+    /// Visits those of the `members` that pass, in order.
+    #[inline]
+    pub fn for_each(
+        &self,
+        simd: Level,
+        swarm: &HitSwarm,
+        members: Range<usize>,
+        mut visit: impl FnMut(usize, Passed),
+    ) {
+        let positions = &swarm.positions()[members.clone()];
+        let rotations =
+            (swarm.has_unchecked_rotations()).then(|| &swarm.rotations()[members.clone()]);
+        let visit = |number, passed| visit(members.start + number, passed);
+        dispatch!(simd, simd => self.scan(simd, positions, rotations, visit));
+    }
+
+    #[inline(always)]
+    fn scan<S: Simd>(
+        &self,
+        simd: S,
+        positions: &[Vec2],
+        rotations: Option<&[Rot2]>,
+        mut visit: impl FnMut(usize, Passed),
+    ) {
+        const WORD: usize = u64::BITS as usize;
+        for (first, batch) in (0..).step_by(WORD).zip(positions.chunks(WORD)) {
+            let (mut near, mut odd) = (0, 0);
+            for_each_vector(
+                simd,
+                batch,
+                |position| position.to_array(),
+                #[inline(always)]
+                |lane, x, y| {
+                    let Rect { min, max } = self.region;
+                    let is_in = x.simd_ge(min.x) & x.simd_le(max.x) & y.simd_ge(min.y);
+                    near |= (is_in & y.simd_le(max.y)).to_bitmask() << lane;
+                    // NaN fails this too.
+                    odd |= (!(x.abs() + y.abs()).simd_le(self.range)).to_bitmask() << lane;
+                },
+            );
+            if let Some(rotations) = rotations {
+                for_each_vector(
+                    simd,
+                    &rotations[first..][..batch.len()],
+                    |turn| [turn.cos, turn.sin],
+                    #[inline(always)]
+                    |lane, cos, sin| {
+                        let is_plain = (cos * cos + sin * sin).simd_le(STRETCH * STRETCH);
+                        odd |= (!is_plain).to_bitmask() << lane;
+                    },
+                );
+            }
+            for lane in ones((near | odd) & first_bits(batch.len())) {
+                let passed = [Passed::Near, Passed::Odd][(odd >> lane & 1) as usize];
+                visit(first + lane, passed);
+            }
+        }
+    }
+}
+
+/// Gives the place of each sixteen items, and their two `fields`. The last few are padded.
+#[inline(always)]
+fn for_each_vector<S: Simd, T: Copy>(
+    simd: S,
+    items: &[T],
+    fields: impl Fn(T) -> [f32; 2] + Copy,
+    mut visit: impl FnMut(usize, f32x16<S>, f32x16<S>),
+) {
+    let (whole, rest) = items.as_chunks();
+    for (number, items) in whole.iter().enumerate() {
+        let (first, second) = load(simd, items, fields);
+        visit(number * LANES, first, second);
+    }
+    if let Some(&last) = rest.last() {
+        let mut padded = [last; LANES];
+        padded[..rest.len()].copy_from_slice(rest);
+        let (first, second) = load(simd, &padded, fields);
+        visit(whole.len() * LANES, first, second);
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd, T: Copy>(
+    simd: S,
+    items: &[T; LANES],
+    fields: impl Fn(T) -> [f32; 2],
+) -> (f32x16<S>, f32x16<S>) {
+    let mut numbers = [[0.0; 2]; LANES];
+    for (numbers, &item) in numbers.iter_mut().zip(items) {
+        *numbers = fields(item);
+    }
+    let (front, back) = numbers.as_flattened().split_at(LANES);
+    f32x16::from_slice(simd, front).deinterleave(f32x16::from_slice(simd, back))
+}
+
+#[cfg(test)]
+mod tests {
+    use hitbox_broadphase::InstructionSet;
+
+    use super::*;
+
+    fn plain_twin(screen: &Screen, position: Vec2, rotation: Rot2) -> Option<Passed> {
+        if position.abs().element_sum() <= screen.range && is_plain_turn(rotation) {
+            screen.region.contains(position).then_some(Passed::Near)
+        } else {
+            Some(Passed::Odd)
+        }
+    }
+
+    #[test]
+    fn screening_in_vectors_equals_screening_one_by_one() {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        let screen = Screen::new(Rect::new(-1.0, -2.0, 3.0, 0.0), 1.0);
+        for set in InstructionSet::available().flat_map(|set| [set; 200]) {
+            let mut swarm = HitSwarm::default();
+            let (len, rarity) = (rng.usize(..200), rng.usize(5..2000));
+            let mut number = |most: i8| {
+                let oddities = [f32::NAN, f32::INFINITY, -1e12, 1.02];
+                *(oddities.get(rng.usize(..rarity))).unwrap_or(&rng.i8(-most..=most).into())
+            };
+            for _ in 0..len {
+                let (cos, sin) = (number(1), number(0));
+                swarm.push(Vec2::new(number(4), number(4)), Rot2 { cos, sin });
+            }
+            let (members, mut found) = (rng.usize(..=len)..len, Vec::new());
+            screen.for_each(set.level(), &swarm, members.clone(), |index, passed| {
+                found.push((index, passed));
+            });
+            let expected = members.filter_map(|index| {
+                let pose = swarm.pose(index);
+                Some((index, plain_twin(&screen, pose.translation, pose.rotation)?))
+            });
+            assert_eq!(found, expected.collect::<Vec<_>>(), "{set}");
+        }
+    }
+}
