@@ -4,15 +4,15 @@ use bevy_hitbox::prelude::*;
 
 use crate::scenes::{Scene, SceneSettings};
 
-/// Up to about this many colliders, testing all pairs is as fast as any tree.
+/// Up to about this many colliders, every level is fast.
 const FEW_ACTORS: usize = 100;
 
 const FEW_AGAINST_MANY: &str = "The level makes no difference: only the ship looks for bullets, \
     so the pass scans them once and builds no tree.";
 const NO_TREE: &str = "The level makes no difference to this broad phase. \
     Only spatial queries still use the tree.";
-const FEW: &str = "The level makes little difference: so few colliders \
-    are as quickly tested all against all.";
+const FEW: &str = "The level hardly matters: \
+    so few colliders are paired in microseconds at any level.";
 
 pub fn level_note(
     scene: Scene,

@@ -113,7 +113,7 @@ impl History {
         let plot = Plot::new(rows[0].0.name)
             .y_grid_spacer(uniform_grid_spacer(move |_| [step; 3]))
             .custom_y_axes(vec![axis])
-            .height(64.0)
+            .height(56.0)
             .show_axes([false, true])
             .show_grid([false, true]);
         plot.show_x(false)
@@ -143,7 +143,8 @@ impl History {
             if x <= free_to {
                 free_to = x.saturating_sub(LABEL_FRAMES);
                 let (place, name) = (PlotPoint::new(x as f64 - 2.0, top), RichText::new(name));
-                let text = Text::new("", place, name.size(11.0)).color(Color32::WHITE);
+                let name = name.size(11.0).background_color(Color32::BLACK);
+                let text = Text::new("", place, name).color(Color32::WHITE);
                 plot.text(text.anchor(Align2::RIGHT_TOP));
             }
         }
