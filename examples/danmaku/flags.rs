@@ -1,12 +1,14 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use bevy_hitbox::prelude::*;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Parser, value_parser};
+use clap::{CommandFactory, Parser, error::ErrorKind, value_parser};
 
-use crate::scenes::{MAX_ACTORS, Scene, SceneSettings, battle::Search};
+use crate::scenes::{MAX_ACTORS, MAX_SWARM, Scene, SceneSettings};
+use crate::scenes::{battle::Search, danmaku::Storage};
 
 /// The deepest fixed level on offer. Its cells are a thousandth of the field wide.
 pub const MAX_LEVEL: u8 = 10;
@@ -19,9 +21,13 @@ pub struct Flags {
     #[arg(long, value_enum, default_value_t)]
     pub scene: Scene,
 
-    /// Live bullets, actors, units or slimes, 0 to 200000 [default: 900, 500, 2000 or 80, by scene]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=MAX_ACTORS as i64))]
-    pub actors: Option<u32>,
+    /// Live bullets, actors, units or slimes, 0 to 200000, or 2000000 in a swarm [default: 900, 500, 2000 or 80, by scene]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub actors: Option<usize>,
+
+    /// How Danmaku keeps its bullets
+    #[arg(long, value_name = "KIND", value_enum, default_value_t)]
+    pub bullets: Storage,
 
     /// The quadtree's level: auto, or 0 to 10
     #[arg(long, value_name = "auto|N", default_value = "auto", value_parser = parse_level)]
@@ -53,10 +59,23 @@ pub struct Flags {
 }
 
 impl Flags {
+    /// Parses a command line, and checks the count against the limit that the other flags set.
+    pub fn read(words: impl Iterator<Item: Into<OsString> + Clone>) -> Result<Self, clap::Error> {
+        let flags = Self::try_parse_from(words)?;
+        let settings = flags.scene_settings();
+        if settings.actors > settings.max_actors(flags.scene) {
+            let (count, hint) = (settings.actors, expected_counts());
+            let message = format!("invalid value '{count}' for '--actors <N>': {hint}");
+            return Err(Self::command().error(ErrorKind::ValueValidation, message));
+        }
+        Ok(flags)
+    }
+
     pub fn scene_settings(&self) -> SceneSettings {
         let defaults = SceneSettings::of(self.scene);
         SceneSettings {
-            actors: self.actors.map_or(defaults.actors, |count| count as usize),
+            actors: self.actors.unwrap_or(defaults.actors),
+            storage: self.bullets,
             search: self.search,
             ..defaults
         }
@@ -68,6 +87,14 @@ impl Flags {
         settings.level = self.level;
         settings
     }
+}
+
+fn parse_count(text: &str) -> Result<usize, String> {
+    text.parse().map_err(|_| expected_counts())
+}
+
+fn expected_counts() -> String {
+    format!("expected 0..={MAX_ACTORS}, or 0..={MAX_SWARM} in Danmaku with '--bullets swarm'")
 }
 
 fn parse_level(text: &str) -> Result<QuadtreeLevel, String> {
@@ -133,6 +160,13 @@ mod tests {
             ("--scene space", "danmaku, actors, battle, cavern"),
             ("--actors 200001", "0..=200000"),
             ("--actors -1", "0..=200000"),
+            ("--actors 2000000", "with '--bullets swarm'"),
+            ("--actors 2000001 --bullets swarm", "0..=2000000"),
+            (
+                "--actors 200001 --bullets swarm --scene battle",
+                "in Danmaku",
+            ),
+            ("--bullets many", "entities, swarm"),
             ("--level 11", "'auto' or a number from 0 to 10"),
             ("--level deep", "'auto' or a number from 0 to 10"),
             ("--broad-phase bvh", "quadtree, grid, brute-force"),

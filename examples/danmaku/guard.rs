@@ -94,7 +94,7 @@ pub fn check(
     settings: &SceneSettings,
     collision: &CollisionSettings,
 ) -> Result<(), Refusal> {
-    let (count, size) = (settings.actors as f32, settings.actor_size);
+    let (count, size) = (settings.actors as f32, settings.size(scene));
     let field = settings.field(scene);
     let area = field.size().element_product();
     let coverage = count * size * size / area;
@@ -171,6 +171,7 @@ mod tests {
     fn workable_settings_pass() {
         for line in [
             "--scene danmaku --actors 200000 --broad-phase brute-force",
+            "--scene danmaku --actors 2000000 --bullets swarm --level 0",
             "--scene actors --actors 200000",
             "--scene actors --actors 200000 --broad-phase grid --level 0",
             "--scene actors --actors 20000 --broad-phase brute-force",

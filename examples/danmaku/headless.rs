@@ -84,6 +84,9 @@ impl fmt::Display for Report {
             "broad phase:     {}",
             Method::of(&flags.collision_settings())
         )?;
+        if scene == Scene::Danmaku {
+            writeln!(f, "bullets:         {}", flags.bullets)?;
+        }
         if is_battle {
             writeln!(f, "enemy search:    {}", flags.search)?;
         }
@@ -117,7 +120,7 @@ impl fmt::Display for Report {
             "\n{:<16}{:>11}{:>11}{:>11}",
             "count", "median", "max", "last"
         )?;
-        for row in &timings::COUNTS {
+        for row in timings::COUNTS.iter().chain(&timings::SWARM_COUNTS) {
             let [median, max, last] = self.summary(row);
             writeln!(f, "{:<16}{median:>11}{max:>11}{last:>11}", row.name)?;
         }

@@ -14,18 +14,18 @@ mod guard;
 mod headless;
 mod scenes;
 mod simulation;
+mod swarm_sprite;
 #[cfg(test)]
 mod testing;
 mod timings;
 mod window;
 
 use bevy::{log::LogPlugin, prelude::*};
-use clap::Parser;
 
 use flags::Flags;
 
 fn main() -> AppExit {
-    let flags = Flags::parse();
+    let flags = Flags::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
     // Logging belongs to the process, and must outlive a window that fails to open.
     App::new().add_plugins(LogPlugin::default());
     run(&flags).unwrap_or_else(|error| {

@@ -13,6 +13,8 @@ pub const TICKS_PER_SECOND: u32 = 60;
 pub enum TickSystems {
     /// Makes the scene match its settings, even while the game is paused.
     Populate,
+    /// Moves the bullets and nothing else, while a comparison times that.
+    Drift,
     /// Moves the game on.
     Play,
 }
@@ -36,6 +38,7 @@ pub fn add_to(app: &mut App, flags: &Flags) {
     let play = TickSystems::Play
         .run_if(is_playing)
         .run_if(not(compare::is_running));
+    let drift = TickSystems::Drift.run_if(compare::is_timing_bullets);
     app.add_plugins(CollisionPlugin::new(FixedPostUpdate))
         .insert_resource(flags.collision_settings())
         .insert_resource(flags.scene_settings())
@@ -52,7 +55,9 @@ pub fn add_to(app: &mut App, flags: &Flags) {
         ))
         .configure_sets(
             FixedUpdate,
-            (TickSystems::Populate, play).chain().run_if(guard::allows),
+            (TickSystems::Populate, drift, play)
+                .chain()
+                .run_if(guard::allows),
         )
         .configure_sets(FixedPostUpdate, pass.run_if(guard::allows))
         .add_systems(FixedLast, (end_step, skip_late_ticks));
@@ -126,7 +131,13 @@ mod tests {
 
     #[test]
     fn every_scene_follows_the_actor_count_while_paused() {
-        for scene in ["danmaku", "actors", "battle", "cavern"] {
+        for scene in [
+            "danmaku",
+            "danmaku --bullets swarm",
+            "actors",
+            "battle",
+            "cavern",
+        ] {
             let mut game = Game::new(&format!("--scene {scene}"));
             game.resource::<Playback>().paused = true;
             for count in [300, 0, 1, 1200] {

@@ -1,13 +1,13 @@
 //! A headless game for the tests to play.
 
 use bevy::{ecs::component::Mutable, prelude::*};
-use clap::Parser;
+use bevy_hitbox::prelude::*;
 
 use crate::controls::{Autopilot, Controls};
 use crate::{flags::Flags, headless, scenes::Crowd};
 
 pub fn parse(line: &str) -> Result<Flags, clap::Error> {
-    Flags::try_parse_from(["danmaku"].into_iter().chain(line.split_whitespace()))
+    Flags::read(["danmaku"].into_iter().chain(line.split_whitespace()))
 }
 
 pub struct Game(App);
@@ -61,9 +61,13 @@ impl Game {
 
     /// Where the bullets, actors, units or slimes are.
     pub fn crowd(&mut self) -> Vec<Vec2> {
-        self.all::<Crowd>()
-            .into_iter()
-            .map(|entity| self.position(entity))
-            .collect()
+        let mut positions = Vec::new();
+        for entity in self.all::<Crowd>() {
+            match self.world().get::<HitSwarm>(entity) {
+                Some(swarm) => positions.extend(swarm.positions()),
+                None => positions.push(self.position(entity)),
+            }
+        }
+        positions
     }
 }

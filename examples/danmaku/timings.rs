@@ -33,10 +33,11 @@ const fn row<T>(name: &'static str, read: fn(&Sample) -> T) -> Row<T> {
     Row { name, read }
 }
 
-pub const STAGES: [Row<Duration>; 5] = [
+pub const STAGES: [Row<Duration>; 6] = [
     row("pose shapes", |sample| sample.stats.pose_time),
     row("rebuild", |sample| sample.stats.rebuild_time),
     row("pair search", |sample| sample.stats.pair_time),
+    row("test swarms", |sample| sample.stats.swarm_time),
     row("merge hits", |sample| sample.stats.merge_time),
     row("send events", |sample| sample.stats.notify_time),
 ];
@@ -53,6 +54,10 @@ pub const COUNTS: [Row<usize>; 3] = [
     row("colliders", |sample| sample.stats.colliders),
     row("candidate pairs", |sample| sample.stats.candidate_pairs),
     row("hits", |sample| sample.stats.hits),
+];
+pub const SWARM_COUNTS: [Row<usize>; 2] = [
+    row("members", |sample| sample.stats.swarm_members),
+    row("swarm hits", |sample| sample.stats.swarm_hits),
 ];
 
 #[derive(Resource)]

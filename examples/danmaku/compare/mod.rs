@@ -2,8 +2,9 @@
 //!
 //! Each takes its turn in the ordinary collision pass, one pass a frame, so the window stays alive.
 //! The turns go round several times. A slow moment of the machine then shows as a wider spread,
-//! and not as a slow method.
+//! and not as a slow method. In Danmaku, the trials of [`storage`] come first.
 
+pub mod storage;
 mod verdict;
 
 use std::{fmt, time::Duration};
@@ -14,6 +15,8 @@ use bevy_hitbox::prelude::*;
 use crate::flags::MAX_LEVEL;
 use crate::guard::{self, Refusal};
 use crate::scenes::{Scene, SceneSettings};
+use crate::timings::GameTimes;
+use storage::StorageTrials;
 pub use verdict::{Spread, Verdict};
 
 const ROUNDS: usize = 5;
@@ -90,7 +93,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// The time of rebuild and pair search, the stages that depend on the method.
+    /// The time of the stages that can depend on the method.
     pub fn spread(&self) -> Option<Spread> {
         Spread::of(&self.times)
     }
@@ -104,6 +107,7 @@ impl Trial {
 /// Insert this to start a comparison. It keeps the results until it is removed.
 #[derive(Resource)]
 pub struct Comparison {
+    pub storages: Option<StorageTrials>,
     pub trials: Vec<Trial>,
     /// The trial whose turn it is, until all are done.
     turn: Option<usize>,
@@ -111,6 +115,7 @@ pub struct Comparison {
     passes: usize,
     /// The user's settings, which return at the end.
     settings: CollisionSettings,
+    scene_settings: SceneSettings,
 }
 
 impl Comparison {
@@ -121,16 +126,28 @@ impl Comparison {
             times: Vec::new(),
         };
         let trials: Vec<_> = Method::all().map(trial).collect();
+        let has_bullets =
+            scene == Scene::Danmaku && guard::check(scene, scene_settings, settings).is_ok();
         Self {
+            storages: has_bullets.then(|| StorageTrials::new(scene_settings)),
             turn: trials.iter().position(|trial| !trial.is_done()),
             passes: 0,
             trials,
             settings: settings.clone(),
+            scene_settings: *scene_settings,
         }
     }
 
+    pub fn is_running(&self) -> bool {
+        self.turn.is_some() || self.bullets_on_trial().is_some()
+    }
+
+    fn bullets_on_trial(&self) -> Option<SceneSettings> {
+        self.storages.as_ref()?.current()
+    }
+
     /// The method whose turn it is, until all are done.
-    pub fn current(&self) -> Option<Method> {
+    fn current(&self) -> Option<Method> {
         self.turn.map(|turn| self.trials[turn].method)
     }
 
@@ -169,22 +186,37 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn is_running(comparison: Option<Res<Comparison>>) -> bool {
-    comparison.is_some_and(|comparison| comparison.current().is_some())
+    comparison.is_some_and(|comparison| comparison.is_running())
 }
 
-fn begin_pass(comparison: Res<Comparison>, mut settings: ResMut<CollisionSettings>) {
-    if let Some(method) = comparison.current() {
+pub fn is_timing_bullets(comparison: Option<Res<Comparison>>) -> bool {
+    comparison.is_some_and(|comparison| comparison.bullets_on_trial().is_some())
+}
+
+fn begin_pass(
+    comparison: Res<Comparison>,
+    mut settings: ResMut<CollisionSettings>,
+    mut scene_settings: ResMut<SceneSettings>,
+) {
+    if let Some(bullets) = comparison.bullets_on_trial() {
+        *scene_settings = bullets;
+    } else if let Some(method) = comparison.current() {
         *settings = method.applied_to(&comparison.settings);
     }
 }
 
 fn end_pass(
     mut comparison: ResMut<Comparison>,
-    stats: Res<CollisionStats>,
+    (stats, game): (Res<CollisionStats>, Res<GameTimes>),
     mut settings: ResMut<CollisionSettings>,
+    mut scene_settings: ResMut<SceneSettings>,
 ) {
-    comparison.record(stats.rebuild_time + stats.pair_time);
+    match &mut comparison.storages {
+        Some(trials) if trials.current().is_some() => trials.record(stats.clone(), *game),
+        _ => comparison.record(stats.rebuild_time + stats.pair_time + stats.swarm_time),
+    }
     *settings = comparison.settings.clone();
+    *scene_settings = comparison.scene_settings;
 }
 
 #[cfg(test)]
@@ -192,7 +224,7 @@ mod tests {
     use super::*;
     use crate::testing::{Game, parse};
 
-    fn comparison(line: &str) -> Comparison {
+    pub fn comparison(line: &str) -> Comparison {
         let flags = parse(line).unwrap();
         Comparison::new(
             flags.scene,

@@ -13,8 +13,13 @@ use hitbox_scenes::bounce_field;
 
 use crate::simulation::TickSystems;
 use battle::Search;
+use danmaku::Storage;
 
 pub const MAX_ACTORS: usize = 200_000;
+pub const MAX_SWARM: usize = 2_000_000;
+
+/// More bullets than this shrink, or they would hide their own pattern.
+const FULL_SIZE_BULLETS: f32 = 2000.0;
 
 /// The part of the world that fits the window at full size.
 pub const STAGE: Vec2 = Vec2::new(960.0, 720.0);
@@ -42,6 +47,7 @@ pub struct SceneSettings {
     /// Whether Actors mixes in every kind of collider.
     pub every_shape: bool,
     pub search: Search,
+    pub storage: Storage,
 }
 
 impl SceneSettings {
@@ -59,7 +65,27 @@ impl SceneSettings {
             field_width: None,
             every_shape: false,
             search: Search::Quadtree,
+            storage: Storage::Entities,
         }
+    }
+
+    pub fn max_actors(&self, scene: Scene) -> usize {
+        match (scene, self.storage) {
+            (Scene::Danmaku, Storage::Swarm) => MAX_SWARM,
+            _ => MAX_ACTORS,
+        }
+    }
+
+    /// The share of [`actor_size`](Self::actor_size) that is left after shrinking.
+    pub fn scale(&self, scene: Scene) -> f32 {
+        match scene {
+            Scene::Danmaku => (FULL_SIZE_BULLETS / self.actors as f32).cbrt().min(1.0),
+            _ => 1.0,
+        }
+    }
+
+    pub fn size(&self, scene: Scene) -> f32 {
+        self.actor_size * self.scale(scene)
     }
 
     pub fn field(&self, scene: Scene) -> Rect {
@@ -84,6 +110,7 @@ impl SceneSettings {
 pub struct Field(pub Rect);
 
 /// A bullet, an actor, a unit or a slime: one of those that [`SceneSettings::actors`] counts.
+/// Or a swarm of them.
 #[derive(Component, Default)]
 pub struct Crowd;
 

@@ -112,9 +112,10 @@ impl Settings<'_> {
             Some(value) => format!("{name} {value:.0}"),
             None => format!("{name} auto"),
         };
-        let is_comparing = (self.comparison.as_ref()).is_some_and(|it| it.current().is_some());
+        let is_comparing = (self.comparison.as_ref()).is_some_and(|it| it.is_running());
         vec![
             format!("{scene:?}"),
+            crowd.storage.to_string(),
             format!("count {}", grouped(crowd.actors)),
             format!("size {:.0}", crowd.actor_size),
             format!("circles {:.2}", crowd.circle_share),

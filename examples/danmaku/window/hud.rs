@@ -95,7 +95,7 @@ impl Hud {
         let left = bar.with_max_x(bar.left() + bar.width() * health.share_of_spell());
         self.painter.rect_filled(left, 2, egui_color(art::PINK));
 
-        let points = grouped(score.points as usize);
+        let points = grouped(score.points);
         let (lives, bombs) = (
             "♥".repeat(score.lives as usize),
             "★".repeat(score.bombs as usize),
@@ -124,7 +124,7 @@ impl Hud {
         self.label(
             Align2::LEFT_TOP,
             85.0,
-            &format!("Graze {}", score.grazes),
+            &format!("Graze {}", grouped(score.grazes)),
             15.0,
             DIM,
         );

@@ -55,17 +55,22 @@ impl History {
         let Some(latest) = self.samples().next_back() else {
             return;
         };
-        let counts = (timings::COUNTS.iter()).map(|it| (it.name, grouped((it.read)(latest))));
-        let instruction_set = ("instruction set", latest.stats.instruction_set.to_string());
+        let has_swarms = latest.stats.swarm_members > 0;
+        let mut swarm_counts = timings::SWARM_COUNTS.iter().filter(|_| has_swarms);
         egui::Grid::new("counts")
             .spacing([8.0, 2.0])
             .min_col_width(84.0)
             .show(ui, |ui| {
-                for (name, value) in counts.chain([instruction_set]) {
-                    ui.label(name);
-                    figure(ui, &value);
+                for count in &timings::COUNTS {
+                    ui.label(count.name);
+                    figure(ui, &grouped((count.read)(latest)));
+                    if let Some(count) = swarm_counts.next() {
+                        ui.label(format!("{} {}", count.name, grouped((count.read)(latest))));
+                    }
                     ui.end_row();
                 }
+                ui.label("instruction set");
+                figure(ui, &latest.stats.instruction_set.to_string());
             });
         if latest.stats.overflowed {
             ui.colored_label(
@@ -108,6 +113,7 @@ impl History {
         let step = history::axis_step(peaks.fold(least_top, f64::max));
         let top = 2.6 * step;
         let axis = AxisHints::new_y()
+            .formatter(|mark, _| (mark.value as f32).to_string())
             .min_thickness(36.0)
             .label_spacing(8.0..=14.0);
         let plot = Plot::new(rows[0].0.name)

@@ -19,8 +19,9 @@ use bevy_egui::{EguiPlugin, EguiPrimaryContextPass, egui, input::EguiWantsInput}
 use bevy_hitbox::prelude::*;
 use hitbox_scenes::grouped;
 
+use crate::compare::{Comparison, Method};
 use crate::scenes::{Player, STAGE, SceneSettings};
-use crate::{compare::Method, flags::Flags, simulation};
+use crate::{flags::Flags, simulation, swarm_sprite};
 
 /// The panel takes this much of the window's right side.
 const PANEL_WIDTH: f32 = 320.0;
@@ -39,6 +40,7 @@ pub fn app(flags: &Flags) -> Result<App, String> {
         .add_plugins((
             history::plugin,
             keyboard::plugin,
+            swarm_sprite::plugin,
             tiles::plugin,
             view::plugin,
         ))
@@ -46,7 +48,7 @@ pub fn app(flags: &Flags) -> Result<App, String> {
             EguiPrimaryContextPass,
             (hud::show, panel::show, comparison::show).chain(),
         )
-        .add_systems(Last, log_changes);
+        .add_systems(Last, (log_changes, log_verdict));
     Ok(app)
 }
 
@@ -102,20 +104,30 @@ fn log_changes(
     player: Option<Single<&Transform, With<Player>>>,
     panel: Res<EguiWantsInput>,
     mut was_typing: Local<bool>,
-    mut last_settings: Local<Option<(usize, Method)>>,
+    mut last_settings: Local<String>,
     mut last_position: Local<Option<Vec2>>,
 ) {
     if !mem::replace(&mut *was_typing, panel.wants_keyboard_input()) && *was_typing {
         debug!("the panel has the keyboard");
     }
     let (actors, method) = (settings.actors, Method::of(&collision));
-    if last_settings.replace((actors, method)) != Some((actors, method)) {
-        debug!("settings: {actors} actors, {method}");
+    let settings = format!("{actors} actors, {method}, {}", settings.storage);
+    if *last_settings != settings {
+        debug!("settings: {settings}");
+        *last_settings = settings;
     }
     if let Some(position) = player.map(|player| player.translation.xy())
         && last_position.replace(position) != Some(position)
     {
         debug!("player at {:.0} {:.0}", position.x, position.y);
+    }
+}
+
+fn log_verdict(comparison: If<Res<Comparison>>) {
+    if comparison.is_changed()
+        && let Some(verdict) = comparison.verdict()
+    {
+        debug!("compared. {verdict}");
     }
 }
 

@@ -12,7 +12,9 @@ use super::view::View;
 use super::{PANEL_WIDTH, history::History, level_note::level_note};
 use crate::compare::Comparison;
 use crate::flags::MAX_LEVEL;
-use crate::scenes::{MAX_ACTORS, Scene, SceneSettings, battle::Search, cavern::MAX_SLIME_SIZE};
+use crate::scenes::{
+    Scene, SceneSettings, battle::Search, cavern::MAX_SLIME_SIZE, danmaku::Storage,
+};
 use crate::simulation::Playback;
 
 const MAX_SIZE: f32 = 100.0;
@@ -35,6 +37,8 @@ pub struct Panel<'w, 's> {
 pub fn show(mut contexts: EguiContexts, mut panel: Panel, history: Res<History>) -> Result {
     let context = contexts.ctx_mut()?;
     context.set_theme(egui::Theme::Dark);
+    // Or else, in slow frames, the click that would lighten the load counts as a long press.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background());
     let mut window = Ui::new(
         context.clone(),
@@ -46,10 +50,7 @@ pub fn show(mut contexts: EguiContexts, mut panel: Panel, history: Res<History>)
     window.visuals_mut().slider_trailing_fill = true;
     window.visuals_mut().widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(180);
 
-    let is_comparing = panel
-        .comparison
-        .as_ref()
-        .is_some_and(|it| it.current().is_some());
+    let is_comparing = panel.comparison.as_ref().is_some_and(|it| it.is_running());
     let side = egui::Panel::right("panel")
         .exact_size(PANEL_WIDTH)
         .resizable(false);
@@ -97,8 +98,9 @@ impl Panel<'_, '_> {
             Scene::Battle => ("Units", MAX_SIZE),
             Scene::Cavern => ("Slimes", MAX_SLIME_SIZE),
         };
+        let most = settings.max_actors(scene);
         row(ui, crowd, |ui| {
-            ui.add(logarithmic(&mut settings.actors, 0..=MAX_ACTORS))
+            ui.add(logarithmic(&mut settings.actors, 0..=most))
         });
         row(ui, "Size", |ui| {
             ui.add(logarithmic(&mut settings.actor_size, 2.0..=largest))
@@ -113,7 +115,12 @@ impl Panel<'_, '_> {
             })
         });
         match scene {
-            Scene::Danmaku | Scene::Cavern => {}
+            Scene::Danmaku => row(ui, "Bullets", |ui| {
+                ui.selectable_value(&mut settings.storage, Storage::Entities, "Entities");
+                ui.selectable_value(&mut settings.storage, Storage::Swarm, "Swarm");
+                settings.actors = settings.actors.min(settings.max_actors(scene));
+            }),
+            Scene::Cavern => {}
             Scene::Actors => row(ui, "Shapes", |ui| {
                 ui.checkbox(&mut settings.every_shape, "Mix in every kind")
             }),
@@ -157,7 +164,7 @@ impl Panel<'_, '_> {
             ui.label(egui::RichText::new(note).size(11.0).italics());
         }
 
-        let usual_cell = 4.0 * self.settings.actor_size;
+        let usual_cell = 4.0 * self.settings.size(**self.scene);
         row(ui, "Grid cell", |ui| {
             if collision.broad_phase != BroadPhase::Grid {
                 ui.disable();

@@ -9,11 +9,14 @@ use bevy_hitbox::prelude::*;
 
 use super::{PANEL_WIDTH, tiles::TILESET};
 use crate::art;
-use crate::scenes::{Crowd, Field, Player, STAGE, Scene};
+use crate::scenes::{Crowd, Field, Player, STAGE, Scene, SceneSettings};
 
 const SKY: Handle<Image> = uuid_handle!("5d0b6f0e-7a41-4c0b-9b55-2f4f1c7e8a11");
 const GROUND: Handle<Image> = uuid_handle!("5d0b6f0e-7a41-4c0b-9b55-2f4f1c7e8a12");
 const CAVE: Handle<Image> = uuid_handle!("5d0b6f0e-7a41-4c0b-9b55-2f4f1c7e8a13");
+
+/// Zooming follows shrinking bullets down to this share of the stage.
+const CLOSEST_ZOOM: f32 = 0.2;
 
 /// The panel's choices of what to see.
 #[derive(Resource)]
@@ -118,6 +121,7 @@ fn fit_backdrop(
 /// Fits the picture into the space beside the panel.
 fn aim_camera(
     view: Res<View>,
+    (scene, settings): (Res<State<Scene>>, Res<SceneSettings>),
     window: Single<&Window>,
     backdrop: Single<&Backdrop>,
     player: Option<Single<&Transform, With<Player>>>,
@@ -125,7 +129,9 @@ fn aim_camera(
 ) {
     let world = backdrop.0;
     let shown = if view.follow_player {
-        world.size().min(STAGE)
+        world
+            .size()
+            .min(STAGE * settings.scale(**scene).max(CLOSEST_ZOOM))
     } else {
         world.size()
     };

@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use bevy::prelude::*;
+use bevy::{math::FloatOrd, prelude::*};
 use bevy_hitbox::prelude::*;
 
 use super::player::{FOCUSED_SPEED, HIT_RADIUS, SPEED, Shield};
-use super::{Score, Velocity, enemies::Boss, layer};
+use super::{Score, Velocity, enemies::Boss, layer, swarm::Flight};
 use crate::controls::Controls;
 use crate::scenes::{Field, Scene, SceneSettings};
 use crate::simulation::TICKS_PER_SECOND;
@@ -23,11 +23,12 @@ pub fn fly(
     ship: Single<(&Transform, &Shield)>,
     boss: Single<&Transform, With<Boss>>,
     velocities: Query<&Velocity>,
+    swarms: Query<(&HitSwarm, &Flight)>,
     mut controls: ResMut<Controls>,
 ) {
     let (position, shield) = (ship.0.translation.xy(), ship.1);
     let filter = SpatialFilter::layers(layer::BULLET | layer::ENEMY);
-    let threats: Vec<(Vec2, Vec2)> = space
+    let mut threats: Vec<(Vec2, Vec2)> = space
         .k_nearest(position, WATCHED_BULLETS, SIGHT, DistanceTo::Center, filter)
         .filter_map(|threat| {
             Some((
@@ -36,11 +37,21 @@ pub fn fly(
             ))
         })
         .collect();
+    for (swarm, flight) in &swarms {
+        let offsets = swarm.positions().iter().map(|&member| member - position);
+        let members = offsets.zip(flight.velocities().iter().copied());
+        threats.extend(members.filter(|(offset, _)| offset.length_squared() <= SIGHT * SIGHT));
+    }
+    if threats.len() > WATCHED_BULLETS {
+        threats.select_nth_unstable_by_key(WATCHED_BULLETS, |it| FloatOrd(it.0.length_squared()));
+        threats.truncate(WATCHED_BULLETS);
+    }
 
+    let radius = 0.5 * settings.size(Scene::Danmaku);
     let danger = |velocity: Vec2| {
-        let bullets = threats.iter().map(|&(offset, theirs)| {
-            closest_approach(offset, theirs - velocity) - 0.5 * settings.actor_size
-        });
+        let bullets = threats
+            .iter()
+            .map(|&(offset, theirs)| closest_approach(offset, theirs - velocity) - radius);
         let lasers = [2.0, FORESIGHT_TICKS].into_iter().filter_map(|ticks| {
             let (ahead, filter) = (
                 position + velocity * ticks,

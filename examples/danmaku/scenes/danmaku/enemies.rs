@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use super::bullets::Pattern;
 use super::lasers::LaserKind;
+use super::patterns::Pattern;
 use super::{Clock, IN_SCENE, Score, Velocity, layer, player::blast, z};
 use crate::art::{self, Art};
 use crate::scenes::effects::flash;

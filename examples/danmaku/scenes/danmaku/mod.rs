@@ -1,18 +1,22 @@
-//! A bullet hell. It shows layers, a child hit area, swept shots, lasers and area queries.
+//! A bullet hell. It shows layers, a child hit area, swept shots, lasers, area queries and swarms.
 
 mod autopilot;
 mod bullets;
 mod enemies;
 mod lasers;
+mod patterns;
 mod player;
 mod shots;
+mod swarm;
 #[cfg(test)]
 mod tests;
 
-use bevy::prelude::*;
+use bevy::{ecs::query::QueryFilter, prelude::*};
+use bevy_hitbox::prelude::*;
 
-use super::{Field, Random, Scene, add_scene, move_to};
-use crate::controls::Autopilot;
+use super::{Crowd, Field, Random, Scene, add_scene, move_to};
+use crate::{controls::Autopilot, simulation::TickSystems};
+pub use bullets::Storage;
 pub use enemies::{Boss, Health};
 
 /// The collision layers.
@@ -40,11 +44,14 @@ mod z {
 
 const IN_SCENE: DespawnOnExit<Scene> = DespawnOnExit(Scene::Danmaku);
 
+/// What flies this far beyond the field is gone.
+const MARGIN: f32 = 40.0;
+
 /// How the player is doing.
 #[derive(Resource)]
 pub struct Score {
-    pub points: u32,
-    pub grazes: u32,
+    pub points: usize,
+    pub grazes: usize,
     pub lives: u32,
     pub bombs: u32,
 }
@@ -57,6 +64,13 @@ impl Default for Score {
             lives: 3,
             bombs: 3,
         }
+    }
+}
+
+impl Score {
+    fn add_graze(&mut self) {
+        self.grazes += 1;
+        self.points += 50;
     }
 }
 
@@ -88,6 +102,7 @@ pub fn plugin(app: &mut App) {
             player::steer,
             player::bomb,
             player::spread_blasts,
+            swarm::clear_blasts,
         )
             .chain(),
         (shots::fire, shots::home).chain(),
@@ -99,14 +114,18 @@ pub fn plugin(app: &mut App) {
             lasers::draw_links,
         )
             .chain(),
-        (fly, bullets::fire, advance_clock).chain(),
+        (fly::<()>, swarm::fly, bullets::fire, advance_clock).chain(),
     );
     add_scene(
         app,
         Scene::Danmaku,
-        (enemies::move_boss, bullets::fill_field).chain(),
+        (enemies::move_boss, swarm::spawn, bullets::fill_field).chain(),
         play.chain(),
     );
+    let graze = swarm::graze.run_if(in_state(Scene::Danmaku));
+    app.add_systems(FixedPostUpdate, graze.after(CollisionSystems::Notify));
+    let drift = (fly::<With<Crowd>>, swarm::fly);
+    app.add_systems(FixedUpdate, drift.in_set(TickSystems::Drift));
 }
 
 fn reset(mut commands: Commands, mut random: ResMut<Random>) {
@@ -115,12 +134,12 @@ fn reset(mut commands: Commands, mut random: ResMut<Random>) {
     commands.insert_resource(Clock::default());
 }
 
-fn fly(
+fn fly<F: QueryFilter>(
     mut commands: Commands,
     field: Res<Field>,
-    mut fliers: Query<(Entity, &mut Transform, &Velocity)>,
+    mut fliers: Query<(Entity, &mut Transform, &Velocity), F>,
 ) {
-    let surroundings = field.inflate(40.0);
+    let surroundings = field.inflate(MARGIN);
     for (entity, mut transform, velocity) in &mut fliers {
         let position = transform.translation.xy() + velocity.0;
         move_to(&mut transform, position);

@@ -20,10 +20,20 @@ const BLAST_GROWTH: f32 = 9.0;
 #[derive(Component)]
 pub struct Shield(pub u32);
 
+/// Bullets that touch it score.
+#[derive(Component)]
+pub struct GrazeRing;
+
 /// A widening circle that clears bullets.
 #[derive(Component)]
 pub struct Blast {
     radius: f32,
+}
+
+impl Blast {
+    pub fn area(&self) -> Collider {
+        Collider::circle(self.radius)
+    }
 }
 
 pub fn spawn(mut commands: Commands) {
@@ -46,6 +56,7 @@ pub fn spawn(mut commands: Commands) {
     // A child's collider follows its parent, and has layers and observers of its own.
     commands
         .spawn((
+            GrazeRing,
             ChildOf(ship),
             HitOwner(ship),
             Collider::circle(GRAZE_RADIUS),
@@ -57,14 +68,13 @@ pub fn spawn(mut commands: Commands) {
 
 /// A hit starts only once, so a bullet scores once however long it stays in the ring.
 fn graze(_: On<HitStarted>, mut score: ResMut<Score>) {
-    score.grazes += 1;
-    score.points += 50;
+    score.add_graze();
 }
 
 /// Polls [`Hits`], because a laser that outlasts the shield sends no new [`HitStarted`].
 pub fn take_hits(
     mut commands: Commands,
-    hits: Res<Hits>,
+    (hits, swarm_hits): (Res<Hits>, Res<SwarmHits>),
     mut score: ResMut<Score>,
     ship: Single<(Entity, &Transform, &mut Shield, &mut Sprite)>,
 ) {
@@ -73,7 +83,8 @@ pub fn take_hits(
     sprite
         .color
         .set_alpha(if shield.0 % 10 < 5 { 1.0 } else { 0.35 });
-    if shield.0 > 0 || hits.of(ship).next().is_none() {
+    let is_hit = hits.of(ship).next().is_some() || swarm_hits.on(ship).next().is_some();
+    if shield.0 > 0 || !is_hit {
         return;
     }
     let position = transform.translation.xy();
@@ -131,7 +142,7 @@ pub fn spread_blasts(
     for (mut blast, mut transform) in &mut blasts {
         blast.radius += BLAST_GROWTH;
         transform.scale = Vec2::splat(blast.radius).extend(1.0);
-        let (circle, center) = (Collider::circle(blast.radius), transform.translation.xy());
+        let (circle, center) = (blast.area(), transform.translation.xy());
         let bullets = SpatialFilter::layers(layer::BULLET);
         for bullet in space.overlapping(&circle, center, bullets) {
             commands.entity(bullet).try_despawn();

@@ -2,9 +2,9 @@ use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
 use super::lasers::{CurvedLaser, StraightLaser};
-use super::{Boss, Health, Score, layer, player::Shield};
-use crate::scenes::{Player, Scene};
-use crate::testing::Game;
+use super::{Boss, Health, Score, Storage, layer, player::Shield};
+use crate::scenes::{Player, Scene, SceneSettings};
+use crate::{simulation::Playback, testing::Game};
 
 /// A game with no bullets and no autopilot, and its unshielded ship.
 fn quiet_game() -> (Game, Entity) {
@@ -139,4 +139,83 @@ fn the_autopilot_outlives_every_spell_while_the_bullets_stay_near_their_number()
     assert!(bullets[20] > 500 && bullets[39] <= 600, "{bullets:?}");
     let score = game.resource::<Score>();
     assert!(score.lives > 0 && score.grazes > 0);
+}
+
+/// A game as entities and as a swarm, after one pass. Before that, queries would see no entities.
+fn both_storages(actors: usize) -> [Game; 2] {
+    ["entities", "swarm"].map(|storage| {
+        let mut game = Game::new(&format!("--actors {actors} --bullets {storage}"));
+        game.resource::<Playback>().paused = true;
+        game.play(1);
+        game.resource::<Playback>().paused = false;
+        game
+    })
+}
+
+/// The grazes, lives and bombs, and the bullets in an order that does not depend on their storage.
+fn state(game: &mut Game) -> ((usize, u32, u32), Vec<[u32; 2]>) {
+    let bits = |position: Vec2| position.to_array().map(f32::to_bits);
+    let mut bullets: Vec<_> = game.crowd().into_iter().map(bits).collect();
+    bullets.sort_unstable();
+    let score = game.resource::<Score>();
+    ((score.grazes, score.lives, score.bombs), bullets)
+}
+
+#[test]
+fn grazes_bombs_and_deaths_are_the_same_with_a_swarm_as_with_entities() {
+    let [entities, swarm] = both_storages(2500).map(|mut game| {
+        game.hold(1, |controls| controls.secondary = true);
+        let legs = [Vec2::Y, Vec2::X, Vec2::NEG_X, Vec2::NEG_Y].repeat(3);
+        let states = legs.into_iter().map(|leg| {
+            game.hold(45, |controls| controls.movement = leg);
+            state(&mut game)
+        });
+        states.collect::<Vec<_>>()
+    });
+    for (entities, swarm) in entities.iter().zip(&swarm) {
+        assert_eq!(entities.0, swarm.0);
+        assert!(entities.1 == swarm.1, "other bullets at {:?}", swarm.0);
+    }
+    let (grazes, lives, bombs) = swarm[11].0;
+    assert!(grazes > 50 && lives < 2 && bombs == 2, "{:?}", swarm[11].0);
+}
+
+#[test]
+fn the_autopilot_dodges_a_swarm_as_it_does_entities() {
+    let [entities, swarm] = both_storages(900).map(|mut game| {
+        game.play(200);
+        let ship = game.all::<Player>()[0];
+        (game.position(ship), state(&mut game).0)
+    });
+    assert_eq!(entities, swarm);
+}
+
+#[test]
+fn switching_the_storage_leaves_nothing_of_the_other() {
+    let mut game = Game::new("--actors 700");
+    for (storage, members) in [(Storage::Swarm, 700), (Storage::Entities, 0)].repeat(2) {
+        game.play(5);
+        game.resource::<SceneSettings>().storage = storage;
+        game.play(1);
+        let stats = game.resource::<CollisionStats>();
+        assert!(stats.swarm_members.abs_diff(members) < 20, "{stats:?}");
+        assert!(stats.colliders.abs_diff(700 - members) < 20, "{stats:?}");
+    }
+}
+
+#[test]
+fn two_million_bullets_take_part_and_leave_a_third_of_the_field_open() {
+    let mut game = Game::new("--actors 2000000 --bullets swarm");
+    game.hold(1, |_| {});
+    let stats = game.resource::<CollisionStats>();
+    assert!(stats.swarm_members > 1_990_000 && stats.skipped == 0 && !stats.overflowed);
+
+    // Cells about as wide as the ship's hit area.
+    let mut is_taken = [[false; 200]; 200];
+    for position in game.crowd() {
+        let cell = (position / 5.0 + 100.0).as_uvec2();
+        is_taken[cell.y as usize][cell.x as usize] = true;
+    }
+    let taken = is_taken.as_flattened().iter().filter(|&&it| it).count();
+    assert!(taken < 192 * 144 * 2 / 3, "{taken}");
 }
