@@ -99,6 +99,8 @@ fn memory_is_charged_to_those_who_use_it() {
         (300 * 16..bytes(&plugin["peak_bytes"])).contains(&without_messages),
         "{plugin}"
     );
+    assert!(bytes(&plugin["buffer_bytes"]) >= 300 * 16, "{plugin}");
+    assert_eq!(plugin["buffer_bytes_messages_off"], 0);
 }
 
 #[test]

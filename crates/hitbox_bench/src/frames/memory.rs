@@ -16,7 +16,7 @@ use super::{
 use crate::{
     allocator::Meter,
     options::{Case, Options},
-    report::MemoryRun,
+    report::memory::MemoryRun,
 };
 
 const ACTORS_PER_RUN: usize = 3_000_000;
@@ -24,28 +24,43 @@ const ACTORS_PER_RUN: usize = 3_000_000;
 pub fn run(case: Case, options: &Options) -> MemoryRun {
     let scene = case.first_frame(options);
     let frames = (options.frames).unwrap_or((ACTORS_PER_RUN / case.count).clamp(6, 30));
-    let (bare, _) = peak(Bare, &scene, frames, |_| {});
-    let (with_messages, events) = peak(Hitbox::new(true), &scene, frames, |_| {});
-    let make_room = |game: &mut Game| reserve_messages(game, events);
-    let (without_messages, _) = peak(Hitbox::new(true), &scene, frames, make_room);
+    let bare = heap_use(Bare, &scene, frames, |_| {});
+    let with_messages = heap_use(Hitbox::new(true), &scene, frames, |_| {});
+    let make_room = |game: &mut Game| reserve_messages(game, with_messages.most_events);
+    let without_messages = heap_use(Hitbox::new(true), &scene, frames, make_room);
+    let messages_off = heap_use(Hitbox::new(true), &scene, frames, |game| {
+        let world = game.app.world_mut();
+        world.resource_mut::<CollisionSettings>().write_messages = false;
+    });
     MemoryRun {
         case,
         colliders: scene.actors().len(),
-        peak_bytes: with_messages - bare,
-        peak_bytes_without_messages: without_messages - bare,
+        peak_bytes: with_messages.peak - bare.peak,
+        peak_bytes_without_messages: without_messages.peak - bare.peak,
+        peak_bytes_messages_off: messages_off.peak - bare.peak,
+        buffer_bytes: with_messages.buffers,
+        buffer_bytes_messages_off: messages_off.buffers,
         steady_passes: frames,
         steady_allocations: steady_allocations(&scene, frames, make_room),
     }
 }
 
-/// The most bytes that a game holds, and the most events in one of its frames. What `prepare`
-/// allocates is not counted.
-fn peak(
+struct HeapUse {
+    /// The most bytes that the game holds.
+    peak: isize,
+    /// The bytes in Bevy's message buffers at the end.
+    buffers: isize,
+    /// In one frame.
+    most_events: usize,
+}
+
+/// What `prepare` allocates is not counted in the peak.
+fn heap_use(
     detector: impl Detector,
     scene: &Scene,
     frames: usize,
     prepare: impl Fn(&mut Game),
-) -> (isize, usize) {
+) -> HeapUse {
     let mut meter = Meter::default();
     let mut game = meter.watch(|| Game::new(detector, scene));
     prepare(&mut game);
@@ -55,7 +70,21 @@ fn peak(
         let before = std::mem::replace(&mut events, game.tally().started + game.tally().ended);
         most_events = most_events.max(events - before);
     }
-    (meter.peak, most_events)
+    let world = game.app.world_mut();
+    HeapUse {
+        peak: meter.peak,
+        buffers: free_buffers::<HitStarted>(world) + free_buffers::<HitEnded>(world),
+        most_events,
+    }
+}
+
+/// Returns the bytes that they held. Bevy does not tell their capacity.
+fn free_buffers<M: Message>(world: &mut World) -> isize {
+    let mut meter = Meter::default();
+    if let Some(mut messages) = world.get_resource_mut::<Messages<M>>() {
+        meter.watch(|| *messages = Messages::default());
+    }
+    -meter.held
 }
 
 /// Grows Bevy's buffers so far that frames of up to `events` events allocate nothing there.

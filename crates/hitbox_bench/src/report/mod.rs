@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod levels;
+pub mod memory;
 pub mod tables;
 pub mod targets;
 #[cfg(test)]
@@ -30,7 +31,7 @@ pub struct Results {
     pub movers: Vec<levels::MoverRun>,
     pub tile_memory: Vec<levels::TileMemoryRun>,
     pub polygons: Vec<levels::PolygonRun>,
-    pub memory: Vec<MemoryRun>,
+    pub memory: Vec<memory::MemoryRun>,
     pub lengths: Vec<LengthRun>,
     pub targets: Vec<targets::Target>,
 }
@@ -166,28 +167,6 @@ pub struct PassRun {
     pub hits: usize,
     pub query_results: usize,
     pub gave_up: bool,
-}
-
-/// The plugin's heap use, components included, over that of the bare frame.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct MemoryRun {
-    #[serde(flatten)]
-    pub case: Case,
-    pub colliders: usize,
-    pub peak_bytes: isize,
-    /// Leaves out the buffers in which Bevy keeps `HitStarted` and `HitEnded`.
-    pub peak_bytes_without_messages: isize,
-    pub steady_passes: usize,
-    /// In all of those passes together, on the serial path.
-    pub steady_allocations: usize,
-}
-
-impl MemoryRun {
-    /// With Bevy's message buffers, and without.
-    pub fn bytes_per_collider(&self) -> [f64; 2] {
-        [self.peak_bytes, self.peak_bytes_without_messages]
-            .map(|bytes| bytes as f64 / self.colliders as f64)
-    }
 }
 
 /// The nanoseconds that one call of a length function takes.

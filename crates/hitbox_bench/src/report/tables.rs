@@ -2,7 +2,7 @@
 
 use hitbox_scenes::grouped;
 
-use super::{Results, Run, Runs, levels, ratio, rounded};
+use super::{Results, Run, Runs, levels, memory, ratio, rounded};
 use crate::contender::Contender;
 
 pub fn render(results: &Results) -> String {
@@ -23,7 +23,7 @@ pub fn render(results: &Results) -> String {
         variants(results),
         variant_stages(results),
         levels::tables(results),
-        memory(results),
+        memory::tables(results),
         lengths(results),
         targets(results),
     ];
@@ -201,29 +201,6 @@ fn variant_stages(results: &Results) -> String {
         header,
         rows,
     )
-}
-
-fn memory(results: &Results) -> String {
-    let header = [
-        "scene",
-        ">peak MB",
-        ">bytes a collider",
-        ">without message buffers",
-        ">steady serial passes",
-        ">allocations in them",
-    ];
-    let rows = results.memory.iter().map(|run| {
-        let [with_messages, without] = run.bytes_per_collider().map(rounded);
-        [
-            run.case.to_string(),
-            megabytes(run.peak_bytes),
-            with_messages,
-            without,
-            grouped(run.steady_passes),
-            grouped(run.steady_allocations),
-        ]
-    });
-    table("Our memory, components included", header, rows)
 }
 
 fn lengths(results: &Results) -> String {

@@ -7,7 +7,7 @@ use std::fmt;
 use hitbox_scenes::SceneKind::*;
 use serde::Serialize;
 
-use super::{MemoryRun, Results, Run, VariantRun, levels, ratio};
+use super::{Results, Run, VariantRun, levels, memory, ratio};
 use crate::{
     contender::Contender::{self, *},
     options::Case,
@@ -57,7 +57,12 @@ impl Goal {
 }
 
 impl Target {
-    fn new(what: impl Into<String>, case: Case, measured: Option<f64>, goal: Goal) -> Self {
+    pub(super) fn new(
+        what: impl Into<String>,
+        case: Case,
+        measured: Option<f64>,
+        goal: Goal,
+    ) -> Self {
         Self::named(what, (&case.scene.to_string(), case.count), measured, goal)
     }
 
@@ -89,8 +94,7 @@ impl Target {
 type Check = fn(&Results, Case) -> Option<Target>;
 
 pub fn check(results: &Results) -> Vec<Target> {
-    let memory_cases = || results.memory.iter().map(|run| run.case);
-    let suites: [(Vec<Case>, &[Check]); 4] = [
+    let suites: [(Vec<Case>, &[Check]); 3] = [
         (
             results.boxes.cases().collect(),
             &[
@@ -113,16 +117,6 @@ pub fn check(results: &Results) -> Vec<Target> {
                 same_events,
             ],
         ),
-        (
-            memory_cases().collect(),
-            &[
-                scaling_with_messages,
-                scaling_without_messages,
-                bytes_with_messages,
-                bytes_without_messages,
-                steady_allocations,
-            ],
-        ),
     ];
     let mut targets: Vec<Target> = results.variants.iter().filter_map(against_twin).collect();
     targets.extend(levels::targets(results));
@@ -131,6 +125,7 @@ pub fn check(results: &Results) -> Vec<Target> {
             targets.extend(cases.iter().filter_map(|&case| check(results, case)));
         }
     }
+    targets.extend(memory::targets(results));
     targets
 }
 
@@ -235,7 +230,7 @@ fn against_bounce(results: &Results, case: Case) -> Option<Target> {
 }
 
 /// The case that a million actors are scaled up from.
-fn a_tenth_of(case: Case) -> Option<Case> {
+pub(super) fn a_tenth_of(case: Case) -> Option<Case> {
     (case.count == 1_000_000).then_some(Case::new(case.scene, 100_000))
 }
 
@@ -271,55 +266,6 @@ fn same_events(results: &Results, case: Case) -> Option<Target> {
         Some(differing as f64),
         Goal::AtMost(0.0),
     ))
-}
-
-fn memory_of(results: &Results, case: Case) -> Option<&MemoryRun> {
-    results.memory.iter().find(|run| run.case == case)
-}
-
-fn memory_scaling(
-    results: &Results,
-    case: Case,
-    what: &str,
-    bytes: fn(&MemoryRun) -> isize,
-) -> Option<Target> {
-    let peak = |case| Some(bytes(memory_of(results, case)?) as f64);
-    let measured = ratio(peak(case)?, peak(a_tenth_of(case)?)?);
-    Some(Target::new(what, case, measured, Goal::AtMost(11.0)))
-}
-
-fn scaling_with_messages(results: &Results, case: Case) -> Option<Target> {
-    let what = "memory: ours / ours at 100,000, with Bevy's message buffers";
-    memory_scaling(results, case, what, |run| run.peak_bytes)
-}
-
-fn scaling_without_messages(results: &Results, case: Case) -> Option<Target> {
-    let what = "memory: ours / ours at 100,000, without them";
-    memory_scaling(results, case, what, |run| run.peak_bytes_without_messages)
-}
-
-fn bytes_with_messages(results: &Results, case: Case) -> Option<Target> {
-    let [bytes, _] = memory_of(results, case)?.bytes_per_collider();
-    let what = "bytes a collider, with Bevy's message buffers";
-    (case.scene == Bounce).then(|| Target::new(what, case, Some(bytes), Goal::Under(400.0)))
-}
-
-fn bytes_without_messages(results: &Results, case: Case) -> Option<Target> {
-    let [_, bytes] = memory_of(results, case)?.bytes_per_collider();
-    let what = "bytes a collider, without them";
-    let limit = match (case.scene, case.count) {
-        (Bounce, _) => 400.0,
-        (Danmaku, 100_000..) => 175.0,
-        _ => return None,
-    };
-    Some(Target::new(what, case, Some(bytes), Goal::Under(limit)))
-}
-
-fn steady_allocations(results: &Results, case: Case) -> Option<Target> {
-    let run = memory_of(results, case)?;
-    let what = format!("allocations in {} steady serial passes", run.steady_passes);
-    let measured = Some(run.steady_allocations as f64);
-    (case.scene == Bounce).then(|| Target::new(what, case, measured, Goal::AtMost(0.0)))
 }
 
 impl fmt::Display for Goal {

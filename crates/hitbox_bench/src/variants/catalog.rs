@@ -7,7 +7,7 @@ use super::{
     game::{Game, Side},
     scenes::{
         bullets::{Kind, bullets, crowd, region_query},
-        hierarchy, levels, outlines, piles, rays, scenery,
+        hierarchy, levels, melee, outlines, piles, rays, scenery,
     },
 };
 
@@ -211,6 +211,24 @@ const VARIANTS: &[Variant] = &[
         at_most: Some(2.0),
         agreement: AboutAsMany,
         build: levels::long_coast,
+    },
+    Variant {
+        name: "hit-order",
+        about: "Bounce 100,000, with a `HitOrder` on every collider, in a random order",
+        beside: "no order",
+        count: 100_000,
+        at_most: Some(1.2),
+        agreement: Same,
+        build: melee::ordered,
+    },
+    Variant {
+        name: "turning-swords",
+        about: "1,000 swords with `Swept::turning()` among 30,000 actors",
+        beside: "unswept swords",
+        count: 30_000,
+        at_most: Some(3.0),
+        agreement: More,
+        build: melee::turning_swords,
     },
     Variant {
         name: "grid-sight",

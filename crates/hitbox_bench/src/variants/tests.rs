@@ -104,7 +104,7 @@ fn one_cell_differs_from_the_cave_every_other_frame() {
         let ColliderShape::Tiles(map) = levels.single(world).unwrap().shape() else {
             panic!("the level is a tile map");
         };
-        let cell = |index| map.get(UVec2::new(index % 100, index / 100)).unwrap();
+        let cell = |index: u32| map.get(UVec2::new(index % 100, index / 100)).unwrap();
         (0..100 * 100).map(cell).collect::<Vec<_>>()
     };
     let first = cells(&mut game);
@@ -135,6 +135,22 @@ fn about_half_of_the_actors_touch_either_island() {
         let touching = game.pairs().len();
         assert!((175..325).contains(&touching), "{touching}");
     }
+}
+
+#[test]
+fn keys_change_the_order_of_the_hits() {
+    let [own, twin] = played("hit-order", 200).map(|mut game| {
+        let hits = game.world().resource::<Hits>().started();
+        let entities = hits.into_iter().map(|hit| hit.entity.index_u32());
+        entities.collect::<Vec<_>>()
+    });
+    assert!(twin.len() > 20 && twin.is_sorted() && !own.is_sorted());
+}
+
+#[test]
+fn turning_swords_also_hit_what_is_on_their_arcs() {
+    let [own, twin] = played("turning-swords", 3000).map(|game| game.pairs().len());
+    assert!(twin > 300 && 2 * own > 3 * twin, "{own} {twin}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 pub mod bullets;
 pub mod hierarchy;
 pub mod levels;
+pub mod melee;
 pub mod outlines;
 pub mod piles;
 pub mod rays;
