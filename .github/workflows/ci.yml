@@ -34,7 +34,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install --profile minimal "$RUSTUP_TOOLCHAIN"
       - run: cargo test --locked -p hitbox_broadphase
-      - run: cargo test --locked -p bevy_hitbox --features debug,serialize,bevy/multi_threaded
+      - run: cargo test --locked -p bevy_hitbox --features debug,picking,serialize,bevy/multi_threaded
 
   wasm:
     runs-on: ubuntu-latest

@@ -20,6 +20,8 @@ pub mod manual;
 mod one_way;
 mod order;
 mod pass;
+#[cfg(feature = "picking")]
+mod picking;
 mod plugin;
 mod pose;
 mod proxies;
@@ -43,6 +45,8 @@ pub use linear_quadtree::{LinearQuadtree, QuadtreeCell};
 pub use one_way::OneWayCollider;
 pub use order::HitOrder;
 pub use pass::refresh::refresh_spatial_query;
+#[cfg(feature = "picking")]
+pub use picking::{CollisionPickingCamera, CollisionPickingPlugin, CollisionPickingSettings};
 pub use plugin::{CollisionPlugin, CollisionSystems};
 pub use pose::Pose;
 pub use query::mover::settings::{SlideResult, SlideSettings};
@@ -71,4 +75,7 @@ pub mod prelude {
     #[cfg(feature = "debug")]
     #[doc(no_inline)]
     pub use crate::{CollisionDebug, CollisionDebugPlugin};
+    #[cfg(feature = "picking")]
+    #[doc(no_inline)]
+    pub use crate::{CollisionPickingCamera, CollisionPickingPlugin, CollisionPickingSettings};
 }

@@ -18,6 +18,9 @@ pub mod levels {}
 #[doc = include_str!("../docs/swarms.md")]
 pub mod swarms {}
 
+#[doc = include_str!("../docs/picking.md")]
+pub mod picking {}
+
 #[doc = include_str!("../docs/limits.md")]
 pub mod limits {}
 

@@ -3,6 +3,7 @@
 mod comparison;
 mod history;
 mod hud;
+mod inspector;
 mod keyboard;
 mod level_note;
 mod meters;
@@ -39,6 +40,7 @@ pub fn app(flags: &Flags) -> Result<App, String> {
     app.add_plugins((CollisionDebugPlugin, EguiPlugin::default()))
         .add_plugins((
             history::plugin,
+            inspector::plugin,
             keyboard::plugin,
             swarm_sprite::plugin,
             tiles::plugin,

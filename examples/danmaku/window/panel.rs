@@ -9,7 +9,7 @@ use bevy_hitbox::prelude::*;
 use clap::ValueEnum;
 
 use super::view::View;
-use super::{PANEL_WIDTH, history::History, level_note::level_note};
+use super::{PANEL_WIDTH, history::History, inspector::Inspector, level_note::level_note};
 use crate::compare::Comparison;
 use crate::flags::MAX_LEVEL;
 use crate::scenes::{
@@ -34,7 +34,12 @@ pub struct Panel<'w, 's> {
     gizmos: ResMut<'w, CollisionDebug>,
 }
 
-pub fn show(mut contexts: EguiContexts, mut panel: Panel, history: Res<History>) -> Result {
+pub fn show(
+    mut contexts: EguiContexts,
+    mut panel: Panel,
+    inspector: Inspector,
+    history: Res<History>,
+) -> Result {
     let context = contexts.ctx_mut()?;
     context.set_theme(egui::Theme::Dark);
     // Or else, in slow frames, the click that would lighten the load counts as a long press.
@@ -69,6 +74,7 @@ pub fn show(mut contexts: EguiContexts, mut panel: Panel, history: Res<History>)
                 ui.separator();
                 panel.drawing(ui);
                 ui.separator();
+                inspector.show(ui);
                 history.show(ui, **panel.scene);
             });
     });
@@ -210,7 +216,7 @@ impl Panel<'_, '_> {
 }
 
 /// A name, and some widgets that line up with those of the other rows.
-fn row<R>(ui: &mut Ui, name: &str, widgets: impl FnOnce(&mut Ui) -> R) {
+pub fn row<R>(ui: &mut Ui, name: &str, widgets: impl FnOnce(&mut Ui) -> R) {
     ui.horizontal(|ui| {
         let width = ui.label(name).rect.width();
         ui.add_space(66.0 - width);

@@ -86,7 +86,7 @@ impl SpatialQuery<'_, '_> {
     }
 
     /// The shape of an entity that is still there.
-    fn shape_of(&self, entity: Entity) -> Option<WorldShape<'_>> {
+    pub(crate) fn shape_of(&self, entity: Entity) -> Option<WorldShape<'_>> {
         let shape = self.tree.proxies.shape(self.tree.proxies.find(entity)?);
         shape.filter(|_| self.live.contains(entity))
     }

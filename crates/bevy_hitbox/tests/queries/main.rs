@@ -1,4 +1,4 @@
-//! `SpatialQuery` and the debug gizmos, through the prelude.
+//! `SpatialQuery`, picking and the debug gizmos, through the prelude.
 
 #[cfg(feature = "bevy_0_20")]
 extern crate bevy_0_20 as bevy;
@@ -14,6 +14,8 @@ mod gizmos;
 mod in_systems;
 #[path = "../../src/geometry/tests/oracle.rs"]
 mod oracle;
+#[cfg(feature = "picking")]
+mod picking;
 mod rules;
 mod seams;
 
