@@ -96,6 +96,12 @@ impl PackedShape {
         self.0[7].to_bits()
     }
 
+    #[inline(always)]
+    pub(crate) fn rounded_box(&self) -> Option<RoundedBox> {
+        let (core, radius) = (self.frame(), self.0[6]);
+        (self.kind_bits() == Self::ROUNDED_BOX_BITS).then_some(RoundedBox { core, radius })
+    }
+
     /// The radius, if it is a circle and no point.
     #[inline(always)]
     pub(crate) fn circle_radius(&self) -> Option<f32> {

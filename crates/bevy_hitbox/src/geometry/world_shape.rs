@@ -38,6 +38,15 @@ pub(crate) struct RoundedBox {
     pub(super) radius: f32,
 }
 
+impl RoundedBox {
+    /// Whether it is more than a point or a circle.
+    #[inline(always)]
+    pub(crate) fn has_core(&self) -> bool {
+        let [u, v] = self.core.axes;
+        (u.cmpne(Vec2::ZERO) | v.cmpne(Vec2::ZERO)).any()
+    }
+}
+
 impl<'a> WorldShape<'a> {
     pub(super) fn point(origin: Vec2) -> Self {
         let axes = [Vec2::ZERO; 2];

@@ -142,9 +142,14 @@ impl Proxies {
     #[inline(always)]
     pub fn motion(&self, id: BoxId) -> Motion {
         Motion {
-            travel: (self.set_of(id).motions.get(id.slot()).copied()).unwrap_or_default(),
+            travel: self.travel(id),
             turn: self.turn(id),
         }
+    }
+
+    #[inline(always)]
+    pub fn travel(&self, id: BoxId) -> Vec2 {
+        (self.set_of(id).motions.get(id.slot()).copied()).unwrap_or_default()
     }
 
     #[inline(always)]

@@ -13,13 +13,14 @@ use super::solid::{Separation, Solid, Zonotope};
 use super::{ROUNDING, tolerance};
 use crate::geometry::convex::{Convex, Core, Margin};
 use crate::geometry::meeting::meeting_point;
+use crate::geometry::sweep::Impact;
 
 /// Parts that slide past each other within the tolerance for a half turn take a few hundred steps.
 /// A pair that takes this many counts as touching.
 const MAX_STEPS: u32 = 2048;
 
 /// Steps aim to leave this share of the tolerance, so that thin parts keep their sides.
-const AIM: f64 = 1.0 / 8.0;
+pub(super) const AIM: f64 = 1.0 / 8.0;
 
 /// How often a step is shortened for another corner that would arrive sooner.
 const MAX_CORNERS: u32 = 4;
@@ -39,6 +40,29 @@ impl Track {
     pub fn pivot_at(&self, time: f64) -> DVec2 {
         self.pivot + self.velocity * (time - 1.0)
     }
+
+    /// The touch of `a`, which moves along this track, and `b` with its radius, along an `axis`. All
+    /// are as `a` sees them at that `time`, and `back` turns the world into that view.
+    #[inline(always)]
+    pub fn touch<'a, B: Solid<'a>>(
+        &self,
+        (time, back): (f64, DVec2),
+        a: &impl Solid<'a>,
+        (b, radius): (&B, f64),
+        axis: DVec2,
+    ) -> Touch {
+        let point = if B::IS_POINT {
+            b.farthest(axis) - axis * radius
+        } else {
+            meeting_point(&a.convex(), &with_radius(b.convex(), radius), -axis)
+        };
+        let forth = DVec2::new(back.x, -back.y);
+        Touch {
+            time,
+            point: self.pivot_at(time) + forth.rotate(point),
+            normal: -forth.rotate(axis),
+        }
+    }
 }
 
 /// The movement of two shapes, of which the first turns.
@@ -49,12 +73,23 @@ pub(super) struct Encounter {
     pub posed_at: f64,
 }
 
-/// An [`Impact`](crate::Impact) as the first part sees it, before rounding.
+/// An [`Impact`] as the first part sees it, before rounding.
 #[derive(Clone, Copy)]
 pub(super) struct Touch {
     pub time: f64,
     pub point: DVec2,
     pub normal: DVec2,
+}
+
+impl Touch {
+    #[inline(always)]
+    pub fn rounded(self) -> Impact {
+        Impact::new(
+            self.time as f32,
+            self.point.as_vec2(),
+            self.normal.as_vec2(),
+        )
+    }
 }
 
 impl Encounter {
@@ -119,17 +154,7 @@ impl Encounter {
             // Parts that only touch at the very start get one step in which to part.
             let may_part = time == 0.0 && steps == 0 && gap >= -ROUNDING * a_arm.reach;
             if (gap <= tolerance && !may_part) || steps == MAX_STEPS {
-                let point = if B::IS_POINT {
-                    b.farthest(axis) - axis * b_radius
-                } else {
-                    meeting_point(&a.convex(), &with_radius(b.convex(), b_radius), -axis)
-                };
-                let forth = DVec2::new(back.x, -back.y);
-                return Some(Touch {
-                    time,
-                    point: a_track.pivot_at(time) + forth.rotate(point),
-                    normal: -forth.rotate(axis),
-                });
+                return Some(a_track.touch((time, back), &a, (&b, b_radius), axis));
             }
 
             let closing = Closing {

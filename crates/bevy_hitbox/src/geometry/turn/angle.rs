@@ -4,22 +4,23 @@ use core::f64::consts::PI;
 
 use bevy::math::DVec2;
 
+/// The Taylor series of the cosine, and of the sine over its argument, in that one's square.
+pub(super) const SERIES: [DVec2; 8] = {
+    let (mut terms, mut number) = ([DVec2::ONE; 8], 1);
+    while number < terms.len() {
+        let (last, power) = (terms[number - 1], 2.0 * number as f64);
+        terms[number] = DVec2::new(
+            -last.x / (power * (power - 1.0)),
+            -last.y / (power * (power + 1.0)),
+        );
+        number += 1;
+    }
+    terms
+};
+
 /// The cosine and the sine of an `angle` of at most a half turn, to within 1e-8.
 #[inline(always)]
 pub(super) fn rotation(angle: f64) -> DVec2 {
-    /// The Taylor series of the cosine, and of the sine over its argument, in that one's square.
-    const SERIES: [DVec2; 8] = {
-        let (mut terms, mut number) = ([DVec2::ONE; 8], 1);
-        while number < terms.len() {
-            let (last, power) = (terms[number - 1], 2.0 * number as f64);
-            terms[number] = DVec2::new(
-                -last.x / (power * (power - 1.0)),
-                -last.y / (power * (power + 1.0)),
-            );
-            number += 1;
-        }
-        terms
-    };
     let half = angle / 2.0;
     // Estrin's scheme, whose products do not wait for each other.
     let (square, [a, b, c, d, e, f, g, h]) = (half * half, SERIES);

@@ -3,8 +3,10 @@
 
 mod advance;
 mod angle;
+pub(crate) mod boxes;
 mod solid;
 pub(crate) mod sweep;
+mod wide;
 
 use core::f64::consts::SQRT_2;
 

@@ -48,12 +48,7 @@ pub(crate) fn sweep_turning(
     } else {
         Unions::new([a, b], tracks).first_touch()
     }?;
-    let impact = Impact::new(
-        touch.time as f32,
-        touch.point.as_vec2(),
-        touch.normal.as_vec2(),
-    );
-    Some(impact.flipped_if(is_swapped))
+    Some(touch.rounded().flipped_if(is_swapped))
 }
 
 /// Two shapes that may have many parts.

@@ -3,9 +3,9 @@
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bevy::ecs::{prelude::*, system::SystemParam};
-use hitbox_broadphase::{Buffer, Executor};
+use hitbox_broadphase::{BoxId, Buffer, Executor};
 
-use crate::bits::trues;
+use crate::bits::{BATCH, ones, trues};
 use crate::compat::unfiltered::Unfiltered;
 use crate::components::HitOnce;
 use crate::events::EndReason;
@@ -63,22 +63,11 @@ impl Lineage {
         presence: &Presence,
         executor: &dyn Executor,
     ) -> bool {
-        let of_missing = |rank: usize| Status::of_missing(&old.members[rank], tree, presence);
         if old.keys.is_empty() && new.keys.is_empty() {
             let index = |table: &Table, rank: usize| table.members[rank].entity.index_u32();
-            self.walk([old, new], index, of_missing, executor);
-            return true;
+            return self.walk([old, new], index, (tree, presence), executor);
         }
-        let is_in_order = AtomicBool::new(true);
-        let of_missing = |rank: usize| {
-            let id = tree.proxies.find(old.members[rank].entity);
-            if id.is_some_and(|id| tree.proxies.order(id) != old.order(rank)) {
-                is_in_order.store(false, Relaxed);
-            }
-            of_missing(rank)
-        };
-        self.walk([old, new], Table::order, of_missing, executor);
-        is_in_order.into_inner()
+        self.walk([old, new], Table::order, (tree, presence), executor)
     }
 
     /// Gives a new rank to the members that are in the `new` table, but not where they were sought.
@@ -96,9 +85,10 @@ impl Lineage {
         &mut self,
         [old, new]: [&Table; 2],
         order: impl Fn(&Table, usize) -> K + Sync,
-        of_missing: impl Fn(usize) -> Status + Sync,
+        (tree, presence): (&LinearQuadtree, &Presence),
         executor: &dyn Executor,
-    ) {
+    ) -> bool {
+        let is_in_order = AtomicBool::new(true);
         self.statuses.refit(old.members.len(), Status::Unchanged);
         self.new_ranks.refit(old.members.len(), Rank::NONE);
         let outputs = (self.statuses.chunks_mut(MEMBERS_PER_TASK))
@@ -106,24 +96,31 @@ impl Lineage {
         executor.for_each(outputs.enumerate(), |(task, (statuses, new_ranks))| {
             let (first, len) = (task * MEMBERS_PER_TASK, new.members.len());
             let mut rank = partition_point(len, |rank| order(new, rank) < order(old, first));
-            for ((old_rank, status), new_rank) in (first..).zip(statuses).zip(new_ranks) {
-                let (member, sought) = (&old.members[old_rank], order(old, old_rank));
-                while rank < len && order(new, rank) < sought {
+            let batches = statuses.chunks_mut(BATCH).zip(new_ranks.chunks_mut(BATCH));
+            let mut missing = [0; MEMBERS_PER_TASK / BATCH];
+            for (batch, (statuses, new_ranks)) in batches.enumerate() {
+                for (row, (status, new_rank)) in statuses.iter_mut().zip(new_ranks).enumerate() {
+                    let old_rank = first + batch * BATCH + row;
+                    let (member, sought) = (&old.members[old_rank], order(old, old_rank));
+                    while rank < len && order(new, rank) < sought {
+                        rank += 1;
+                    }
+                    *new_rank = Rank::NONE;
+                    let now = (new.members.get(rank))
+                        .filter(|now| now.entity == member.entity && order(new, rank) == sought);
+                    let Some(now) = now else {
+                        missing[batch] |= 1 << row;
+                        continue;
+                    };
+                    *status = Status::between(member, now);
+                    if !matches!(status, Status::Gone(_)) {
+                        *new_rank = Rank(rank as u32);
+                    }
                     rank += 1;
                 }
-                let now = (new.members.get(rank))
-                    .filter(|now| now.entity == member.entity && order(new, rank) == sought);
-                *status = match now {
-                    Some(now) => Status::between(member, now),
-                    None => of_missing(old_rank),
-                };
-                let goes_on = now.is_some() && !matches!(status, Status::Gone(_));
-                *new_rank = if goes_on {
-                    Rank(rank as u32)
-                } else {
-                    Rank::NONE
-                };
-                rank += usize::from(now.is_some());
+            }
+            if !trace_missing((old, first), &missing, (tree, presence), statuses) {
+                is_in_order.store(false, Relaxed);
             }
         });
         let is_unchanged = |status: &Status| matches!(status, Status::Unchanged);
@@ -131,6 +128,7 @@ impl Lineage {
             .statuses
             .iter()
             .fold(true, |all, it| all & is_unchanged(it));
+        is_in_order.into_inner()
     }
 
     /// Why a hit must end, if either of its colliders is gone.
@@ -176,6 +174,41 @@ impl Lineage {
     }
 }
 
+/// Fills in the `statuses`, from the `first` rank on, of those `old` members that are `missing` from
+/// the new table. Returns whether they all still have their keys.
+///
+/// With keys, their proxies lie all over memory. So they are looked up in loops of their own, which
+/// have many lines on their way at once.
+fn trace_missing(
+    (old, first): (&Table, usize),
+    missing: &[u64],
+    (tree, presence): (&LinearQuadtree, &Presence),
+    statuses: &mut [Status],
+) -> bool {
+    let mut rows = (0..)
+        .step_by(BATCH)
+        .zip(missing)
+        .flat_map(|(start, &bits)| ones(bits).map(move |row| start + row));
+    let (mut batch, mut have_kept_keys) = ([(0, None); BATCH], true);
+    loop {
+        let len = (batch.iter_mut().zip(&mut rows)).fold(0, |len, (entry, row)| {
+            entry.0 = row;
+            len + 1
+        });
+        for (row, id) in &mut batch[..len] {
+            *id = tree.proxies.find(old.members[first + *row].entity);
+        }
+        for &(row, id) in &batch[..len] {
+            let key = old.keys.get(first + row).copied();
+            have_kept_keys &= id.is_none_or(|id| tree.proxies.set_of(id).key(id.slot()) == key);
+            statuses[row] = Status::of_missing(&old.members[first + row], id, tree, presence);
+        }
+        if len < BATCH {
+            return have_kept_keys;
+        }
+    }
+}
+
 /// How many of the numbers below `len` are before, given that those come first.
 fn partition_point(len: usize, is_before: impl Fn(usize) -> bool) -> usize {
     let (mut low, mut high) = (0, len);
@@ -204,8 +237,13 @@ impl Status {
 
     /// Of a member that is in no hit now.
     #[inline(always)]
-    fn of_missing(member: &Member, tree: &LinearQuadtree, presence: &Presence) -> Self {
-        let Some(id) = tree.proxies.find(member.entity) else {
+    fn of_missing(
+        member: &Member,
+        id: Option<BoxId>,
+        tree: &LinearQuadtree,
+        presence: &Presence,
+    ) -> Self {
+        let Some(id) = id else {
             return Self::Gone(match presence.all.get(member.entity) {
                 Err(_) => EndReason::Despawned,
                 Ok((false, _)) => EndReason::ColliderRemoved,

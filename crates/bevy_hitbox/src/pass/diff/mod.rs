@@ -66,8 +66,7 @@ impl Diff {
 
         // Rank the colliders, and find the old ones among them.
         self.ranks.rebuild(&tree.proxies, found, current);
-        self.ranks
-            .list_members(tree, &mut current.members, executor);
+        self.ranks.list_members(tree, current, executor);
         let is_in_order = (self.lineage).trace(previous, current, tree, presence, executor);
 
         // Sort the hits, and walk the two lists.

@@ -2,7 +2,7 @@
 //!
 //! The others need no place in the order of events. Among a million bullets, that is nearly all.
 
-use hitbox_broadphase::{BoxId, Buffer, Executor, Partition};
+use hitbox_broadphase::{BoxId, Buffer, Executor, Partition, prefetch};
 
 use super::keys::KeySort;
 use super::lineage::MEMBERS_PER_TASK;
@@ -14,15 +14,16 @@ use crate::pass::overlaps::Overlaps;
 use crate::proxies::Proxies;
 use crate::proxies::numbering::{Numbering, ProxyNumber};
 
+/// How far ahead of its turn the place of a member is asked for.
+const MEMBERS_AHEAD: usize = 32;
+
 #[derive(Default)]
 pub(super) struct Ranks {
-    /// By rank: the entity's index, above its proxy's number.
+    /// In the order of entities: the entity's index, above its proxy's number.
     sorted: Vec<u64>,
     spare: Vec<u64>,
     /// It holds no memory unless a collider has a key.
     by_key: KeySort,
-    /// What `sorted` was before the keys had their say.
-    by_entity: Vec<u64>,
     numbering: Numbering,
     /// Only the entries of ranked proxies mean anything.
     by_number: Vec<Rank>,
@@ -50,28 +51,19 @@ impl Ranks {
             }
         }
         radix_sort(&mut self.sorted, &mut self.spare);
-        if proxies.has_keys() {
-            self.sort_by_keys(proxies, table);
-        } else {
-            (self.by_key, self.by_entity) = Default::default();
-            (table.keys, table.by_entity) = Default::default();
-        }
         let by_number = &mut self.by_number[..];
-        for (place, &key) in (0..).zip(&self.sorted) {
-            by_number[key as u32 as usize] = Rank(place);
-        }
-    }
-
-    fn sort_by_keys(&mut self, proxies: &Proxies, table: &mut Table) {
-        let keys = self.sorted.iter().map(|&entry| {
-            let (partition, slot) = self.numbering.place_of(ProxyNumber(entry as u32));
-            proxies.sets[partition].key(slot)
-        });
-        self.by_key.run(keys, table);
-        core::mem::swap(&mut self.sorted, &mut self.by_entity);
-        self.sorted.refit(self.by_entity.len(), 0);
-        for (rank, &entry) in table.by_entity.iter().zip(&self.by_entity) {
-            self.sorted[rank.index()] = entry;
+        let enter = |(rank, &entry): (Rank, &u64)| by_number[entry as u32 as usize] = rank;
+        if proxies.has_keys() {
+            let columns = proxies.sets.each_ref().map(|set| &set.keys);
+            let keys = self.sorted.iter().map(|&entry| {
+                let (partition, slot) = self.numbering.place_of(ProxyNumber(entry as u32));
+                *columns[partition].get(slot)?
+            });
+            self.by_key.run(keys, table);
+            (table.by_entity.iter().copied().zip(&self.sorted)).for_each(enter);
+        } else {
+            (self.by_key, table.keys, table.by_entity) = Default::default();
+            (0..).map(Rank).zip(&self.sorted).for_each(enter);
         }
     }
 
@@ -79,26 +71,38 @@ impl Ranks {
         self.sorted.len()
     }
 
-    /// Refills `members`, by rank.
-    pub fn list_members(
-        &self,
-        tree: &LinearQuadtree,
-        members: &mut Vec<Member>,
-        executor: &dyn Executor,
-    ) {
-        members.refit(self.len(), Member::default());
-        let tasks =
-            (members.chunks_mut(MEMBERS_PER_TASK)).zip(self.sorted.chunks(MEMBERS_PER_TASK));
-        executor.for_each(tasks, |(members, keys)| {
-            let (numbering, columns) = (
-                self.numbering,
-                Partition::ALL.map(|it| tree.member_columns(it)),
-            );
-            for (member, &key) in members.iter_mut().zip(keys) {
-                let (partition, slot) = numbering.place_of(ProxyNumber(key as u32));
-                *member = columns[partition].get(slot);
+    /// Refills the members of the `table`. The proxies are read in the order of entities, which is
+    /// about that of their slots.
+    pub fn list_members(&self, tree: &LinearQuadtree, table: &mut Table, executor: &dyn Executor) {
+        table.members.refit(self.len(), Member::default());
+        let (members, ranks) = (&mut table.members[..], &table.by_entity[..]);
+        if ranks.is_empty() {
+            let tasks =
+                (members.chunks_mut(MEMBERS_PER_TASK)).zip(self.sorted.chunks(MEMBERS_PER_TASK));
+            return executor.for_each(tasks, |(members, entries)| {
+                let found = self.members(tree, entries);
+                (members.iter_mut().zip(found)).for_each(|(member, found)| *member = found);
+            });
+        }
+        let found = ranks.iter().zip(self.members(tree, &self.sorted));
+        for (place, (rank, member)) in found.enumerate() {
+            if let Some(later) = ranks.get(place + MEMBERS_AHEAD) {
+                prefetch(members.as_ptr().wrapping_add(later.index()));
             }
-        });
+            members[rank.index()] = member;
+        }
+    }
+
+    #[inline(always)]
+    fn members(&self, tree: &LinearQuadtree, entries: &[u64]) -> impl Iterator<Item = Member> {
+        let (numbering, columns) = (
+            self.numbering,
+            Partition::ALL.map(|it| tree.member_columns(it)),
+        );
+        entries.iter().map(move |&entry| {
+            let (partition, slot) = numbering.place_of(ProxyNumber(entry as u32));
+            columns[partition].get(slot)
+        })
     }
 
     #[inline(always)]

@@ -34,7 +34,9 @@ struct Side {
 pub(super) struct Sweeps {
     pub all: u64,
     pub of_circles: u64,
-    /// Those whose second comes first in the order of events.
+    /// Those in which something has turned.
+    pub turned: u64,
+    /// Those of two circles whose second comes first in the order of events.
     swapped: u64,
 }
 
@@ -88,8 +90,9 @@ impl<'a> Batch<'a> {
             }
         }
         if self.has_any_turned {
-            let turned = self.allow_for_turns(pairs);
-            (sweeps.all, sweeps.of_circles) = (sweeps.all | turned, sweeps.of_circles & !turned);
+            sweeps.turned = self.allow_for_turns(pairs);
+            sweeps.all |= sweeps.turned;
+            sweeps.of_circles &= !sweeps.turned;
         }
         let [a, b] = &mut self.sides;
         for number in ones(sweeps.all) {
@@ -127,7 +130,10 @@ impl<'a> Batch<'a> {
             }
             sweeps.all |= u64::from(has_moved) << number;
             sweeps.of_circles |= u64::from(has_moved & are_circles) << number;
-            sweeps.swapped |= u64::from(self.proxies.precedes(pair[1], pair[0])) << number;
+        }
+        for number in ones(sweeps.of_circles) {
+            let [first, second] = pairs[number];
+            sweeps.swapped |= u64::from(self.proxies.precedes(second, first)) << number;
         }
         sweeps
     }

@@ -2,6 +2,7 @@
 
 mod batch;
 pub(super) mod budget;
+mod swings;
 
 use core::ops::ControlFlow;
 
@@ -17,6 +18,7 @@ use crate::linear_quadtree::LinearQuadtree;
 use crate::proxies::Proxies;
 use batch::Batch;
 use budget::Budget;
+use swings::sweep_swings;
 
 /// One thread's end of the stream of pairs.
 pub(super) struct NarrowPhase<'a> {
@@ -64,7 +66,20 @@ impl NarrowPhase<'_> {
             let (is_hit, impact) = batch.sweep_circles(number, sweeps);
             hits |= add_swept(number, is_hit, Some(impact));
         }
-        for number in ones(open & sweeps.all & !sweeps.of_circles) {
+        let mut settled = sweeps.of_circles;
+        if open & sweeps.turned != 0 {
+            let mut settle = |number: usize, impact: Option<Impact>| {
+                hits |= add_swept(number, impact.is_some(), impact);
+                settled |= 1 << number;
+            };
+            sweep_swings(
+                (proxies, self.simd),
+                pairs,
+                open & sweeps.turned,
+                &mut settle,
+            );
+        }
+        for number in ones(open & sweeps.all & !settled) {
             // The costly impact of a clear hit waits until the pass is known not to give up.
             let is_clear = hits >> number & 1 == 1;
             let impact = (!is_clear)
