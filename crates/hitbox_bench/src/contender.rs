@@ -29,10 +29,16 @@ pub enum Contender {
     Parry,
     /// kiddo (nearest)
     Kiddo,
-    /// The plugin with default settings (frames, memory)
+    /// The plugin with default settings (frames, memory), and with an entity for each shot (swarms)
     Hitbox,
     /// The plugin on one thread (frames, variants, movers, tile-memory, polygons)
     HitboxSerial,
+    /// The shots in one `HitSwarm`, with default settings (swarms, swarm-memory)
+    Swarm,
+    /// The same on one thread (swarms)
+    SwarmSerial,
+    /// The shots in swarms of 100 (swarms)
+    SmallSwarms,
     /// bevy_rapier2d (frames)
     Rapier,
     /// avian2d (frames, movers)
@@ -82,6 +88,9 @@ impl fmt::Display for Contender {
             Self::Kiddo => "kiddo",
             Self::Hitbox => "bevy_hitbox",
             Self::HitboxSerial => "bevy_hitbox, serial",
+            Self::Swarm => "one swarm",
+            Self::SwarmSerial => "one swarm, serial",
+            Self::SmallSwarms => "small swarms",
             Self::Rapier => "bevy_rapier2d",
             Self::Avian => "avian2d",
             Self::Bare => "bare frame",

@@ -15,6 +15,7 @@ mod nearest;
 mod options;
 mod race;
 mod report;
+mod swarms;
 mod timing;
 mod variants;
 
@@ -84,6 +85,8 @@ fn run_job(job: Job, options: &Options, results: &mut Results) -> Result<(), Str
             .tile_memory
             .push(levels::memory::run(cells, options)),
         Job::Polygons(points) => results.polygons.push(polygons::run(points, options)?),
+        Job::Swarms(case) => results.swarms.extend(swarms::run(case, options)?),
+        Job::SwarmMemory(case) => results.swarm_memory.push(swarms::memory(case, options)),
         Job::Memory(case) => results.memory.push(frames::memory::run(case, options)),
         Job::Lengths(case) => results.lengths.extend(lengths::run(case, options)),
     }

@@ -122,6 +122,20 @@ fn the_suites_of_levels_reach_the_tables_and_the_json() {
 }
 
 #[test]
+fn swarms_and_entities_find_the_same_hits_in_every_barrage() {
+    let flags = "--suites swarms,swarm-memory --sizes 3000 --frames 2";
+    let (tables, json) = results("swarms.json", flags);
+    assert!(tables.contains("## Swarms: whole frames") && tables.contains("## Swarms: memory"));
+    let runs = json["swarms"].as_array().unwrap();
+    assert_eq!(runs.len(), 3 * 4);
+    for scene in runs.chunks(4) {
+        assert!(scene[0]["hits"].as_u64().unwrap() > 0, "{}", scene[0]);
+        assert!(scene.iter().all(|run| run["hits"] == scene[0]["hits"]));
+    }
+    assert!(json["swarm_memory"][0]["peak_bytes"].as_i64().unwrap() >= 3000 * 16);
+}
+
+#[test]
 fn a_bad_flag_or_path_is_named() {
     let narrow = "--suites frames --scenes bounce --sizes 9 --frames 1 --contenders hitbox";
     let in_a_file = Path::new(env!("CARGO_MANIFEST_PATH")).join("results.json");

@@ -16,7 +16,7 @@ const PATCHES: usize = 16;
 pub const SCREEN: Vec2 = Vec2::new(1920.0, 1080.0);
 const TILE_WIDTH: f32 = 16.0;
 /// It is 16 by 4, and has about the area of danmaku's bullets.
-const NEEDLE: Shape = Shape::Capsule {
+pub(super) const NEEDLE: Shape = Shape::Capsule {
     radius: 2.0,
     length: 12.0,
 };
@@ -53,7 +53,7 @@ pub fn centered(size: Vec2) -> Rect {
 }
 
 /// An actor that roams `area`: a circle at an even `index`, and a square at an odd one.
-fn roamer(index: usize, width: f32, area: Rect, rng: &mut Rng) -> Actor {
+pub(super) fn roamer(index: usize, width: f32, area: Rect, rng: &mut Rng) -> Actor {
     let shape = if index.is_multiple_of(2) {
         Shape::Circle { width }
     } else {

@@ -13,6 +13,7 @@
 //! ```
 
 mod actor;
+mod barrage;
 mod cave;
 mod island;
 mod layout;
@@ -24,6 +25,7 @@ use std::fmt;
 use fastrand::Rng;
 
 pub use actor::{Actor, MAX_SPEED, Motion, Role, Shape, random_point};
+pub use barrage::{Barrage, BarrageKind, Shot};
 pub use cave::Cave;
 pub use island::Island;
 pub use layout::{ACTOR_WIDTH, SCREEN, bounce_field, centered, laser};

@@ -3,11 +3,12 @@
 use std::{fmt, path::PathBuf};
 
 use clap::{Parser, ValueEnum, builder::RangedU64ValueParser};
-use hitbox_scenes::{Scene, SceneKind, grouped};
+use hitbox_scenes::{BarrageKind, Scene, SceneKind, grouped};
 
 use crate::{
     contender::Contender,
     levels::{memory, movers, polygons},
+    swarms::{self, SwarmCase},
     variants::catalog::Variant,
 };
 
@@ -30,6 +31,9 @@ pub struct Options {
     /// Run the variants without their twins, as for a profile
     #[arg(long)]
     pub no_twin: bool,
+    /// In the suites of swarms, run only these scenes
+    #[arg(long, value_delimiter = ',')]
+    barrages: Vec<BarrageKind>,
     /// Run these actor counts in place of each scene's own
     #[arg(long, value_delimiter = ',', value_parser = between(4, 10_000_000))]
     sizes: Vec<usize>,
@@ -41,7 +45,7 @@ pub struct Options {
     pub frames: Option<usize>,
     /// Also run contenders at sizes where a frame takes them seconds, or hours
     #[arg(long)]
-    slow: bool,
+    pub slow: bool,
     /// The seed of the scenes
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
@@ -90,6 +94,8 @@ impl Options {
                 Suite::Movers => plan.extend(counts(&[movers::BODIES]).map(Job::Movers)),
                 Suite::TileMemory => plan.extend(counts(&memory::CELLS).map(Job::TileMemory)),
                 Suite::Polygons => plan.extend(counts(&polygons::POINTS).map(Job::Polygons)),
+                Suite::Swarms => plan.extend(self.swarm_cases(suite).map(Job::Swarms)),
+                Suite::SwarmMemory => plan.extend(self.swarm_cases(suite).map(Job::SwarmMemory)),
                 Suite::Memory => plan.extend(cases.map(Job::Memory)),
                 Suite::Lengths => plan.extend(cases.map(Job::Lengths)),
             }
@@ -143,6 +149,15 @@ impl Options {
         }
     }
 
+    fn swarm_cases(&self, suite: Suite) -> impl Iterator<Item = SwarmCase> {
+        let scenes = BarrageKind::value_variants().iter().copied();
+        let chosen = scenes.filter(|scene| is_chosen(&self.barrages, scene));
+        chosen.flat_map(move |scene| {
+            let counts = self.counts(suite, SwarmCase::sizes(scene)).iter();
+            counts.map(move |&count| SwarmCase { scene, count })
+        })
+    }
+
     /// `--scenes` and `--sizes` are about the other suites, unless variants are asked for too.
     fn variant_jobs(&self) -> impl Iterator<Item = Job> {
         let wants_all = self.suites.contains(&Suite::Variants)
@@ -180,6 +195,10 @@ pub enum Suite {
     TileMemory,
     /// The time to make a concave polygon and run its first pass, for each number of points
     Polygons,
+    /// Whole frames of a game whose shots are entities, or the members of swarms, on all cores
+    Swarms,
+    /// Our bytes for each member of a swarm, and our allocations in a steady serial pass
+    SwarmMemory,
     /// Our bytes a collider, and our allocations in a steady serial pass
     Memory,
     /// `approx_length` beside `length` and `length_squared`, in the horde scene
@@ -227,6 +246,8 @@ impl Suite {
             Self::Frames => &[Hitbox, HitboxSerial, Rapier, Avian],
             Self::Variants | Self::TileMemory | Self::Polygons => &[HitboxSerial],
             Self::Movers => &[HitboxSerial, Avian],
+            Self::Swarms => &swarms::CONTENDERS,
+            Self::SwarmMemory => &[Swarm],
             Self::Memory => &[Hitbox],
             Self::Lengths => &[],
         }
@@ -243,6 +264,8 @@ pub enum Job {
     Movers(usize),
     TileMemory(usize),
     Polygons(usize),
+    Swarms(SwarmCase),
+    SwarmMemory(SwarmCase),
     Memory(Case),
     Lengths(Case),
 }
@@ -259,6 +282,8 @@ impl fmt::Display for Job {
             Self::Movers(bodies) => write!(f, "movers: {}", grouped(*bodies)),
             Self::TileMemory(cells) => write!(f, "tile memory: {}", grouped(*cells)),
             Self::Polygons(points) => write!(f, "polygons: {}", grouped(*points)),
+            Self::Swarms(case) => write!(f, "swarms: {case}"),
+            Self::SwarmMemory(case) => write!(f, "swarm memory: {case}"),
             Self::Memory(case) => write!(f, "memory: {case}"),
             Self::Lengths(case) => write!(f, "lengths: {case}"),
         }

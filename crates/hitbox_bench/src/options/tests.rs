@@ -71,3 +71,17 @@ fn the_suites_of_levels_run_by_default_or_by_name() {
     assert!(has_movers("") && has_movers("--contenders avian"));
     assert_eq!(narrowed.map(has_movers), [false; 3]);
 }
+
+#[test]
+fn the_suites_of_swarms_run_by_default_or_by_name() {
+    assert_eq!(
+        plan("--contenders swarm --barrages cave"),
+        ["swarms: cave 200,000", "swarm memory: cave 200,000"]
+    );
+    assert_eq!(
+        plan("--suites swarms --barrages curtain,enemies --sizes 50"),
+        ["swarms: curtain 50", "swarms: enemies 50"]
+    );
+    let has_swarms = |flags| plan(flags).iter().any(|job| job.starts_with("swarm"));
+    assert_eq!(["", "--sizes 50"].map(has_swarms), [true, false]);
+}

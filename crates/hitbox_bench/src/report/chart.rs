@@ -2,7 +2,7 @@
 
 use hitbox_scenes::SceneKind::{Bounce, Danmaku, Horde, Needles};
 
-use super::{Results, Run, Runs, ratio, rounded};
+use super::{Results, Runs, ratio, rounded, swarms};
 use crate::{
     contender::Contender::{self, *},
     options::Case,
@@ -32,54 +32,99 @@ text { font: 14px 'Segoe UI', Helvetica, Arial, sans-serif; fill: #1f2328 }
 ";
 
 /// One case, on a linear scale of its own.
-struct Panel<'a> {
+struct Panel {
     task: &'static str,
+    case: String,
     /// The fastest first.
-    bars: Vec<&'a Run>,
-    ours: &'a Run,
+    bars: Vec<Bar>,
+    /// What the others are compared with.
+    ours: Bar,
 }
 
-impl<'a> Panel<'a> {
-    /// The first of `contenders` is ours. There is no panel unless it and one more were run.
+#[derive(Clone, PartialEq)]
+struct Bar {
+    name: String,
+    ms: f64,
+}
+
+impl Panel {
+    /// There is no panel unless some other was run.
     fn new(
+        (task, case): (&'static str, String),
+        ours: Bar,
+        others: impl Iterator<Item = Bar>,
+    ) -> Option<Self> {
+        let mut bars: Vec<Bar> = [ours.clone()].into_iter().chain(others).collect();
+        bars.sort_by(|a, b| a.ms.total_cmp(&b.ms));
+        (bars.len() > 1 && bars[0].ms > 0.0).then_some(Self {
+            task,
+            case,
+            bars,
+            ours,
+        })
+    }
+
+    /// The first of `contenders` is ours.
+    fn of_race(
         task: &'static str,
-        runs: &'a Runs,
+        runs: &Runs,
         case: Case,
         contenders: &[Contender],
     ) -> Option<Self> {
-        let best = |&contender| runs.best(case, &[contender]);
-        let ours = best(&contenders[0])?;
-        let mut bars: Vec<&Run> = contenders.iter().filter_map(best).collect();
-        bars.sort_by(|a, b| a.cost_ms.total_cmp(&b.cost_ms));
-        (bars.len() > 1 && bars[0].cost_ms > 0.0).then_some(Self { task, bars, ours })
+        let bar = |name: Contender, contender| {
+            let (name, ms) = (name.to_string(), runs.best(case, &[contender])?.cost_ms);
+            Some(Bar { name, ms })
+        };
+        let others = contenders[1..]
+            .iter()
+            .filter_map(|&other| bar(other, other));
+        Self::new(
+            (task, case.to_string()),
+            bar(Hitbox, contenders[0])?,
+            others,
+        )
+    }
+
+    fn of_swarm(results: &Results) -> Option<Self> {
+        let bar = |name: &str, contender| {
+            let ms = swarms::find(results, swarms::MILLION, contender)?
+                .frame_ms
+                .median;
+            let name = format!("{Hitbox}, {name}");
+            Some(Bar { name, ms })
+        };
+        let title = (
+            "A whole frame of bullets, moving included",
+            swarms::MILLION.to_string(),
+        );
+        Self::new(
+            title,
+            bar("swarm", Swarm)?,
+            bar("entities", Hitbox).into_iter(),
+        )
     }
 
     /// Draws below the baseline `y`, and moves it down.
     fn draw(&self, svg: &mut Vec<String>, y: &mut f64) {
         *y += 1.6 * ROW;
-        let (task, case) = (self.task, self.ours.case);
+        let (task, case) = (self.task, &self.case);
         svg.push(format!(
             r#"<text x="{MARGIN}" y="{y:.0}"><tspan class="strong">{task}</tspan><tspan class="note" dx="10">{case}</tspan></text>"#
         ));
-        let slowest = self.bars[self.bars.len() - 1].cost_ms;
-        for run in &self.bars {
+        let slowest = self.bars[self.bars.len() - 1].ms;
+        for bar @ Bar { name, ms } in &self.bars {
             *y += ROW;
-            let (name, bar_class, text_class, factor) = if run.contender == self.ours.contender {
-                (Hitbox, "ours", "strong", None)
+            let (bar_class, text_class, factor) = if *bar == self.ours {
+                ("ours", "strong", None)
             } else {
-                (
-                    run.contender,
-                    "other",
-                    "",
-                    ratio(run.cost_ms, self.ours.cost_ms),
-                )
+                ("other", "", ratio(*ms, self.ours.ms))
             };
             let factor = factor.map_or(String::new(), |factor| {
                 format!(r#"<tspan class="note" dx="8">{}×</tspan>"#, rounded(factor))
             });
-            let length = (LONGEST_BAR * run.cost_ms / slowest).max(1.0);
+            let length = (LONGEST_BAR * ms / slowest).max(1.0);
             let (name_x, time_x, top) = (BARS_LEFT - 10.0, BARS_LEFT + length + 8.0, *y - 13.0);
-            let time = rounded(run.cost_ms);
+            let time = rounded(*ms);
             svg.extend([
                 format!(r#"<text class="{text_class}" x="{name_x}" y="{y:.0}" text-anchor="end">{name}</text>"#),
                 format!(r#"<rect class="{bar_class}" x="{BARS_LEFT}" y="{top:.0}" width="{length:.1}" height="16"/>"#),
@@ -93,19 +138,20 @@ impl<'a> Panel<'a> {
 pub fn draw(results: &Results) -> Option<String> {
     let cost = |case| {
         let task = "Time added to a Bevy frame, events included";
-        Panel::new(task, &results.frames, case, &[Hitbox, Rapier, Avian])
+        Panel::of_race(task, &results.frames, case, &[Hitbox, Rapier, Avian])
     };
     let panels = [
         cost(Case::new(Bounce, 100_000)),
         cost(Case::new(Danmaku, 30_000)),
         cost(Case::new(Needles, 30_000)),
-        Panel::new(
+        Panel::of_swarm(results),
+        Panel::of_race(
             "Rebuild and all pairs of boxes, one core",
             &results.boxes,
             Case::new(Bounce, 100_000),
             &[Quadtree, PackedSpatialIndex, Broccoli, Parry, Textbook],
         ),
-        Panel::new(
+        Panel::of_race(
             "Rebuild and everyone's nearest enemy, one core",
             &results.nearest,
             Case::new(Horde, 100_000),

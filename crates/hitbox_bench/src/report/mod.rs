@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod levels;
 pub mod memory;
+pub mod swarms;
 pub mod tables;
 pub mod targets;
 #[cfg(test)]
@@ -31,6 +32,8 @@ pub struct Results {
     pub movers: Vec<levels::MoverRun>,
     pub tile_memory: Vec<levels::TileMemoryRun>,
     pub polygons: Vec<levels::PolygonRun>,
+    pub swarms: Vec<swarms::SwarmRun>,
+    pub swarm_memory: Vec<swarms::SwarmMemoryRun>,
     pub memory: Vec<memory::MemoryRun>,
     pub lengths: Vec<LengthRun>,
     pub targets: Vec<targets::Target>,

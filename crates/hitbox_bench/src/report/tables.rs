@@ -2,7 +2,7 @@
 
 use hitbox_scenes::grouped;
 
-use super::{Results, Run, Runs, levels, memory, ratio, rounded};
+use super::{Results, Run, Runs, levels, memory, ratio, rounded, swarms};
 use crate::contender::Contender;
 
 pub fn render(results: &Results) -> String {
@@ -23,6 +23,7 @@ pub fn render(results: &Results) -> String {
         variants(results),
         variant_stages(results),
         levels::tables(results),
+        swarms::tables(results),
         memory::tables(results),
         lengths(results),
         targets(results),

@@ -7,7 +7,7 @@ use std::fmt;
 use hitbox_scenes::SceneKind::*;
 use serde::Serialize;
 
-use super::{Results, Run, VariantRun, levels, memory, ratio};
+use super::{Results, Run, VariantRun, levels, memory, ratio, swarms};
 use crate::{
     contender::Contender::{self, *},
     options::Case,
@@ -120,6 +120,7 @@ pub fn check(results: &Results) -> Vec<Target> {
     ];
     let mut targets: Vec<Target> = results.variants.iter().filter_map(against_twin).collect();
     targets.extend(levels::targets(results));
+    targets.extend(swarms::targets(results));
     for (cases, checks) in suites {
         for check in checks {
             targets.extend(cases.iter().filter_map(|&case| check(results, case)));

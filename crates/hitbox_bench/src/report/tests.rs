@@ -1,7 +1,10 @@
-use hitbox_scenes::SceneKind::{self, *};
+use hitbox_scenes::{
+    BarrageKind,
+    SceneKind::{self, *},
+};
 
 use super::{targets::Verdict::*, *};
-use crate::contender::Contender::*;
+use crate::{contender::Contender::*, swarms::SwarmCase};
 
 fn runs(rows: &[(SceneKind, usize, Contender, f64)]) -> Runs {
     let runs = rows.iter().map(|&(scene, count, contender, cost_ms)| Run {
@@ -160,6 +163,39 @@ fn bars_are_in_proportion_and_need_a_rival() {
     }
     results.boxes.0.truncate(1);
     assert_eq!(chart::draw(&results), None);
+}
+
+#[test]
+fn a_swarm_is_held_to_entities_to_its_own_moving_and_to_other_sizes() {
+    let run = |count, contender, frame_ms, pass_ms| swarms::SwarmRun {
+        case: SwarmCase::new(BarrageKind::Curtain, count),
+        contender,
+        timing: Timing::default(),
+        frame_ms: Estimate::of([frame_ms]),
+        move_ms: 0.25,
+        pass_ms,
+        swarm_ms: pass_ms,
+        candidate_pairs: 0,
+        hits: 0,
+    };
+    let results = Results {
+        swarms: vec![
+            run(1_000_000, Swarm, 2.0, 1.0),
+            run(1_000_000, Hitbox, 50.0, 9.0),
+            run(10_000_000, Swarm, 30.0, 25.0),
+        ],
+        ..Default::default()
+    };
+    let expected = [(25.0, Met), (1.5, Met), (2.5, Missed), (4.0, Missed)];
+    assert_eq!(
+        verdicts(&results),
+        expected.map(|(measured, verdict)| (Some(measured), verdict))
+    );
+    let svg = chart::draw(&results).unwrap();
+    assert!(
+        svg.contains("bevy_hitbox, swarm") && svg.contains("25.0×"),
+        "{svg}"
+    );
 }
 
 #[test]

@@ -144,7 +144,7 @@ impl Game {
     }
 }
 
-fn advance(actors: Query<(&mut Transform, &mut Moving)>) {
+pub fn advance(actors: Query<(&mut Transform, &mut Moving)>) {
     for (mut pose, mut actor) in actors {
         actor.0.step();
         *pose = transform(&actor.0);

@@ -1,0 +1,197 @@
+//! The figures, tables and targets of swarms.
+
+use hitbox_scenes::{BarrageKind::*, grouped};
+use serde::Serialize;
+
+use super::{
+    Results, ratio, rounded,
+    tables::{megabytes, percent, table},
+    targets::{Goal, Target},
+};
+use crate::{
+    contender::Contender::{self, *},
+    swarms::{SMALL_SWARM, SwarmCase},
+    timing::{Estimate, Timing},
+};
+
+pub(super) const MILLION: SwarmCase = SwarmCase::new(Curtain, 1_000_000);
+
+/// One contender on one barrage.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SwarmRun {
+    #[serde(flatten)]
+    pub case: SwarmCase,
+    pub contender: Contender,
+    #[serde(flatten)]
+    pub timing: Timing,
+    /// The whole frame, over its turns.
+    pub frame_ms: Estimate,
+    /// The median of the loop that moves the shots.
+    pub move_ms: f64,
+    /// That of all stages of the pass.
+    pub pass_ms: f64,
+    /// That of the stage for swarms.
+    pub swarm_ms: f64,
+    /// In the last frame, as are the hits.
+    pub candidate_pairs: usize,
+    pub hits: usize,
+}
+
+impl SwarmRun {
+    pub(super) fn name(&self) -> String {
+        match self.contender {
+            Hitbox => String::from("entities"),
+            contender => contender.to_string(),
+        }
+    }
+}
+
+/// The heap use of one swarm.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SwarmMemoryRun {
+    #[serde(flatten)]
+    pub case: SwarmCase,
+    /// The component, the pass's memory for it and its hits.
+    pub peak_bytes: isize,
+    pub steady_passes: usize,
+    /// In all of those passes together, on the serial path.
+    pub steady_allocations: usize,
+}
+
+impl SwarmMemoryRun {
+    fn bytes_per_member(&self) -> f64 {
+        self.peak_bytes as f64 / self.case.count as f64
+    }
+}
+
+pub(super) fn find(results: &Results, case: SwarmCase, contender: Contender) -> Option<&SwarmRun> {
+    (results.swarms.iter()).find(|run| (run.case, run.contender) == (case, contender))
+}
+
+pub(super) fn tables(results: &Results) -> String {
+    frame_table(results) + &memory_table(results)
+}
+
+fn frame_table(results: &Results) -> String {
+    let header = [
+        "scene",
+        "shots are",
+        ">frame",
+        ">noise",
+        ">worst",
+        ">× swarm",
+        ">moving",
+        ">pass",
+        ">of it for swarms",
+        ">candidates",
+        ">hits",
+        ">frames",
+    ];
+    let rows = results.swarms.iter().map(|run| {
+        let times_swarm = find(results, run.case, Swarm)
+            .and_then(|swarm| ratio(run.frame_ms.median, swarm.frame_ms.median));
+        [
+            run.case.to_string(),
+            run.name(),
+            rounded(run.frame_ms.median),
+            percent(run.frame_ms.noise),
+            rounded(run.timing.worst_ms),
+            times_swarm.map(rounded).unwrap_or_default(),
+            rounded(run.move_ms),
+            rounded(run.pass_ms),
+            rounded(run.swarm_ms),
+            grouped(run.candidate_pairs),
+            grouped(run.hits),
+            grouped(run.timing.frames),
+        ]
+    });
+    table("Swarms: whole frames, moving included", header, rows)
+}
+
+fn memory_table(results: &Results) -> String {
+    let header = [
+        "scene",
+        ">peak MB",
+        ">bytes a member",
+        ">steady serial passes",
+        ">allocations in them",
+    ];
+    let rows = results.swarm_memory.iter().map(|run| {
+        [
+            run.case.to_string(),
+            megabytes(run.peak_bytes),
+            rounded(run.bytes_per_member()),
+            grouped(run.steady_passes),
+            grouped(run.steady_allocations),
+        ]
+    });
+    table("Swarms: memory, hits included", header, rows)
+}
+
+fn target(what: &str, case: SwarmCase, measured: Option<f64>, goal: Goal) -> Target {
+    Target::named(what, (&case.scene.to_string(), case.count), measured, goal)
+}
+
+pub(super) fn targets(results: &Results) -> Vec<Target> {
+    let mut targets = Vec::new();
+    // A shot's cost in one run as a multiple of that in another, if both were run.
+    let mut compare = |what: &str, sides: [(SwarmCase, Contender); 2], figure: Figure, goal| {
+        if let [Some(a), Some(b)] = sides.map(|(case, contender)| find(results, case, contender)) {
+            let shots = a.case.count as f64 / b.case.count as f64;
+            targets.push(target(
+                what,
+                a.case,
+                ratio(figure(a), figure(b) * shots),
+                goal,
+            ));
+        }
+    };
+    type Figure = fn(&SwarmRun) -> f64;
+    let (frame, pass): (Figure, Figure) = (|run| run.frame_ms.median, |run| run.pass_ms);
+    for (case, factor) in [
+        (MILLION, 20.0),
+        (SwarmCase::new(Enemies, 200_000), 5.0),
+        (SwarmCase::new(Cave, 200_000), 5.0),
+    ] {
+        let sides = [(case, Hitbox), (case, Swarm)];
+        compare(
+            "frame: entities / swarm",
+            sides,
+            frame,
+            Goal::AtLeast(factor),
+        );
+    }
+    for (name, figure) in [("frame", frame), ("pass", pass)] {
+        let what = format!("{name}: a member / one among {}", grouped(MILLION.count));
+        let sides = [
+            (SwarmCase::new(Curtain, 10_000_000), Swarm),
+            (MILLION, Swarm),
+        ];
+        compare(&what, sides, figure, Goal::AtMost(2.0));
+
+        let what = format!("{name}: swarms of {SMALL_SWARM} / one swarm");
+        let sides = [SmallSwarms, Swarm].map(|it| (SwarmCase::new(Curtain, 100_000), it));
+        compare(&what, sides, figure, Goal::AtMost(5.0));
+    }
+    targets.extend(find(results, MILLION, Swarm).map(|run| {
+        let what = "swarm: pass / the loop that moves it";
+        target(
+            what,
+            MILLION,
+            ratio(run.pass_ms, run.move_ms),
+            Goal::AtMost(2.0),
+        )
+    }));
+    targets.extend(results.swarm_memory.iter().flat_map(|run| {
+        let (bytes, allocations) = (run.bytes_per_member(), run.steady_allocations as f64);
+        let what = format!(
+            "swarm: allocations in {} steady serial passes",
+            run.steady_passes
+        );
+        [
+            target("bytes a member", run.case, Some(bytes), Goal::AtMost(24.0)),
+            target(&what, run.case, Some(allocations), Goal::AtMost(0.0)),
+        ]
+    }));
+    targets
+}
