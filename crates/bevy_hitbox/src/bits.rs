@@ -9,6 +9,12 @@ pub(crate) fn first_bits(len: usize) -> u64 {
     !u64::MAX.unbounded_shl(len as u32)
 }
 
+/// The set of those of up to a batch of `flags` that are true.
+#[inline(always)]
+pub(crate) fn bits_of(flags: impl Iterator<Item = bool>) -> u64 {
+    (flags.enumerate()).fold(0, |bits, (number, flag)| bits | u64::from(flag) << number)
+}
+
 /// The positions of the bits that are set, lowest first.
 #[inline(always)]
 pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {

@@ -203,8 +203,7 @@ impl Painter<'_, '_, '_> {
     }
 
     fn member(&mut self, swarm: &HitSwarm, index: usize, color: Color) {
-        let pose = (index < swarm.len()).then(|| swarm.pose(index));
-        if let Some(Ok((shape, _))) = pose.map(|pose| swarm.shape().at(pose.into())) {
+        if let Some(Ok((shape, _))) = (index < swarm.len()).then(|| swarm.member(index)) {
             self.outline(&shape, color);
         }
     }

@@ -42,7 +42,8 @@ pub struct CollisionStats {
     pub skipped: usize,
     /// How many pairs of boxes overlapped and had layers that match. A long, slanted shape
     /// counts once for each piece of it that the other's box overlaps. A member of a swarm counts
-    /// once for each box that its own touches. After an overflow, how many had been seen.
+    /// once for each collider whose box is within its reach, unless that is a tile map which is
+    /// empty there. After an overflow, how many had been seen.
     pub candidate_pairs: usize,
     /// The length of [`Hits`](crate::Hits), which counts each direction.
     pub hits: usize,

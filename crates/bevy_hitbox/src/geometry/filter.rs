@@ -12,6 +12,7 @@ use super::lanes::{LANES, gather};
 use super::packed::PackedShape;
 use super::upright::Upright;
 use super::world_shape::{RoundedBox, WorldShape};
+use crate::pose::TURN_ROUNDING;
 use crate::shape::composite::Shared;
 use crate::shape::outline::{Outline, OutlineKind};
 
@@ -95,9 +96,18 @@ impl Approximation {
         }
     }
 
+    /// Itself, or else one for a shape that is not empty and lies within `reach` of the origin.
+    pub(crate) fn or_within(self, reach: f32) -> Self {
+        if self.0[0].is_nan() {
+            Self::off_by(Frame::default(), 0.0, 0.0, reach)
+        } else {
+            self
+        }
+    }
+
     /// For a box whose center may be off by `error`.
     #[inline(always)]
-    fn off_by(core: Frame, radius: f32, slack: f32, error: f32) -> Self {
+    pub(super) fn off_by(core: Frame, radius: f32, slack: f32, error: f32) -> Self {
         Self::new(core, radius - error, slack + 2.0 * error)
     }
 
@@ -178,7 +188,59 @@ pub(crate) fn filter<S: Simd>(
     a: &[Approximation; LANES],
     b: &[Approximation; LANES],
 ) -> Verdicts {
-    let (a, b) = (Boxes::load(simd, a), Boxes::load(simd, b));
+    compare(&Boxes::load(simd, a), &Boxes::load(simd, b))
+}
+
+/// The filter for many copies of one shape, which need not be put into the world first.
+pub(crate) struct PosedFilter<S: Simd> {
+    /// In its own space.
+    shape: Boxes<S>,
+    /// How far it may be moved as a pose takes the rounding out of its quarter turns.
+    snapping: f32x8<S>,
+}
+
+impl<S: Simd> PosedFilter<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S, shape: &Approximation) -> Self {
+        let shape = Boxes::load(simd, &[*shape; LANES]);
+        let reach = shape.center[0].abs() + shape.center[1].abs() + shape.size;
+        let snapping = reach * (4.0 * TURN_ROUNDING);
+        Self { shape, snapping }
+    }
+
+    /// Each pose is a cosine, a sine, x and y. A clear hit is so deep that the boxes overlap too.
+    #[inline(always)]
+    pub(crate) fn apply(
+        &self,
+        poses: &[[f32; 4]; LANES],
+        others: &[Approximation; LANES],
+    ) -> Verdicts {
+        let (shape, simd) = (&self.shape, self.snapping.simd);
+        let [cos, sin, x, y] = gather(simd, |lane| poses[lane]);
+        let scale = (cos * cos + sin * sin).sqrt();
+        let error = (x.abs() + y.abs()) * (4.0 * f32::EPSILON) + self.snapping;
+        let ([center_x, center_y], [axis_x, axis_y]) = (shape.center, shape.axis);
+        let posed = Boxes {
+            center: [
+                cos * center_x - sin * center_y + x,
+                sin * center_x + cos * center_y + y,
+            ],
+            axis: [
+                (cos * axis_x - sin * axis_y) / scale,
+                (sin * axis_x + cos * axis_y) / scale,
+            ],
+            half_size: [shape.half_size[0] * scale, shape.half_size[1] * scale],
+            radius: shape.radius * scale - error,
+            slack: shape.slack * scale + error * 2.0,
+            size: shape.size * scale + error * 3.0,
+            is_square: shape.is_square & scale.simd_gt(0.5) & scale.simd_lt(2.0),
+        };
+        compare(&posed, &Boxes::load(simd, others))
+    }
+}
+
+#[inline(always)]
+fn compare<S: Simd>(a: &Boxes<S>, b: &Boxes<S>) -> Verdicts {
     let between = [b.center[0] - a.center[0], b.center[1] - a.center[1]];
     let turn = a.to_local(b.axis);
     // A box is its own mirror image through its center, so the sign of `between` does not matter.

@@ -5,13 +5,14 @@
 //! composites, and what is distorted or invalid.
 
 use bevy::math::{Rect, Vec2};
+use bevy::transform::components::Transform;
 use fearless_simd::{Level, dispatch, f32x8, f32x16, mask32x8, prelude::*, u32x8};
 use hitbox_broadphase::Aabb;
 
 use super::bounds::{WORTHWHILE_RATIO, outline_bounds};
 use super::lanes::{LANES, scatter, scatter_eight};
 use super::packed::{PackedShape, kind};
-use super::poses::{PoseSource, Poses, hypot};
+use super::poses::{Poses, hypot};
 use super::world_shape::{are_in_range, is_in_range};
 use crate::shape::ColliderShape;
 use crate::shape::flaw::MAX_MAGNITUDE;
@@ -106,12 +107,6 @@ impl Placement {
         self.offsets[number] = offset.into();
     }
 
-    /// Gives the first `len` the same shape.
-    #[inline]
-    pub(crate) fn set_shapes(&mut self, len: usize, shape: &ColliderShape, offset: Vec2) {
-        (0..len.min(BATCH)).for_each(|number| self.set_shape(number, shape, offset));
-    }
-
     #[inline(always)]
     pub(crate) fn set_parent(&mut self, number: usize, pose: [f32; 6]) {
         self.parents[number][..6].copy_from_slice(&pose);
@@ -123,7 +118,7 @@ impl Placement {
     pub(crate) fn place(
         &mut self,
         simd: Level,
-        (transforms, have_parents): (&[impl PoseSource], bool),
+        (transforms, have_parents): (&[Transform], bool),
         (shapes, boxes): (&mut [PackedShape], &mut [Aabb]),
         meanwhile: impl Fn(usize) + Copy,
     ) -> Placed {
@@ -149,7 +144,7 @@ impl Placement {
     fn place_all<S: Simd>(
         &mut self,
         simd: S,
-        transforms: &[impl PoseSource],
+        transforms: &[Transform],
         have_parents: bool,
         (shapes, boxes): (&mut [PackedShape], &mut [Aabb]),
         meanwhile: impl Fn(usize),
@@ -177,7 +172,7 @@ impl Placement {
             };
             let first = number * LANES;
             meanwhile(first);
-            let mut poses = PoseSource::poses(simd, transforms);
+            let mut poses = Poses::of(simd, transforms);
             if have_parents {
                 poses = poses.under(simd, &self.parents[first..][..LANES]);
             }

@@ -1,6 +1,5 @@
 //! Eight poses in vectors. Its plain twins are [`Pose`](crate::pose::Pose) and [`Frame`].
 
-use bevy::math::Isometry2d;
 use bevy::transform::components::Transform;
 use fearless_simd::{f32x8, f64x8, mask32x8, prelude::*};
 
@@ -9,33 +8,14 @@ use super::lanes::{LANES, gather};
 use crate::pose::{ROUNDING_SHIFT, TURN_ROUNDING};
 
 /// Eight affine maps.
-pub(crate) struct Poses<S: Simd> {
+pub(super) struct Poses<S: Simd> {
     pub(super) axes: [f32x8<S>; 4],
     translation: [f32x8<S>; 2],
 }
 
-/// What a [`Pose`](crate::pose::Pose) can be made from, eight at a time.
-pub(crate) trait PoseSource: Copy {
-    fn poses<S: Simd>(simd: S, eight: &[Self; LANES]) -> Poses<S>;
-}
-
-impl PoseSource for Isometry2d {
+impl<S: Simd> Poses<S> {
     #[inline(always)]
-    fn poses<S: Simd>(simd: S, isometries: &[Self; LANES]) -> Poses<S> {
-        let [cos, sin, x, y] = gather(simd, |lane| {
-            let (turn, at) = (isometries[lane].rotation, isometries[lane].translation);
-            [turn.cos, turn.sin, at.x, at.y]
-        });
-        Poses {
-            axes: snapped([cos, sin, -sin, cos]),
-            translation: [x, y],
-        }
-    }
-}
-
-impl PoseSource for Transform {
-    #[inline(always)]
-    fn poses<S: Simd>(simd: S, transforms: &[Self; LANES]) -> Poses<S> {
+    pub(super) fn of(simd: S, transforms: &[Transform; LANES]) -> Self {
         let [x, y, z, w] = gather(simd, |lane| transforms[lane].rotation.to_array());
         let [place_x, place_y, scale_x, scale_y] = gather(simd, |lane| {
             let Transform {
@@ -43,34 +23,26 @@ impl PoseSource for Transform {
             } = &transforms[lane];
             [translation.x, translation.y, scale.x, scale.y]
         });
-        let [ux, uy, vx, vy] = snapped([
+        let mut turn = [
             (y * y + z * z) * -2.0 + 1.0,
             (x * y + w * z) * 2.0 + 0.0,
             (x * y - w * z) * 2.0 + 0.0,
             (x * x + z * z) * -2.0 + 1.0,
-        ]);
-        Poses {
-            axes: [ux * scale_x, uy * scale_x, vx * scale_y, vy * scale_y],
+        ];
+        let (mut whole, mut is_quarter_turn) = (turn, mask32x8::splat(simd, true));
+        for entry in 0..4 {
+            whole[entry] = (turn[entry] + ROUNDING_SHIFT) - ROUNDING_SHIFT;
+            is_quarter_turn &= (turn[entry] - whole[entry]).abs().simd_le(TURN_ROUNDING);
+        }
+        for (entry, scale) in [scale_x, scale_x, scale_y, scale_y].into_iter().enumerate() {
+            turn[entry] = is_quarter_turn.select(whole[entry], turn[entry]) * scale;
+        }
+        Self {
+            axes: turn,
             translation: [place_x, place_y],
         }
     }
-}
 
-/// Takes the rounding out of the matrices of whole numbers of quarter turns.
-#[inline(always)]
-fn snapped<S: Simd>(mut turn: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-    let (mut whole, mut is_quarter_turn) = (turn, mask32x8::splat(turn[0].simd, true));
-    for entry in 0..4 {
-        whole[entry] = (turn[entry] + ROUNDING_SHIFT) - ROUNDING_SHIFT;
-        is_quarter_turn &= (turn[entry] - whole[entry]).abs().simd_le(TURN_ROUNDING);
-    }
-    for entry in 0..4 {
-        turn[entry] = is_quarter_turn.select(whole[entry], turn[entry]);
-    }
-    turn
-}
-
-impl<S: Simd> Poses<S> {
     #[inline(always)]
     pub(super) fn under(self, simd: S, parents: &[[f32; 8]]) -> Self {
         let [x, y, ..] = gather(simd, |lane| parents[lane].as_chunks().0[1]);

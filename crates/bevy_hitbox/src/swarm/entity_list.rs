@@ -30,19 +30,35 @@ impl<T> EntityList<T> {
         Some(&self.items[number as usize].1)
     }
 
-    /// Returns its number.
     #[inline]
-    pub fn push(&mut self, entity: Entity, item: T) -> u32 {
-        let number = self.items.len() as u32;
+    pub fn push(&mut self, entity: Entity, item: T) {
         self.items.push((entity, item));
-        let hash = |&number: &u32| EntityHash.hash_one(self.items[number as usize].0);
-        self.numbers.insert_unique(hash(&number), number, hash);
-        number
+        self.enter(self.items.len() - 1);
     }
 
     /// Empties it for about as many as it held.
     pub fn reuse(&mut self) {
         self.items.reuse();
+        self.clear_numbers();
+    }
+
+    #[inline]
+    pub fn refill(&mut self, items: impl ExactSizeIterator<Item = (Entity, T)>) {
+        self.items.clear();
+        self.items.fit(items.len());
+        self.items.extend(items);
+        self.clear_numbers();
+        (0..self.items.len()).for_each(|number| self.enter(number));
+    }
+
+    #[inline]
+    fn enter(&mut self, number: usize) {
+        let hash = |&number: &u32| EntityHash.hash_one(self.items[number as usize].0);
+        (self.numbers).insert_unique(hash(&(number as u32)), number as u32, hash);
+    }
+
+    /// Leaves them as much room as the items have.
+    fn clear_numbers(&mut self) {
         self.numbers.clear();
         // The table is empty, so nothing is hashed.
         let room = self.items.capacity();

@@ -48,7 +48,6 @@ pub struct SwarmHits {
 
 #[derive(Clone, Copy)]
 struct Record {
-    swarm: u32,
     index: u32,
     other: u32,
     /// The next record of the same `other`, or [`END`].
@@ -67,9 +66,8 @@ struct Swarm {
 struct Other {
     owner: Entity,
     layers: HitLayers,
-    /// The two ends of its list of records.
+    /// The start of its list of records.
     first: u32,
-    last: u32,
 }
 
 impl SwarmHits {
@@ -87,7 +85,7 @@ impl SwarmHits {
 
     /// Every hit.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = SwarmHit> + ExactSizeIterator {
-        self.records.iter().map(|record| self.hit(record))
+        (0..self.len()).map(|number| self.hit_at(number))
     }
 
     /// The hits of the members of one swarm.
@@ -95,31 +93,44 @@ impl SwarmHits {
         &self,
         swarm: Entity,
     ) -> impl DoubleEndedIterator<Item = SwarmHit> + ExactSizeIterator {
-        self.records_of(swarm).iter().map(|record| self.hit(record))
+        let (owner, records) = self.records_of(swarm);
+        records
+            .iter()
+            .map(move |record| self.hit(swarm, owner, record))
     }
 
     /// The hits on one collider, by the members of any swarm.
     pub fn on(&self, collider: Entity) -> impl Iterator<Item = SwarmHit> {
-        let other = self.others.find(collider);
-        let first = other.and_then(|other| self.records.get(other.first as usize));
-        iter::successors(first, |record| self.records.get(record.next as usize))
-            .map(|record| self.hit(record))
+        let first = self.others.find(collider).map(|other| other.first);
+        let next = |&number: &u32| Some(self.records[number as usize].next).filter(|&it| it != END);
+        iter::successors(first, next).map(|number| self.hit_at(number as usize))
     }
 
     /// The index of each member of `swarm` that hits something, once, and highest first. So each is
     /// still right after a [`swap_remove`](crate::HitSwarm::swap_remove) of those before it.
     pub fn members_hit(&self, swarm: Entity) -> impl Iterator<Item = usize> {
-        let by_member = self.records_of(swarm).chunk_by(|a, b| a.index == b.index);
+        let by_member = self.records_of(swarm).1.chunk_by(|a, b| a.index == b.index);
         by_member.rev().map(|records| records[0].index as usize)
     }
 
-    fn records_of(&self, swarm: Entity) -> &[Record] {
-        (self.swarms.find(swarm)).map_or(&[], |swarm| &self.records[swarm.records.clone()])
+    /// A swarm's owner, if it has any records, and those.
+    #[inline]
+    fn records_of(&self, swarm: Entity) -> (Entity, &[Record]) {
+        (self.swarms.find(swarm)).map_or((swarm, &[]), |it| {
+            (it.owner, &self.records[it.records.clone()])
+        })
     }
 
     #[inline]
-    fn hit(&self, record: &Record) -> SwarmHit {
-        let (swarm, Swarm { owner, .. }) = self.swarms.items[record.swarm as usize];
+    fn hit_at(&self, number: usize) -> SwarmHit {
+        let swarms = &self.swarms.items;
+        let (swarm, Swarm { owner, .. }) =
+            swarms[swarms.partition_point(|(_, it)| it.records.end <= number)];
+        self.hit(swarm, owner, &self.records[number])
+    }
+
+    #[inline]
+    fn hit(&self, swarm: Entity, owner: Entity, record: &Record) -> SwarmHit {
         let (other, details) = self.others.items[record.other as usize];
         SwarmHit {
             swarm,
@@ -132,6 +143,7 @@ impl SwarmHits {
     }
 
     /// Each collider that is hit, once.
+    #[cfg(feature = "debug")]
     pub(crate) fn others(&self) -> impl Iterator<Item = Entity> {
         self.others.items.iter().map(|&(entity, _)| entity)
     }
@@ -141,44 +153,46 @@ impl SwarmHits {
         self.records.clear();
         self.records.fit(hits);
         self.swarms.reuse();
-        self.others.reuse();
     }
 
-    /// Lists a collider, and returns its number. That is for a [`push`](Self::push) to come.
+    /// Adds `hits` of a swarm, each an index and the number of a collider.
     #[inline]
-    pub(crate) fn add_other(&mut self, entity: Entity, owner: Entity, layers: HitLayers) -> u32 {
-        let other = Other {
-            owner,
-            layers,
-            first: self.records.len() as u32,
-            last: END,
-        };
-        self.others.push(entity, other)
-    }
-
-    /// Makes `entity` the swarm whose hits are pushed from now on.
-    #[inline]
-    pub(crate) fn continue_with(&mut self, entity: Entity, owner: Entity) {
-        if self.swarms.items.last().is_none_or(|last| last.0 != entity) {
-            let records = self.len()..self.len();
-            self.swarms.push(entity, Swarm { owner, records });
+    pub(crate) fn extend(
+        &mut self,
+        swarm: Entity,
+        owner: Entity,
+        hits: impl Iterator<Item = (u32, u32)>,
+    ) {
+        let (start, next) = (self.len(), END);
+        (self.records).extend(hits.map(|(index, other)| Record { index, other, next }));
+        let records = start..self.len();
+        match self.swarms.items.last_mut() {
+            Some((last, details)) if *last == swarm => details.records.end = records.end,
+            _ => self.swarms.push(swarm, Swarm { owner, records }),
         }
     }
 
+    /// Completes it with the entity, the owner and the layers of each collider, by number.
     #[inline]
-    pub(crate) fn push(&mut self, index: u32, other: u32) {
-        let (number, swarm) = (self.records.len() as u32, self.swarms.items.len() - 1);
-        let last = core::mem::replace(&mut self.others.items[other as usize].1.last, number);
-        if let Some(last) = self.records.get_mut(last as usize) {
-            last.next = number;
+    pub(crate) fn finish(
+        &mut self,
+        others: impl ExactSizeIterator<Item = (Entity, Entity, HitLayers)>,
+    ) {
+        let first = END;
+        (self.others).refill(others.map(|(entity, owner, layers)| {
+            (
+                entity,
+                Other {
+                    owner,
+                    layers,
+                    first,
+                },
+            )
+        }));
+        for (number, record) in self.records.iter_mut().enumerate().rev() {
+            let (_, other) = &mut self.others.items[record.other as usize];
+            record.next = core::mem::replace(&mut other.first, number as u32);
         }
-        self.records.push(Record {
-            swarm: swarm as u32,
-            index,
-            other,
-            next: END,
-        });
-        self.swarms.items[swarm].1.records.end = self.records.len();
     }
 }
 

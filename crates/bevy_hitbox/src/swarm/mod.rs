@@ -1,7 +1,7 @@
 //! Many bullets with no entity each. The pass tests them in `pass::swarms`.
 
-pub(crate) mod batch;
 mod entity_list;
+pub(crate) mod filter_queue;
 pub(crate) mod hits;
 mod overlapping;
 pub(crate) mod screen;
@@ -13,11 +13,12 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::Arc;
 
 use bevy::ecs::{component::Component, reflect::ReflectComponent};
-use bevy::math::{Isometry2d, Rot2, Vec2};
+use bevy::math::{Isometry2d, Rect, Rot2, Vec2};
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
 use hitbox_broadphase::Buffer;
 
-use crate::shape::collider::Collider;
+use crate::geometry::world_shape::WorldShape;
+use crate::shape::{collider::Collider, flaw::Flaw};
 use screen::is_plain_turn;
 use shape::MemberShape;
 
@@ -43,12 +44,14 @@ pub(crate) const MAX_MEMBERS: usize = u32::MAX as usize;
 /// assert_eq!(swarm.positions(), [vec2(5.0, 100.0)]);
 /// ```
 // Opaque, since applying a reflected list to a longer one would leave the extra members in place.
-#[derive(Component, Default, Reflect)]
+#[derive(Component, Reflect)]
 #[reflect(opaque, Component, Clone, Debug, Default, PartialEq)]
 #[reflect(Serialize, Deserialize)]
 #[type_path = "bevy_hitbox"]
 pub struct HitSwarm {
     shape: Arc<MemberShape>,
+    /// The shape's. Most passes need no more of it, and so are spared a pointer to follow.
+    reach: Result<f32, Flaw>,
     /// As long as `rotations`.
     positions: Vec<Vec2>,
     rotations: Vec<Rot2>,
@@ -61,8 +64,10 @@ impl HitSwarm {
     /// An empty swarm, whose members will have the shape and the offset of `collider`.
     #[must_use]
     pub fn new(collider: Collider) -> Self {
+        let shape = Arc::new(MemberShape::new(collider));
         Self {
-            shape: Arc::new(MemberShape::new(collider)),
+            reach: shape.reach,
+            shape,
             positions: Vec::new(),
             rotations: Vec::new(),
             has_unchecked_rotations: false.into(),
@@ -78,6 +83,7 @@ impl HitSwarm {
     /// Gives all members another shape and offset.
     pub fn set_collider(&mut self, collider: Collider) {
         self.shape = Arc::new(MemberShape::new(collider));
+        self.reach = self.shape.reach;
     }
 
     /// How many members there are.
@@ -185,8 +191,19 @@ impl HitSwarm {
     }
 
     #[inline(always)]
+    pub(crate) fn reach(&self) -> Result<f32, Flaw> {
+        self.reach
+    }
+
+    #[inline(always)]
     pub(crate) fn pose(&self, index: usize) -> Isometry2d {
         Isometry2d::new(self.positions[index], self.rotations[index])
+    }
+
+    /// A member in world space, and its box.
+    #[inline]
+    pub(crate) fn member(&self, index: usize) -> Result<(WorldShape<'_>, Rect), Flaw> {
+        self.shape.at(self.pose(index).into())
     }
 
     /// Notes that each rotation has been found to be a [plain turn](is_plain_turn).
@@ -200,10 +217,17 @@ impl HitSwarm {
     }
 }
 
+impl Default for HitSwarm {
+    fn default() -> Self {
+        Self::new(Collider::default())
+    }
+}
+
 impl Clone for HitSwarm {
     fn clone(&self) -> Self {
         Self {
             shape: Arc::clone(&self.shape),
+            reach: self.reach,
             positions: self.positions.clone(),
             rotations: self.rotations.clone(),
             has_unchecked_rotations: self.has_unchecked_rotations().into(),
@@ -213,6 +237,7 @@ impl Clone for HitSwarm {
     /// Reuses the memory, as a rollback that saves every tick would want.
     fn clone_from(&mut self, source: &Self) {
         self.shape.clone_from(&source.shape);
+        self.reach = source.reach;
         self.positions.clone_from(&source.positions);
         self.rotations.clone_from(&source.rotations);
         self.has_unchecked_rotations = source.has_unchecked_rotations().into();

@@ -1,8 +1,9 @@
 //! Which members one shape overlaps, with no pass.
 
+use fearless_simd::{Simd, dispatch};
 use hitbox_broadphase::InstructionSet;
 
-use super::batch::Batch;
+use super::filter_queue::{FilterBuffers, FilterQueue, Outcome};
 use super::screen::Screen;
 use super::shape::MemberShape;
 use super::{HitSwarm, MAX_MEMBERS};
@@ -35,29 +36,43 @@ impl HitSwarm {
             MemberShape::new(shape.clone()),
         );
         let (other, bounds) = prepared.at(pose).ok()?;
-        let (mut members, all) = (Vec::new(), 0..self.len().min(MAX_MEMBERS));
-        let screen = Screen::around(bounds, self.shape.reach.ok()?);
-        screen.for_each(simd, self, all, |index, _| members.push(index as u32));
+        let screen = Screen::around(bounds, self.reach.ok()?);
+        let [mut near, odd] = dispatch!(simd, simd => self.screened(simd, &screen));
+        let is_hit = |member: u32| {
+            let is_hit =
+                |(shape, own)| to_aabb(own).overlaps(&to_aabb(bounds)) && overlaps(&shape, &other);
+            self.member(member as usize).is_ok_and(is_hit)
+        };
 
-        let (approximation, bounds) = (Approximation::of(other), to_aabb(bounds));
-        let (mut batch, mut kept) = (Batch::default(), 0);
-        for first in (0..members.len()).step_by(BATCH) {
-            let valid = batch.place(
-                simd,
-                self,
-                &members[first..members.len().min(first + BATCH)],
-            );
-            let near = ones(valid).filter(|&number| batch.boxes()[number].overlaps(&bounds));
-            let open = near.fold(0, |bits, number| bits | 1 << number);
-            let verdicts = batch.filter(simd, self, open, |_| approximation);
-            for number in ones(open & !verdicts.misses) {
-                let is_hit = verdicts.hits >> number & 1 == 1
-                    || (batch.shape(self, number)).is_some_and(|it| overlaps(&it, &other));
-                members[kept] = members[first + number];
-                kept += usize::from(is_hit);
+        let approximation = Approximation::of(other);
+        let (mut buffers, mut kept) = (FilterBuffers::default(), 0);
+        for first in (0..near.len()).step_by(BATCH) {
+            let mut queue = FilterQueue::new(simd, self, &mut buffers);
+            for (number, &member) in (0..BATCH).zip(&near[first..]) {
+                queue.push(number, member, approximation);
+            }
+            let Outcome { hits, doubts } = queue.finish();
+            for number in ones(hits | doubts) {
+                near[kept] = near[first + number];
+                kept += usize::from(hits >> number & 1 == 1 || is_hit(near[kept]));
             }
         }
-        members.truncate(kept);
-        Some(members)
+        near.truncate(kept);
+        near.extend(odd.into_iter().filter(|&member| is_hit(member)));
+        near.sort_unstable();
+        Some(near)
+    }
+
+    /// The members that pass a screen as near, and those that pass as odd.
+    #[inline(always)]
+    fn screened<S: Simd>(&self, simd: S, screen: &Screen) -> [Vec<u32>; 2] {
+        let (mut lists, len) = (<[Vec<u32>; 2]>::default(), self.len().min(MAX_MEMBERS));
+        for first in (0..len).step_by(BATCH) {
+            let passed = screen.apply(simd, self, first..len.min(first + BATCH));
+            for (list, lanes) in lists.iter_mut().zip([passed.near, passed.odd]) {
+                list.extend(ones(lanes).map(|lane| (first + lane) as u32));
+            }
+        }
+        lists
     }
 }

@@ -6,10 +6,10 @@
 use core::ops::Range;
 
 use bevy::math::{Rect, Rot2, Vec2};
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
 use super::HitSwarm;
-use crate::bits::{first_bits, ones};
+use crate::bits::first_bits;
 use crate::shape::flaw::MAX_MAGNITUDE;
 
 const LANES: usize = 16;
@@ -21,13 +21,13 @@ const STRETCH: f32 = 1.01;
 /// More than placing a shape can move a coordinate by, relative to its size.
 const ROUNDING: f32 = 8.0 * f32::EPSILON;
 
-/// Why a member has passed a screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Passed {
-    /// It is valid, and lies within [`margin`] of its position, which is in the region.
-    Near,
-    /// Its position or its rotation is so odd that it may be anywhere, or invalid.
-    Odd,
+/// One bit for each member of a batch. None is in both sets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Passed {
+    /// These are valid, and lie within [`margin`] of their positions, which are in the region.
+    pub near: u64,
+    /// These have so odd a position or a rotation that they may be anywhere, or invalid.
+    pub odd: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,13 +51,18 @@ pub(crate) fn margin(reach: f32, magnitude: Vec2) -> Vec2 {
     magnitude * ROUNDING + (reach * (STRETCH * STRETCH) + f32::MIN_POSITIVE)
 }
 
+/// A square that holds a member with this bounding radius.
+#[inline(always)]
+pub(crate) fn square_around(position: Vec2, reach: f32) -> Rect {
+    within_reach(Rect::from_corners(position, position), reach)
+}
+
 /// Where a member must stand to touch `bounds`.
 #[inline(always)]
 pub(crate) fn within_reach(bounds: Rect, reach: f32) -> Rect {
-    let margin = margin(reach, bounds.max.max(-bounds.min));
     Rect {
-        min: bounds.min - margin,
-        max: bounds.max + margin,
+        min: bounds.min - margin(reach, bounds.min.abs()),
+        max: bounds.max + margin(reach, bounds.max.abs()),
     }
 }
 
@@ -74,62 +79,38 @@ impl Screen {
         Self::new(within_reach(bounds, reach), reach)
     }
 
-    /// Visits those of the `members` that pass, in order.
-    #[inline]
-    pub fn for_each(
-        &self,
-        simd: Level,
-        swarm: &HitSwarm,
-        members: Range<usize>,
-        mut visit: impl FnMut(usize, Passed),
-    ) {
-        let positions = &swarm.positions()[members.clone()];
-        let rotations =
-            (swarm.has_unchecked_rotations()).then(|| &swarm.rotations()[members.clone()]);
-        let visit = |number, passed| visit(members.start + number, passed);
-        dispatch!(simd, simd => self.scan(simd, positions, rotations, visit));
-    }
-
+    /// Screens up to a batch of `members`.
     #[inline(always)]
-    fn scan<S: Simd>(
-        &self,
-        simd: S,
-        positions: &[Vec2],
-        rotations: Option<&[Rot2]>,
-        mut visit: impl FnMut(usize, Passed),
-    ) {
-        const WORD: usize = u64::BITS as usize;
-        for (first, batch) in (0..).step_by(WORD).zip(positions.chunks(WORD)) {
-            let (mut near, mut odd) = (0, 0);
+    pub fn apply<S: Simd>(&self, simd: S, swarm: &HitSwarm, members: Range<usize>) -> Passed {
+        let (all, mut near, mut odd) = (first_bits(members.len()), 0, 0);
+        for_each_vector(
+            simd,
+            &swarm.positions()[members.clone()],
+            |position| position.to_array(),
+            #[inline(always)]
+            |lane, x, y| {
+                let Rect { min, max } = self.region;
+                let is_in = x.simd_ge(min.x) & x.simd_le(max.x) & y.simd_ge(min.y);
+                near |= (is_in & y.simd_le(max.y)).to_bitmask() << lane;
+                // NaN fails this too.
+                odd |= (!(x.abs() + y.abs()).simd_le(self.range)).to_bitmask() << lane;
+            },
+        );
+        if swarm.has_unchecked_rotations() {
             for_each_vector(
                 simd,
-                batch,
-                |position| position.to_array(),
+                &swarm.rotations()[members],
+                |turn| [turn.cos, turn.sin],
                 #[inline(always)]
-                |lane, x, y| {
-                    let Rect { min, max } = self.region;
-                    let is_in = x.simd_ge(min.x) & x.simd_le(max.x) & y.simd_ge(min.y);
-                    near |= (is_in & y.simd_le(max.y)).to_bitmask() << lane;
-                    // NaN fails this too.
-                    odd |= (!(x.abs() + y.abs()).simd_le(self.range)).to_bitmask() << lane;
+                |lane, cos, sin| {
+                    let is_plain = (cos * cos + sin * sin).simd_le(STRETCH * STRETCH);
+                    odd |= (!is_plain).to_bitmask() << lane;
                 },
             );
-            if let Some(rotations) = rotations {
-                for_each_vector(
-                    simd,
-                    &rotations[first..][..batch.len()],
-                    |turn| [turn.cos, turn.sin],
-                    #[inline(always)]
-                    |lane, cos, sin| {
-                        let is_plain = (cos * cos + sin * sin).simd_le(STRETCH * STRETCH);
-                        odd |= (!is_plain).to_bitmask() << lane;
-                    },
-                );
-            }
-            for lane in ones((near | odd) & first_bits(batch.len())) {
-                let passed = [Passed::Near, Passed::Odd][(odd >> lane & 1) as usize];
-                visit(first + lane, passed);
-            }
+        }
+        Passed {
+            near: all & near & !odd,
+            odd: all & odd,
         }
     }
 }
@@ -171,16 +152,22 @@ fn load<S: Simd, T: Copy>(
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::dispatch;
     use hitbox_broadphase::InstructionSet;
 
     use super::*;
 
-    fn plain_twin(screen: &Screen, position: Vec2, rotation: Rot2) -> Option<Passed> {
-        if position.abs().element_sum() <= screen.range && is_plain_turn(rotation) {
-            screen.region.contains(position).then_some(Passed::Near)
-        } else {
-            Some(Passed::Odd)
+    fn plain_twin(screen: &Screen, swarm: &HitSwarm, members: Range<usize>) -> Passed {
+        let mut passed = Passed::default();
+        for (lane, pose) in members.map(|index| swarm.pose(index)).enumerate() {
+            if pose.translation.abs().element_sum() <= screen.range && is_plain_turn(pose.rotation)
+            {
+                passed.near |= u64::from(screen.region.contains(pose.translation)) << lane;
+            } else {
+                passed.odd |= 1 << lane;
+            }
         }
+        passed
     }
 
     #[test]
@@ -198,15 +185,9 @@ mod tests {
                 let (cos, sin) = (number(1), number(0));
                 swarm.push(Vec2::new(number(4), number(4)), Rot2 { cos, sin });
             }
-            let (members, mut found) = (rng.usize(..=len)..len, Vec::new());
-            screen.for_each(set.level(), &swarm, members.clone(), |index, passed| {
-                found.push((index, passed));
-            });
-            let expected = members.filter_map(|index| {
-                let pose = swarm.pose(index);
-                Some((index, plain_twin(&screen, pose.translation, pose.rotation)?))
-            });
-            assert_eq!(found, expected.collect::<Vec<_>>(), "{set}");
+            let members = len.saturating_sub(rng.usize(..=64))..len;
+            let found = dispatch!(set.level(), simd => screen.apply(simd, &swarm, members.clone()));
+            assert_eq!(found, plain_twin(&screen, &swarm, members), "{set}");
         }
     }
 }

@@ -4,6 +4,7 @@ use core::f64::consts::FRAC_1_SQRT_2;
 
 use bevy::math::{DVec2, Rect};
 
+use crate::geometry::filter::Approximation;
 use crate::geometry::world_shape::WorldShape;
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
@@ -16,23 +17,35 @@ const OCTAGON_CORNER: f64 = 1.083;
 pub(crate) struct MemberShape {
     pub collider: Collider,
     /// It is empty unless the shape is a shared one.
-    pub prepared: PreparedShape,
+    prepared: PreparedShape,
     /// A bounding radius about a member's position, or why the shape is invalid.
     pub reach: Result<f32, Flaw>,
+    /// That of an upright member at the origin.
+    pub approximation: Approximation,
 }
 
 impl MemberShape {
     pub fn new(collider: Collider) -> Self {
-        let mut prepared = PreparedShape::default();
-        if let Some(shared) = collider.shape().shared() {
-            prepared.rebuild(shared);
-        }
         let mut shape = Self {
-            collider,
-            prepared,
+            prepared: PreparedShape::default(),
             reach: Ok(0.0),
+            approximation: Approximation::NONE,
+            collider,
         };
-        shape.reach = (shape.at(Pose::default())).map(|_| bounding_radius(&shape.collider));
+        if let Some(shared) = shape.collider.shape().shared() {
+            shape.prepared.rebuild(shared);
+        }
+        match (shape.at(Pose::default())).map(|(placed, _)| Approximation::of(placed)) {
+            Ok(approximation) => {
+                let reach = bounding_radius(&shape.collider);
+                shape.reach = Ok(reach);
+                // A map may be empty, and then hits nothing that it lies in.
+                if !shape.collider.shape().traits().has_tiles {
+                    shape.approximation = approximation.or_within(reach);
+                }
+            }
+            Err(flaw) => shape.reach = Err(flaw),
+        }
         shape
     }
 
@@ -43,12 +56,6 @@ impl MemberShape {
         WorldShape::new(collider.shape(), collider.offset(), &pose.0, |_| {
             prepared.flaw().map_or(Ok(prepared.get()), Err)
         })
-    }
-}
-
-impl Default for MemberShape {
-    fn default() -> Self {
-        Self::new(Collider::default())
     }
 }
 

@@ -91,6 +91,44 @@ fn a_skipped_collider_is_hit_by_no_member() {
 }
 
 #[test]
+fn members_with_rotations_of_any_length_hit_what_such_an_isometry_does() {
+    let rng = &mut Rng::with_seed(2);
+    for kind in 0..scenes::KINDS {
+        let (mut game, shape) = (Game::new(), scenes::shape(rng, kind));
+        let targets = [
+            Collider::capsule(9.0, 50.0),
+            scenes::tiles(rng, uvec2(9, 9), Vec2::splat(7.0)),
+        ];
+        let ids = targets
+            .clone()
+            .map(|target| game.add((target, HitLayers::new(1, 2))));
+        let mut swarm = HitSwarm::new(shape.clone());
+        for _ in 0..600 {
+            let length = [0.0, 1e-7, 0.3, 0.6, 0.995, 1.009, 1.02, 3.0][rng.usize(..8)];
+            let [cos, sin] = (any_spot(rng, 1.0).normalize_or(Vec2::X) * length).to_array();
+            swarm.push(any_spot(rng, 60.0), Rot2 { cos, sin });
+        }
+        let entity = game.add((swarm.clone(), BULLET));
+        let hits = game.swarm_pass();
+        for (target, id) in targets.iter().zip(ids) {
+            let pose =
+                |index: usize| Isometry2d::new(swarm.positions()[index], swarm.rotations()[index]);
+            let expected =
+                (0..600).filter(|&index| shape.overlaps(pose(index), target, Vec2::ZERO));
+            let on_it = hits.iter().copied().filter(|hit| hit.2 == id);
+            assert!(
+                on_it.eq(expected.clone().map(|index| (entity, index, id))),
+                "{shape:?}"
+            );
+            assert!(
+                swarm.overlapping(target, Vec2::ZERO).eq(expected),
+                "{shape:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_rotation_that_is_not_of_unit_length_scales_its_member() {
     let mut game = Game::new();
     let (ball, swarm) = (game.ball(0.0, 0.0), game.add(dots([5.5, 20.0, 6.004])));

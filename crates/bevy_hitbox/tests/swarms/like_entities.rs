@@ -58,9 +58,10 @@ fn members_of_every_shape_meet_every_kind_of_collider() {
         println!("kind {kind}");
         let mut twins = Twins::new();
         let colliders = spawn_colliders(&mut twins.game, rng, 120, 150.0);
-        // Few members search the trees, and many have a grid.
-        let layers = HitLayers::new(2, [0, 1, 5][kind % 3]);
-        let count = [90, 700][kind / KINDS];
+        // With far more colliders than members, these search the trees and have no grid.
+        let bystander = (Collider::point(), at(0.0, 1e4), StaticCollider);
+        twins.game.spawn_batch(vec![bystander; kind / KINDS * 2500]);
+        let (count, layers) = (500, HitLayers::new(2, [0, 1, 5][kind % 3]));
         twins.add(shape(rng, kind), &poses(rng, count, 170.0), layers);
         let mut hits = 0;
         for _ in 0..3 {
@@ -108,6 +109,42 @@ fn members_meet_a_tile_map_under_any_transform() {
 }
 
 #[test]
+fn members_meet_several_maps_among_other_colliders_and_at_the_far_end_of_a_huge_one() {
+    let (rng, mut twins) = (&mut Rng::with_seed(10), Twins::new());
+    let mut movers = spawn_colliders(&mut twins.game, rng, 40, 200.0);
+    for number in 0..6 {
+        let map = (
+            tiles(rng, uvec2(35, 35), Vec2::splat(5.0)),
+            pose(rng, 150.0),
+        );
+        movers.push(
+            twins
+                .game
+                .spawn(map)
+                .insert_if(Swept::default(), number == 0)
+                .id(),
+        );
+    }
+    let mut huge = HitTileMap::new(uvec2(1 << 20, 100), Vec2::splat(3.3));
+    for _ in 0..1000 {
+        huge.set(
+            uvec2((1 << 20) - rng.u32(1..100), rng.u32(..100)),
+            HitTile::Solid,
+        );
+    }
+    twins
+        .game
+        .add((Collider::tiles(huge), at(150.0 - 3.3 * 1_048_576.0, -150.0)));
+    for kind in [0, 1, 3, 7] {
+        twins.add(shape(rng, kind), &poses(rng, 700, 200.0), BULLET);
+    }
+    for _ in 0..2 {
+        assert!(twins.compare() > 1000);
+        stir(&mut twins.game, rng, &movers);
+    }
+}
+
+#[test]
 fn members_on_the_lines_between_tiles_hit_as_entities_do() {
     let rng = &mut Rng::with_seed(4);
     let lattice = (0..41 * 41).map(|it| at((it % 41 - 4) as f32, (it / 41 - 4) as f32));
@@ -151,6 +188,39 @@ fn it_holds_in_any_unit_and_far_from_the_origin() {
             .add((tiles(rng, uvec2(9, 9), Vec2::splat(8.0 * unit)), poses[0]));
         twins.add(Collider::capsule(unit, 6.0 * unit), &poses, BULLET);
         assert!(twins.compare() > 100);
+    }
+}
+
+#[test]
+fn members_that_barely_touch_or_barely_miss_hit_as_entities_do() {
+    let rng = &mut Rng::with_seed(11);
+    for case in 0..4 * KINDS {
+        let (mut twins, shape) = (Twins::new(), shape(rng, case));
+        let target = match case / KINDS {
+            0 => Collider::circle(30.0),
+            1 => Collider::rectangle(40.0, 25.0),
+            _ => tiles(rng, uvec2(3, 3), Vec2::splat(16.0)),
+        };
+        let home = pose(rng, [10.0, 3e4][case % 2]);
+        // Each bisection ends with its two members on either side of the border.
+        let mut poses = Vec::new();
+        for _ in 0..20 {
+            let inside = home.with_rotation(pose(rng, 0.0).rotation);
+            let way = any_spot(rng, 1.0).normalize_or(Vec2::X).extend(0.0);
+            let mut ends = [
+                inside,
+                inside.with_translation(inside.translation + way * 150.0),
+            ];
+            for _ in 0..26 {
+                let middle =
+                    inside.with_translation(ends[0].translation.midpoint(ends[1].translation));
+                ends[usize::from(!shape.overlaps(middle, &target, home))] = middle;
+                poses.push(middle);
+            }
+        }
+        twins.game.add((target, home));
+        twins.add(shape, &poses, BULLET);
+        assert!(twins.compare() < poses.len());
     }
 }
 

@@ -202,6 +202,21 @@ fn swarm_hits_count_toward_max_hits() {
 }
 
 #[test]
+fn the_pairs_that_count_toward_the_bound_are_the_same_with_a_grid_and_without() {
+    let pairs = [0, 9000].map(|bystanders| {
+        let (mut game, rng) = (Game::new(), &mut Rng::with_seed(3));
+        scenes::spawn_colliders(&mut game, rng, 150, 300.0);
+        let bystander = (Collider::point(), at(0.0, 1e7), StaticCollider);
+        game.spawn_batch(vec![bystander; bystanders]);
+        let poses: Vec<_> = (0..2000).map(|_| scenes::pose(rng, 300.0)).collect();
+        game.add((scenes::swarm_at(scenes::shape(rng, 3), &poses), BULLET));
+        assert!(game.swarm_pass().len() > 100);
+        game.stats().candidate_pairs
+    });
+    assert_eq!(pairs[0], pairs[1]);
+}
+
+#[test]
 fn a_pile_of_members_on_a_pile_of_colliders_is_given_up_early() {
     for (colliders, members) in [(3000, 400_000), (40, 400_000), (5000, 100)] {
         let mut game = Game::new();

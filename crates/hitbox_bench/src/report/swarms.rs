@@ -182,16 +182,18 @@ pub(super) fn targets(results: &Results) -> Vec<Target> {
             Goal::AtMost(2.0),
         )
     }));
-    targets.extend(results.swarm_memory.iter().flat_map(|run| {
-        let (bytes, allocations) = (run.bytes_per_member(), run.steady_allocations as f64);
+    for run in &results.swarm_memory {
+        // Elsewhere, hits and colliders take a share that does not depend on the members.
+        let bytes = (run.case.scene == Curtain).then(|| run.bytes_per_member());
+        targets.extend(
+            bytes.map(|it| target("bytes a member", run.case, Some(it), Goal::AtMost(24.0))),
+        );
         let what = format!(
             "swarm: allocations in {} steady serial passes",
             run.steady_passes
         );
-        [
-            target("bytes a member", run.case, Some(bytes), Goal::AtMost(24.0)),
-            target(&what, run.case, Some(allocations), Goal::AtMost(0.0)),
-        ]
-    }));
+        let allocations = Some(run.steady_allocations as f64);
+        targets.push(target(&what, run.case, allocations, Goal::AtMost(0.0)));
+    }
     targets
 }

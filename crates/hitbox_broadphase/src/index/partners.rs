@@ -33,6 +33,12 @@ impl Index {
         }
     }
 
+    /// Whether any box has a spine.
+    #[inline]
+    pub fn has_spines(&self) -> bool {
+        (self.partitions.iter()).any(|part| !part.contents.spines.is_empty())
+    }
+
     /// Whether the box has no spine, or one that touches `region`.
     #[inline]
     pub fn spine_touches(&self, id: BoxId, region: &Aabb) -> bool {

@@ -4,31 +4,38 @@
 //! The grid wraps round, as a spatial hash does. So its cells can suit the usual collider, however
 //! far the others stray.
 
-use core::ops::{Range, RangeInclusive};
-
-use bevy::math::{DVec2, I64Vec2, Rect, UVec2, Vec2};
-use hitbox_broadphase::{BoxId, Buffer, Index, Layers};
+use bevy::math::{Rect, UVec2, Vec2, Vec4, Vec4Swizzles};
+use hitbox_broadphase::{BoxId, Buffer, Index, Layers, prefetch};
 
 use crate::linear_quadtree::{to_aabb, to_rect};
-use crate::swarm::screen::within_reach;
+use crate::pose::ROUNDING_SHIFT;
+use crate::swarm::screen::{square_around, within_reach};
 
-/// So many ids are copied at once, whether a cell has them or not.
+/// So many entries are copied at once, whether a cell has them or not.
 pub(super) const CHUNK: usize = 8;
 
-/// Searching the trees is faster than going through a list of more ids than this.
-const CROWDED: usize = 48;
+/// Searching the trees is faster than going through a list of more entries than this.
+pub(super) const CROWDED: usize = 48;
 
-/// Entering a collider costs about as much as one search of the trees saves.
-const MEMBERS_PER_COLLIDER: usize = 1;
+/// Entering so many colliders costs about as much as one search of the trees.
+const COLLIDERS_PER_MEMBER: usize = 4;
 
 const MEMBERS_PER_CELL: usize = 4;
+/// With fewer, the lists grow long as the grid wraps. More would only take room in the caches.
+const CELLS_PER_COLLIDER: [usize; 2] = [2, 2048];
 const MAX_CELLS: usize = 1 << 18;
 
-/// Adding this leaves the nearest whole number in the low bits, in two's complement.
-const ROUNDING_SHIFT: f64 = (3_u64 << 51) as f64;
+/// So that entries can be numbered in 32 bits.
+const MAX_COLLIDERS: usize = 1 << 27;
+
+/// Cells are counted to this far from the origin, and the last ones have no end.
+const FARTHEST_CELL: f32 = (1 << 21) as f32;
+
+/// How many colliders decide the width of a cell.
+const SAMPLE: usize = 63;
 
 /// The members that share a grid.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Audience {
     pub layers: Layers,
     /// The greatest of their bounding radii.
@@ -40,204 +47,235 @@ pub(super) struct Audience {
 pub(super) struct Grid {
     /// A member whose position is not in here touches nothing.
     pub region: Rect,
+    audience: Audience,
     layout: Layout,
-    /// Where each cell's list starts, and where the last ends. There are none if a grid does not pay.
     starts: Vec<u32>,
-    /// The lists, and a [`CHUNK`] of padding.
+    /// The lists, and a [`CHUNK`] of padding. An entry is the number of a collider.
+    entries: Vec<u32>,
     ids: Vec<BoxId>,
+    /// The positions from which a member may touch each collider: the least, and minus the greatest.
+    regions: Vec<Vec4>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Layout {
-    cells_per_unit: f64,
+    origin: Vec2,
+    cells_per_unit: f32,
     /// How many columns and rows there are. Both are powers of two.
     size: UVec2,
 }
 
-/// Memory for building grids.
-#[derive(Default)]
-pub(super) struct GridBuilder {
-    /// Each with the positions from which a member may touch it.
-    colliders: Vec<(BoxId, Rect)>,
-    widths: Vec<f32>,
-}
-
 impl Grid {
-    /// The place in [`ids`](Self::ids) of what a member in the [`region`](Self::region) may touch, or
-    /// `None` if it should search the trees.
+    /// The number of the cell at a position. It has no branch, so a loop over it is vectorized.
     #[inline(always)]
-    pub fn list_at(&self, position: Vec2) -> Option<Range<usize>> {
-        let cell = self.layout.number(self.layout.cell_at(position));
-        let &[start, end] = self.starts.get(cell as usize..)?.first_chunk()?;
-        Some(start as usize..end as usize).filter(|list| list.len() <= CROWDED)
+    pub fn cell_at(&self, position: Vec2) -> u32 {
+        self.layout.number(self.layout.cell_at(position))
     }
 
+    /// Where in the [`entries`](Self::entries) each cell's list starts, and where the last ends.
+    /// `None` if the members should search the trees.
     #[inline(always)]
-    pub fn ids(&self) -> &[BoxId] {
-        &self.ids
-    }
-}
-
-impl Layout {
-    /// It rises with the position, rounding and all, so a point of a box is in a cell of that box.
-    #[inline(always)]
-    fn cell_at(&self, position: Vec2) -> I64Vec2 {
-        let shifted = position.as_dvec2() * self.cells_per_unit + ROUNDING_SHIFT;
-        let whole = |it: f64| it.to_bits().wrapping_sub(ROUNDING_SHIFT.to_bits()) as i64;
-        I64Vec2::new(whole(shifted.x), whole(shifted.y))
+    pub fn starts(&self) -> Option<&[u32]> {
+        (!self.starts.is_empty()).then_some(&self.starts)
     }
 
     #[inline(always)]
-    fn number(&self, cell: I64Vec2) -> u32 {
-        let cell = cell.as_uvec2() & self.size.wrapping_sub(UVec2::ONE);
-        cell.y * self.size.x + cell.x
+    pub fn entries(&self) -> &[u32] {
+        &self.entries
     }
 
-    /// Covers `region` with cells of this `width`, or wraps round at about `most` of them.
-    fn new(region: Rect, width: f64, most: usize) -> Self {
-        let mut layout = Self {
-            cells_per_unit: width.recip(),
-            size: UVec2::ONE,
-        };
-        let wanted = layout.cell_at(region.max) - layout.cell_at(region.min) + 1;
-        let mut size =
-            (wanted.min(I64Vec2::splat(most as i64)).as_u64vec2()).map(u64::next_power_of_two);
-        while size.element_product() > most as u64 {
-            let longer = usize::from(size.y > size.x);
-            size[longer] /= 2;
-        }
-        layout.size = size.as_uvec2();
-        layout
+    #[inline(always)]
+    pub fn prefetch_entries(&self, start: u32) {
+        prefetch(self.entries.as_ptr().wrapping_add(start as usize));
     }
 
-    /// The columns and the rows of a box, each once, and whether it would have had more.
+    /// Whether a member at `position` may touch the box of an entry's collider.
+    #[inline(always)]
+    pub fn is_near(&self, entry: u32, position: Vec2) -> bool {
+        (self.regions[entry as usize].cmple(Vec4::from((position, -position)))).all()
+    }
+
+    #[inline(always)]
+    pub fn collider(&self, entry: u32) -> BoxId {
+        self.ids[entry as usize]
+    }
+
+    /// Visits the very colliders that would be [near](Self::is_near), for a member with no list.
     #[inline]
-    fn cells_of(&self, bounds: Rect) -> ([RangeInclusive<i64>; 2], bool) {
-        let (first, end) = (self.cell_at(bounds.min), self.cell_at(bounds.max));
-        let last = end.min(first + self.size.as_i64vec2() - 1);
-        ([first.x..=last.x, first.y..=last.y], last != end)
-    }
-
-    fn bounds_of(&self, cell: I64Vec2) -> Rect {
-        let corner = |side: f64| (cell.as_dvec2() + DVec2::splat(side)) / self.cells_per_unit;
-        Rect {
-            min: corner(-0.501).as_vec2(),
-            max: corner(0.501).as_vec2(),
-        }
-    }
-}
-
-impl GridBuilder {
-    /// The work and the memory are in proportion to the members, however many colliders there are.
-    pub fn build(&mut self, grid: &mut Grid, index: &Index, audience: Audience) {
-        let Audience {
-            layers,
-            reach,
-            members,
-        } = audience;
-        self.colliders.clear();
-        let most = index.most_partners(layers);
-        if most * MEMBERS_PER_COLLIDER > members {
-            grid.region = Rect::from_corners(Vec2::MIN, Vec2::MAX);
-        } else {
-            if self.colliders.capacity() < most {
-                self.colliders.fit(most);
+    pub fn search_trees(&self, index: &Index, position: Vec2, mut visit: impl FnMut(BoxId)) {
+        let Audience { layers, reach, .. } = self.audience;
+        let generous = within_reach(square_around(position, reach), reach / 64.0);
+        index.touching_partners(to_aabb(generous), layers, |id| {
+            let bounds = to_rect(index.contents(id.partition()).boxes[id.slot()]);
+            if within_reach(bounds, reach).contains(position) {
+                visit(id);
             }
-            index.partners(layers, |id, bounds| {
-                (self.colliders).push((id, within_reach(to_rect(bounds), reach)));
-            });
-            let regions = self.colliders.iter().map(|&(_, region)| region);
-            grid.region = regions.fold(Rect::EMPTY, |a, b| a.union(b));
-        }
-        if self.colliders.is_empty() {
-            grid.starts.fit(0);
-            grid.ids.fit(0);
-            return;
-        }
-        grid.layout = self.choose_layout(grid.region, index, audience);
-
-        // A counting sort. Each start is first the end of its list, which is filled from there.
-        let Grid {
-            layout,
-            starts,
-            ids,
-            ..
-        } = grid;
-        starts.clear();
-        starts.refit(layout.size.element_product() as usize + 1, 0);
-        self.for_each_entry(layout, index, reach, |cell, _| starts[cell] += 1);
-        let entries = starts.iter_mut().fold(0, |before, count| {
-            *count += before;
-            *count
-        });
-        ids.refit(entries as usize + CHUNK, BoxId::default());
-        self.for_each_entry(layout, index, reach, |cell, id| {
-            starts[cell] -= 1;
-            ids[starts[cell] as usize] = id;
         });
     }
 
-    fn choose_layout(&mut self, region: Rect, index: &Index, audience: Audience) -> Layout {
-        let len = self.colliders.len();
-        self.widths.clear();
-        let sample = self.colliders.iter().step_by(len.div_ceil(256));
-        self.widths.extend(sample.map(|&(id, region)| {
-            let of_spine = index.spine_width(id).map(|it| it + 2.0 * audience.reach);
-            of_spine.unwrap_or(region.size().max_element())
-        }));
-        let middle = self.widths.len() / 2;
-        let usual = *self.widths.select_nth_unstable_by(middle, f32::total_cmp).1;
+    /// The work and the memory are in proportion to the members, however many colliders there are.
+    pub fn rebuild(&mut self, index: &Index, audience: Audience) {
+        let most = index.most_partners(audience.layers);
+        let pays = most <= MAX_COLLIDERS && most.div_ceil(COLLIDERS_PER_MEMBER) <= audience.members;
+        self.ids.clear();
+        self.regions.clear();
+        self.ids.fit(if pays { most } else { 0 });
+        self.regions.fit(if pays { most } else { 0 });
+        let mut all = Vec4::NEG_INFINITY;
+        if pays {
+            index.partners(audience.layers, |id, bounds| {
+                let Rect { min, max } = within_reach(to_rect(bounds), audience.reach);
+                self.ids.push(id);
+                self.regions.push(Vec4::from((min, -max)));
+            });
+            all = self.regions.iter().fold(Vec4::INFINITY, |a, &b| a.min(b));
+        }
+        (self.region, self.audience) = (unpacked(all), audience);
+        if self.ids.is_empty() {
+            self.starts.fit(0);
+            self.entries.fit(0);
+        } else {
+            self.layout = self.choose_layout(index, audience);
+            self.fill(index, audience.reach);
+        }
+    }
+
+    fn choose_layout(&self, index: &Index, audience: Audience) -> Layout {
+        let len = self.ids.len();
+        let mut sample = [(0.0, Vec2::ZERO); SAMPLE];
+        let sample = &mut sample[..len.min(SAMPLE)];
+        let step = len / sample.len();
+        for (number, place) in (0..).step_by(step).zip(&mut *sample) {
+            let region = unpacked(self.regions[number]);
+            let of_spine =
+                (index.spine_width(self.ids[number])).map(|it| it + 2.0 * audience.reach);
+            *place = (of_spine.unwrap_or(region.size().max_element()), region.min);
+        }
+        let middle = (sample.len() - 1) / 2;
+        let (usual, origin) =
+            *(sample.select_nth_unstable_by(middle, |a, b| a.0.total_cmp(&b.0))).1;
 
         // Finer cells turn more members away, and take longer to fill.
-        let fineness = (audience.members / len).ilog2().clamp(4, 16) as f32 / 4.0;
-        let magnitude = region.max.max(-region.min).max_element();
-        let mut width = f64::from((usual / fineness).max(magnitude * 1e-12)).max(1e-30);
-        let most_cells = (audience.members / MEMBERS_PER_CELL).next_power_of_two();
+        let fineness = (audience.members.div_ceil(len)).ilog2().clamp(4, 16) as f32 / 4.0;
+        let mut width = (usual / fineness).max(1e-24);
+        let [least, most] = CELLS_PER_COLLIDER.map(|cells| cells.saturating_mul(len));
+        let cells = (audience.members / MEMBERS_PER_CELL).clamp(least, most);
+        let most_cells = cells.min(MAX_CELLS).next_power_of_two();
         loop {
-            let layout = Layout::new(region, width, most_cells.min(MAX_CELLS));
-            let entries = self.colliders.iter().map(|&(_, region)| {
-                let [columns, rows] = layout.cells_of(region).0;
-                columns.count() * rows.count()
+            let layout = Layout::new(self.region, origin, width, most_cells);
+            let entries = self.regions.iter().map(|&region| {
+                let (_, size) = layout.cells_of(region);
+                u64::from(size.min(layout.size).element_product())
             });
             // That leaves room for a few that cover everything, as a tile map does.
-            let room = 16 * len + 4 * layout.size.element_product() as usize;
-            let fits = |sum: usize, more| sum.checked_add(more).filter(|&sum| sum <= room);
-            if { entries }.try_fold(0, fits).is_some() {
+            if entries.sum::<u64>() <= 16 * len as u64 + 4 * layout.cells() as u64 {
                 return layout;
             }
             width *= 2.0;
         }
     }
 
-    /// Visits each collider with the number of each cell that is to list it.
-    #[inline]
-    fn for_each_entry(
-        &self,
-        layout: &Layout,
-        index: &Index,
-        reach: f32,
-        mut visit: impl FnMut(usize, BoxId),
-    ) {
-        for &(id, region) in &self.colliders {
-            let ([columns, rows], wraps_onto_itself) = layout.cells_of(region);
-            let follows_spine = !wraps_onto_itself && index.spine_width(id).is_some();
-            for y in rows {
-                for cell in columns.clone().map(|x| I64Vec2::new(x, y)) {
-                    let reached = || to_aabb(within_reach(layout.bounds_of(cell), reach));
-                    if !follows_spine || index.spine_touches(id, &reached()) {
-                        visit(layout.number(cell) as usize, id);
+    /// A counting sort. Each start is first the end of its list, which is filled from there.
+    fn fill(&mut self, index: &Index, reach: f32) {
+        let (mut starts, mut entries) = (
+            core::mem::take(&mut self.starts),
+            core::mem::take(&mut self.entries),
+        );
+        starts.clear();
+        starts.refit(self.layout.cells() + 1, 0);
+        self.for_each_entry(index, reach, |cell, _| starts[cell] += 1);
+        let len = starts.iter_mut().fold(0, |before, count| {
+            *count += before;
+            *count
+        });
+        entries.refit(len as usize + CHUNK, 0);
+        self.for_each_entry(index, reach, |cell, entry| {
+            starts[cell] -= 1;
+            entries[starts[cell] as usize] = entry;
+        });
+        (self.starts, self.entries) = (starts, entries);
+    }
+
+    /// Visits the number of each cell with each entry that it is to list.
+    #[inline(always)]
+    fn for_each_entry(&self, index: &Index, reach: f32, mut visit: impl FnMut(usize, u32)) {
+        let (layout, has_spines) = (self.layout, index.has_spines());
+        // Backward, since the lists are filled that way. They are then mostly in the order of hits.
+        for (entry, (&region, &id)) in self.regions.iter().zip(&self.ids).enumerate().rev() {
+            let (first, wanted) = layout.cells_of(region);
+            let size = wanted.min(layout.size);
+            // If it wraps onto itself, one cell stands for several places along it.
+            let follows_spine = has_spines && size == wanted && index.spine_width(id).is_some();
+            for y in first.y..first.y + size.y {
+                for cell in (first.x..first.x + size.x).map(|x| UVec2::new(x, y)) {
+                    if !follows_spine || layout.may_reach_spine(cell, reach, index, id) {
+                        visit(layout.number(cell) as usize, entry as u32);
                     }
                 }
             }
         }
     }
+}
 
-    /// Gives back the memory of a spike, if these are all the `grids` of a pass.
-    pub fn trim(&mut self, grids: &[Grid]) {
-        // Each collider has at least one entry.
-        let most = grids.iter().map(|grid| grid.ids.len()).max().unwrap_or(0);
-        if self.colliders.capacity() > 8 * most + 1024 {
-            *self = Self::default();
+fn unpacked(region: Vec4) -> Rect {
+    Rect {
+        min: region.xy(),
+        max: -region.zw(),
+    }
+}
+
+impl Layout {
+    /// Covers `region` with cells of this `width`, or wraps round at `most` of them.
+    fn new(region: Rect, origin: Vec2, width: f32, most: usize) -> Self {
+        let mut layout = Self {
+            origin,
+            cells_per_unit: width.recip(),
+            size: UVec2::ONE,
+        };
+        let wanted = layout.cell_at(region.max) - layout.cell_at(region.min) + 1;
+        let mut size = wanted.map(u32::next_power_of_two);
+        while size.as_u64vec2().element_product() > most as u64 {
+            let longer = usize::from(size.y > size.x);
+            size[longer] /= 2;
         }
+        layout.size = size;
+        layout
+    }
+
+    fn cells(&self) -> usize {
+        self.size.element_product() as usize
+    }
+
+    /// A column and a row, before they wrap. They rise with the position, rounding and all, so a
+    /// point of a box is in a cell of that box.
+    #[inline(always)]
+    fn cell_at(&self, position: Vec2) -> UVec2 {
+        let place = (position - self.origin) * self.cells_per_unit;
+        let shifted =
+            place.clamp(Vec2::splat(-FARTHEST_CELL), Vec2::splat(FARTHEST_CELL)) + ROUNDING_SHIFT;
+        UVec2::new(shifted.x.to_bits(), shifted.y.to_bits())
+    }
+
+    #[inline(always)]
+    fn number(&self, cell: UVec2) -> u32 {
+        let cell = cell & self.size.wrapping_sub(UVec2::ONE);
+        cell.y << (self.size.x.trailing_zeros() % u32::BITS) | cell.x
+    }
+
+    /// The first cell of a region, and how many columns and rows it has before they wrap.
+    #[inline(always)]
+    fn cells_of(&self, region: Vec4) -> (UVec2, UVec2) {
+        let first = self.cell_at(region.xy());
+        (first, self.cell_at(-region.zw()) - first + 1)
+    }
+
+    #[inline(never)]
+    fn may_reach_spine(&self, cell: UVec2, reach: f32, index: &Index, id: BoxId) -> bool {
+        let place = Vec2::new(f32::from_bits(cell.x), f32::from_bits(cell.y)) - ROUNDING_SHIFT;
+        let half_size = place.abs() * (8.0 * f32::EPSILON) + 0.501;
+        let [min, max] = [place - half_size, place + half_size];
+        let [min, max] = [min, max].map(|corner| self.origin + corner / self.cells_per_unit);
+        place.abs().max_element() >= FARTHEST_CELL
+            || index.spine_touches(id, &to_aabb(within_reach(Rect { min, max }, reach)))
     }
 }

@@ -5,16 +5,19 @@
 //! | [`screen`](crate::swarm::screen) | positions, in vectors | members within reach of the box around all colliders |
 //! | [`grid`], or the trees where that is crowded | one cell | pairs with the colliders that reach into it |
 //! | [`worker`] | their boxes | pairs within the member's bounding radius |
-//! | [`narrow_phase`] | rotations and shapes | hits |
+//! | [`narrow_phase`] | rotations, shapes and the cells of tile maps | hits |
 
+mod candidates;
 mod grid;
 mod narrow_phase;
 mod roster;
 mod worker;
 
+use core::hint::select_unpredictable;
+
 use bevy::ecs::{prelude::*, system::SystemParam};
 use bevy::platform::time::Instant;
-use hitbox_broadphase::Buffer;
+use hitbox_broadphase::{BoxId, Buffer};
 
 use super::narrow_phase::budget::Budget;
 use super::threads;
@@ -38,6 +41,9 @@ const MEMBERS_WORTH_THREADS: usize = 1 << 18;
 /// A pair takes about as long as screening this many members.
 const MEMBERS_PER_PAIR: usize = 128;
 
+/// So does turning to the next swarm.
+const MEMBERS_PER_SWARM: usize = 128;
+
 #[derive(SystemParam)]
 pub(crate) struct Swarms<'w, 's> {
     swarms: Query<'w, 's, Components>,
@@ -58,6 +64,9 @@ pub(crate) struct Scratch {
     skipped: Vec<Skipped>,
     /// By proxy: one more than its number in the [`SwarmHits`] being written, or else zero.
     other_numbers: Vec<u32>,
+    /// The colliders that are hit, by those numbers.
+    others: Vec<BoxId>,
+    /// How many pairs the grids and the trees gave in the last pass.
     last_pairs: usize,
 }
 
@@ -77,13 +86,12 @@ impl Swarms<'_, '_> {
             (stats.swarm_members, stats.swarm_hits, stats.swarm_time) = Default::default();
             return;
         }
-        let (start, pairs_before) = (Instant::now(), budget.pairs());
+        let start = Instant::now();
         let scratch = self.scratch.get_or_insert_default();
         scratch.skipped.reuse();
         let left_out = scratch.roster.refill(&self.swarms, &mut scratch.skipped);
         scratch.roster.build_grids(&tree.index);
         scratch.search(&self.swarms, tree, settings, budget);
-        scratch.last_pairs = budget.pairs() - pairs_before;
         let invalid = scratch.note_odd_members(&self.swarms);
         if budget.is_spent() {
             scratch.runs.clear();
@@ -108,7 +116,8 @@ impl Scratch {
         budget: &Budget,
     ) {
         let (roster, len, simd) = (&self.roster, self.roster.members(), settings.simd());
-        let work = len.saturating_add(self.last_pairs.saturating_mul(MEMBERS_PER_PAIR));
+        let work = (len + roster.entries.len() * MEMBERS_PER_SWARM)
+            .saturating_add(self.last_pairs.saturating_mul(MEMBERS_PER_PAIR));
         let executor = threads::executor(settings);
         (self.workers).resize_with(executor.threads(), Worker::default);
         self.workers.iter_mut().for_each(Worker::clear);
@@ -117,6 +126,7 @@ impl Scratch {
         executor.for_each_with(&mut self.workers, tasks, |worker, first| {
             for (place, members) in roster.split(first..first + MEMBERS_PER_TASK) {
                 let entry = &roster.entries[place];
+                (roster.entries.get(place + 2)).inspect(|later| later.prefetch());
                 let subject = Subject {
                     swarm: swarms.get(entry.entity).expect("it was just listed").1,
                     order: entry.order,
@@ -134,6 +144,7 @@ impl Scratch {
                 );
             }
         });
+        self.last_pairs = self.workers.iter().map(|worker| worker.pairs).sum();
         self.runs.reuse();
         for (worker, found) in self.workers.iter().enumerate() {
             let runs = found.runs.iter().cloned();
@@ -164,24 +175,33 @@ impl Scratch {
     }
 
     fn write(&mut self, hits: &mut SwarmHits, tree: &LinearQuadtree) {
-        hits.reset(self.runs.iter().map(|run| run.hits.len()).sum());
-        let numbering = Numbering::of(&tree.proxies);
+        let (len, numbering) = (
+            self.runs.iter().map(|run| run.hits.len()).sum(),
+            Numbering::of(&tree.proxies),
+        );
+        hits.reset(len);
         self.other_numbers.refit(numbering.len(), 0);
+        (self.others).refit(len.min(numbering.len()) + 1, BoxId::default());
+        let (numbers, others, mut count) = (&mut self.other_numbers[..], &mut self.others[..], 0);
         for run in self.runs.iter().filter(|run| !run.hits.is_empty()) {
+            // Whether a collider has been hit before is a coin toss.
+            let pairs = self.workers[run.worker].hits[run.hits.clone()]
+                .iter()
+                .map(|pair| {
+                    let number = &mut numbers[numbering.number(pair.other).index()];
+                    others[count as usize] = pair.other;
+                    count += u32::from(*number == 0);
+                    *number = select_unpredictable(*number == 0, count, *number);
+                    (pair.member, *number - 1)
+                });
             let entry = &self.roster.entries[run.start.0];
-            hits.continue_with(entry.entity, entry.owner);
-            for pair in &self.workers[run.worker].hits[run.hits.clone()] {
-                let number = &mut self.other_numbers[numbering.number(pair.other).index()];
-                if *number == 0 {
-                    let other = tree.member(pair.other);
-                    *number = hits.add_other(other.entity, other.owner, other.layers) + 1;
-                }
-                hits.push(pair.member, *number - 1);
-            }
+            hits.extend(entry.entity, entry.owner, pairs);
         }
-        // There may be far more colliders than hits.
-        for id in hits.others().filter_map(|other| tree.proxies.find(other)) {
-            self.other_numbers[numbering.number(id).index()] = 0;
-        }
+        hits.finish(others[..count as usize].iter().map(|&id| {
+            // There may be far more colliders than hits, so only these are cleared.
+            numbers[numbering.number(id).index()] = 0;
+            let other = tree.member(id);
+            (other.entity, other.owner, other.layers)
+        }));
     }
 }

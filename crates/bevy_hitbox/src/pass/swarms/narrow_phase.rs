@@ -1,19 +1,22 @@
 //! Tests members against colliders, as colliders are tested among themselves.
 
 use bevy::ecs::entity::Entity;
+use bevy::math::Vec2;
 use fearless_simd::Level;
 use hitbox_broadphase::{BoxId, Layers};
 
-use crate::bits::{BATCH, ones};
+use crate::bits::{BATCH, bits_of, first_bits, ones};
 use crate::geometry::filter::Approximation;
 use crate::geometry::overlap::overlaps;
-use crate::geometry::tile_probe::TileProbe;
+use crate::geometry::packed::PackedShape;
+use crate::geometry::tile_probe::{Patch, TileProbe};
 use crate::geometry::turn::{Motion, sweep::sweep_turning};
-use crate::geometry::world_shape::WorldShape;
-use crate::linear_quadtree::{LinearQuadtree, to_rect};
+use crate::linear_quadtree::{LinearQuadtree, to_aabb};
 use crate::order::Order;
 use crate::proxies::shape_cache::ShapeId;
-use crate::swarm::{HitSwarm, batch::Batch};
+use crate::swarm::HitSwarm;
+use crate::swarm::filter_queue::{FilterBuffers, FilterQueue, Outcome};
+use crate::swarm::screen::{margin, square_around};
 
 /// A valid swarm, and what it is tested against.
 pub(super) struct Subject<'a> {
@@ -32,71 +35,124 @@ pub(super) struct Pair {
     pub other: BoxId,
 }
 
-impl Subject<'_> {
-    /// Tests each of the `members` against its counterpart among the `others`, and adds the `hits`.
+pub(super) struct NarrowPhase {
+    buffers: FilterBuffers,
+    patches: [Patch; BATCH],
+}
+
+impl Default for NarrowPhase {
+    fn default() -> Self {
+        Self {
+            buffers: FilterBuffers::default(),
+            patches: [Patch::default(); BATCH],
+        }
+    }
+}
+
+/// The last tile map that was met, and a probe for the members at hand.
+type LastMap<'a> = Option<(BoxId, TileProbe<'a>)>;
+
+impl NarrowPhase {
+    /// Tests `pairs` of members that are not odd, and adds the `hits` among them. The vector filter
+    /// decides most, a tile map's cell by cell, and exact tests the rest.
     ///
-    /// It returns how many pairs count toward the pass's bound: those whose boxes touch. Any search
-    /// finds all of these, so their number does not depend on which was used.
-    pub fn test(
-        &self,
-        batch: &mut Batch,
-        (members, others): (&[u32], &[BoxId]),
-        hits: &mut Vec<Pair>,
-    ) -> usize {
-        let mut pairs = 0;
-        for (members, others) in members.chunks(BATCH).zip(others.chunks(BATCH)) {
-            let valid = batch.place(self.simd, self.swarm, members);
-            let (touching, open) = self.compare_boxes(batch, others);
-            pairs += (valid & touching).count_ones() as usize;
-            let found = self.decide(batch, others, valid & open);
-            hits.extend(ones(found).map(|number| Pair {
-                member: members[number],
-                other: others[number],
-            }));
+    /// It returns how many count toward the pass's bound: not those in which a member is far from
+    /// a collider's spine, since a search may or may not find these, nor those in empty cells.
+    pub fn test(&mut self, subject: &Subject, pairs: &[Pair], hits: &mut Vec<Pair>) -> usize {
+        let (mut counted, mut last_map) = (0, None);
+        let may_share_owner = subject.may_share_owner();
+        for pairs in pairs.chunks(BATCH) {
+            let (outcome, in_empty_cells) = self.filter(subject, pairs, &mut last_map);
+            let mut open = first_bits(pairs.len()) & !in_empty_cells;
+            if subject.tree.index.has_spines() {
+                open &= bits_of(pairs.iter().map(|pair| subject.is_near_spine(pair)));
+            }
+            counted += open.count_ones() as usize;
+            if may_share_owner {
+                open &= bits_of(pairs.iter().map(|pair| !subject.shares_owner(pair)));
+            }
+            let found = ones(open & outcome.doubts).fold(open & outcome.hits, |found, number| {
+                found | u64::from(subject.meets(&pairs[number])) << number
+            });
+            if hits.capacity() - hits.len() < found.count_ones() as usize {
+                // Doubling would waste much of what a member is allowed to take.
+                hits.reserve_exact(hits.len() / 8 + 4 * BATCH);
+            }
+            hits.extend(ones(found).map(|number| pairs[number]));
         }
-        pairs
+        counted
     }
 
-    /// Returns the pairs whose boxes touch, and those of them that can be hits.
-    fn compare_boxes(&self, batch: &Batch, others: &[BoxId]) -> (u64, u64) {
-        let LinearQuadtree { index, proxies, .. } = self.tree;
-        let (mut touching, mut open) = (0, 0);
-        for (number, (own, &id)) in batch.boxes().iter().zip(others).enumerate() {
-            let contents = index.contents(id.partition());
-            let bounds = &contents.boxes[id.slot()];
-            let is_near_spine = contents.spines.is_empty() || index.spine_touches(id, own);
-            touching |= u64::from(is_near_spine & own.touches(bounds)) << number;
-            open |= u64::from(own.overlaps(bounds) & (proxies.owner(id) != self.owner)) << number;
-        }
-        (touching, touching & open)
-    }
-
-    /// Returns the hits among the `open` pairs. The vector filter decides most, a look at the cells
-    /// most of those with a tile map, and exact tests the rest.
-    fn decide(&self, batch: &mut Batch, others: &[BoxId], open: u64) -> u64 {
-        let proxies = &self.tree.proxies;
-        let verdicts = batch.filter(self.simd, self.swarm, open, |it| {
-            self.approximate(others[it])
-        });
-        let mut hits = verdicts.hits;
-        let mut last_map: Option<(BoxId, Option<TileProbe>)> = None;
-        for number in ones(open & !verdicts.hits & !verdicts.misses) {
-            let id = others[number];
-            let Some((member, other)) = batch.shape(self.swarm, number).zip(proxies.shape(id))
-            else {
+    /// Besides the filter's outcome, returns the pairs with a tile map that is empty there.
+    #[inline(never)]
+    fn filter<'a>(
+        &mut self,
+        subject: &Subject<'a>,
+        pairs: &[Pair],
+        last_map: &mut LastMap<'a>,
+    ) -> (Outcome, u64) {
+        let mut queue = FilterQueue::new(subject.simd, subject.swarm, &mut self.buffers);
+        let (positions, mut number, mut in_empty_cells) = (subject.swarm.positions(), 0, 0);
+        while let Some(&Pair { member, other }) = pairs.get(number) {
+            let Some(probe) = subject.probe(other, last_map) else {
+                queue.push(number, member, subject.approximate(other));
+                number += 1;
                 continue;
             };
-            last_map.take_if(|(last, _)| *last != id);
-            let (_, probe) = last_map.get_or_insert_with(|| {
-                let probe = TileProbe::of(&other);
-                (id, probe.filter(|_| proxies.motion(id).is_still()))
-            });
-            let bounds = to_rect(batch.boxes()[number]);
-            let verdict = probe.as_ref().and_then(|it| it.overlaps(&member, bounds));
-            hits |=
-                u64::from(verdict.unwrap_or_else(|| self.meet(&member, (&other, id)))) << number;
+            // Most cells are empty, and which are not is a coin toss.
+            let (first, mut occupied) = (number, 0);
+            while let Some(pair) = pairs.get(number).filter(|pair| pair.other == other) {
+                let patch = probe.patch_at(positions[pair.member as usize]);
+                occupied |= u64::from(!patch.is_empty()) << number;
+                self.patches[number % BATCH] = patch;
+                number += 1;
+            }
+            in_empty_cells |= first_bits(number) & !first_bits(first) & !occupied;
+            for number in ones(occupied) {
+                for cell in probe.approximate(self.patches[number]) {
+                    queue.push(number, pairs[number].member, cell);
+                }
+            }
         }
-        hits
+        (queue.finish(), in_empty_cells)
+    }
+}
+
+impl<'a> Subject<'a> {
+    /// Whether any collider can have the swarm's owner.
+    fn may_share_owner(&self) -> bool {
+        let proxies = &self.tree.proxies;
+        proxies.sets.iter().any(|set| set.owners.len() > 0) || proxies.find(self.owner).is_some()
+    }
+
+    #[inline(always)]
+    pub fn shares_owner(&self, pair: &Pair) -> bool {
+        self.tree.proxies.owner(pair.other) == self.owner
+    }
+
+    #[inline(always)]
+    fn is_near_spine(&self, pair: &Pair) -> bool {
+        let square = square_around(self.swarm.positions()[pair.member as usize], self.reach);
+        self.tree.index.spine_touches(pair.other, &to_aabb(square))
+    }
+
+    /// `None` unless the collider is a tile map that has not swept.
+    #[inline(always)]
+    fn probe(&self, id: BoxId, last_map: &mut LastMap<'a>) -> Option<TileProbe<'a>> {
+        if self.tree.proxies.packed_shape(id).kind_bits() == PackedShape::ROUNDED_BOX_BITS {
+            return None;
+        }
+        if last_map.is_none_or(|(last, _)| last != id) {
+            *last_map = Some((id, self.new_probe(id)?));
+        }
+        last_map.map(|(_, probe)| probe)
+    }
+
+    #[inline(never)]
+    fn new_probe(&self, id: BoxId) -> Option<TileProbe<'a>> {
+        let proxies = &self.tree.proxies;
+        TileProbe::new(&proxies.shape(id)?, margin(self.reach, Vec2::ZERO))
+            .filter(|_| proxies.motion(id).is_still())
     }
 
     /// One that holds for a collider all along its way.
@@ -112,19 +168,26 @@ impl Subject<'_> {
         approximation
     }
 
-    /// The exact test. Rounding may tell its two orders apart, so it has the one of an entity.
-    fn meet(&self, member: &WorldShape, (other, id): (&WorldShape, BoxId)) -> bool {
-        let proxies = &self.tree.proxies;
+    /// The exact test, just as an entity would have it: rounding may tell its two orders apart.
+    #[inline(never)]
+    pub fn meets(&self, &Pair { member, other: id }: &Pair) -> bool {
+        let LinearQuadtree { index, proxies, .. } = self.tree;
+        let (Ok((member, bounds)), Some(other)) =
+            (self.swarm.member(member as usize), proxies.shape(id))
+        else {
+            return false;
+        };
         let motion = proxies.motion(id);
-        let mut sides = [(member, Motion::STILL), (other, motion)];
+        let mut sides = [(&member, Motion::STILL), (&other, motion)];
         if proxies.order(id) < self.order {
             sides.reverse();
         }
         let [a, b] = sides;
-        if motion.is_still() {
-            overlaps(a.0, b.0)
-        } else {
-            sweep_turning(a, b).is_some()
-        }
+        to_aabb(bounds).overlaps(&index.contents(id.partition()).boxes[id.slot()])
+            && if motion.is_still() {
+                overlaps(a.0, b.0)
+            } else {
+                sweep_turning(a, b).is_some()
+            }
     }
 }

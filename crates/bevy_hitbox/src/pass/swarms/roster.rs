@@ -3,10 +3,11 @@
 use core::ops::Range;
 
 use bevy::ecs::prelude::*;
+use bevy::math::Vec2;
 use bevy::platform::collections::HashMap;
-use hitbox_broadphase::{Buffer, Index, Layers};
+use hitbox_broadphase::{Buffer, Index, Layers, prefetch};
 
-use super::grid::{Audience, Grid, GridBuilder};
+use super::grid::{Audience, Grid};
 use crate::components::HitOwner;
 use crate::layers::HitLayers;
 use crate::order::{HitOrder, Order};
@@ -31,8 +32,22 @@ pub(super) struct Entry {
     pub grid: usize,
     /// Its members, when those of all swarms are numbered in one run.
     pub members: Range<usize>,
+    /// The address of its positions.
+    address: usize,
     /// Whether its rotations are still to be found plain.
     pub is_unchecked: bool,
+}
+
+impl Entry {
+    /// Asks for its first positions. A small swarm ends before the processor would think of that.
+    #[inline]
+    pub fn prefetch(&self) {
+        const LINE: usize = 64;
+        let bytes = (self.members.len() * size_of::<Vec2>()).min(16 * LINE);
+        for address in (self.address..self.address + bytes + LINE - 1).step_by(LINE) {
+            prefetch(core::ptr::without_provenance::<u8>(address));
+        }
+    }
 }
 
 #[derive(Default)]
@@ -43,7 +58,6 @@ pub(super) struct Roster {
     audiences: Vec<Audience>,
     /// Swarms share a grid if they have the same layers, and about the same bounding radius.
     grid_numbers: HashMap<(Layers, u32), usize>,
-    builder: GridBuilder,
 }
 
 impl Roster {
@@ -55,7 +69,7 @@ impl Roster {
         self.grid_numbers.clear();
         let (mut left_out, mut last) = (0, None);
         for (entity, swarm, layers, owner, key) in swarms {
-            let reach = swarm.shape().reach.inspect_err(|&flaw| {
+            let reach = swarm.reach().inspect_err(|&flaw| {
                 let fault = Fault::Shape(flaw);
                 skipped.push(Skipped { entity, fault });
             });
@@ -93,6 +107,7 @@ impl Roster {
                 reach,
                 grid,
                 members: 0..len,
+                address: swarm.positions().as_ptr().addr(),
                 is_unchecked: swarm.has_unchecked_rotations(),
             });
         }
@@ -107,9 +122,8 @@ impl Roster {
     pub fn build_grids(&mut self, index: &Index) {
         self.grids.resize_with(self.audiences.len(), Grid::default);
         for (grid, &audience) in self.grids.iter_mut().zip(&self.audiences) {
-            self.builder.build(grid, index, audience);
+            grid.rebuild(index, audience);
         }
-        self.builder.trim(&self.grids);
     }
 
     /// How many members all its swarms have.

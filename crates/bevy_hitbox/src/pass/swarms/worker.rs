@@ -2,19 +2,21 @@
 
 use core::ops::Range;
 
-use bevy::math::{Rect, Vec2};
-use hitbox_broadphase::{BoxId, Buffer, Partition};
+use bevy::math::Rect;
+use fearless_simd::{Simd, dispatch};
+use hitbox_broadphase::Buffer;
 
-use super::grid::{CHUNK, Grid};
-use super::narrow_phase::{Pair, Subject};
-use crate::linear_quadtree::{to_aabb, to_rect};
+use super::candidates::Candidates;
+use super::grid::Grid;
+use super::narrow_phase::{NarrowPhase, Pair, Subject};
+use crate::bits::{BATCH, bits_of, ones};
+use crate::linear_quadtree::to_aabb;
 use crate::pass::narrow_phase::budget::Budget;
 use crate::shape::flaw::Flaw;
-use crate::swarm::batch::Batch;
-use crate::swarm::screen::{Passed, Screen, margin};
+use crate::swarm::screen::Screen;
 
-/// So many members go through each step together, which keeps their pairs in the first cache.
-const BLOCK: usize = 256;
+/// About so many pairs go through each step together, which keeps them in the first cache.
+const BLOCK: usize = 512;
 
 /// What was found among some members of one swarm, if anything.
 #[derive(Clone)]
@@ -43,170 +45,184 @@ pub(super) struct Invalid {
 pub(super) struct Worker {
     pub hits: Vec<Pair>,
     pub runs: Vec<Run>,
-    passed: Vec<(u32, Passed)>,
-    candidates: Candidates,
-    batch: Batch,
-}
-
-/// Pairs in order of member, as two columns that are longer than they need be.
-#[derive(Default)]
-struct Candidates {
-    members: Vec<u32>,
-    ids: Vec<BoxId>,
-    len: usize,
-    /// How many have been [sifted](Self::sift), or need not be.
-    sifted: usize,
+    /// How many have passed the first steps, as a measure of its work.
+    pub pairs: usize,
+    /// With the entries of their cells.
+    listed: Candidates,
+    /// With the colliders that are within their reach.
+    near: Vec<Pair>,
+    /// Members whose cell has no list.
+    unlisted: Vec<u32>,
+    /// Members that may be anywhere, or invalid.
+    odd: Vec<u32>,
+    narrow_phase: NarrowPhase,
 }
 
 impl Worker {
     pub fn clear(&mut self) {
         self.hits.reuse();
         self.runs.reuse();
+        self.pairs = 0;
         // One member can touch any number of colliders.
-        if self.candidates.ids.len() > 256 * BLOCK {
-            self.candidates = Candidates::default();
-        }
+        self.near.shrink_to(64 * BLOCK);
+        // So no pass is the first to need more.
+        self.near.reserve(2 * BLOCK);
+        self.unlisted.reserve(BLOCK + BATCH);
+        self.odd.reserve(BLOCK + BATCH);
     }
 
     /// Tests some `members` of the swarm that is at `place` in the roster.
     pub fn test(
         &mut self,
         subject: &Subject,
-        (place, members): (usize, Range<usize>),
+        (place, mut members): (usize, Range<usize>),
         grid: &Grid,
         budget: &Budget,
     ) {
-        let (mut passed, start) = (core::mem::take(&mut self.passed), (place, members.start));
-        passed.clear();
-        // A pass that has given up only goes on counting the invalid ones.
-        let region = [grid.region, Rect::EMPTY][usize::from(budget.is_spent())];
-        let screen = Screen::new(region, subject.reach);
-        screen.for_each(subject.simd, subject.swarm, members, |index, why| {
-            passed.push((index as u32, why));
-        });
         let mut run = Run {
-            start,
+            start: (place, members.start),
             worker: 0,
             hits: self.hits.len()..self.hits.len(),
             invalid: None,
             has_odd_members: false,
         };
-        for block in passed.chunks(BLOCK) {
-            for &(index, why) in block {
-                let position = subject.swarm.positions()[index as usize];
-                match grid.list_at(position).filter(|_| why == Passed::Near) {
-                    Some(list) => self.candidates.extend(index, grid.ids(), list),
-                    None => {
-                        run.has_odd_members |= why == Passed::Odd;
-                        self.search_trees(subject, index, budget, &mut run.invalid);
-                    }
-                }
+        while !members.is_empty() {
+            // A pass that has given up only goes on counting the invalid ones.
+            let region = if budget.is_spent() {
+                Rect::EMPTY
+            } else {
+                grid.region
+            };
+            let screen = Screen::new(region, subject.reach);
+            dispatch!(subject.simd, simd => self.list(simd, subject, (&screen, grid), &mut members));
+            if self.waiting() > 0 {
+                self.pairs += self.waiting();
+                self.test_waiting(subject, grid, budget);
             }
-            self.flush(subject, budget);
+            if !self.odd.is_empty() {
+                run.has_odd_members = true;
+                self.test_odd(subject, budget, &mut run.invalid);
+            }
         }
-        self.passed = passed;
-
         run.hits.end = self.hits.len();
-        let proxies = &subject.tree.proxies;
-        for hits in self.hits[run.hits.clone()].chunk_by_mut(|a, b| a.member == b.member) {
-            if hits.len() > 1 {
-                hits.sort_unstable_by_key(|hit| proxies.order(hit.other));
-            }
-        }
         if run.has_odd_members || !run.hits.is_empty() {
+            sort(&mut self.hits[run.hits.clone()], subject);
             self.runs.push(run);
         }
     }
 
-    /// The way for a member that the grid cannot serve.
-    #[inline(never)]
-    fn search_trees(
-        &mut self,
-        subject: &Subject,
-        index: u32,
-        budget: &Budget,
-        invalid: &mut Option<Invalid>,
-    ) {
-        let (swarm, candidates) = (subject.swarm, &mut self.candidates);
-        match swarm.shape().at(swarm.pose(index as usize).into()) {
-            Ok(_) if budget.is_spent() => {}
-            Ok((_, bounds)) => {
-                candidates.sift(subject);
-                let visit = |id| candidates.extend(index, &[id; CHUNK], 0..1);
-                (subject.tree.index).touching_partners(to_aabb(bounds), subject.layers, visit);
-                candidates.sifted = candidates.len;
-                if candidates.len > 4 * BLOCK {
-                    self.flush(subject, budget);
-                }
-            }
-            Err(flaw) => {
-                let (count, first) = (0, index);
-                invalid.get_or_insert(Invalid { count, first, flaw }).count += 1;
-            }
-        }
+    #[inline(always)]
+    fn waiting(&self) -> usize {
+        self.listed.len() + self.unlisted.len() + self.odd.len()
     }
 
-    /// Tests the candidates, and forgets them.
-    fn flush(&mut self, subject: &Subject, budget: &Budget) {
-        if !budget.is_spent() {
-            self.candidates.sift(subject);
-            let Candidates {
-                members, ids, len, ..
-            } = &self.candidates;
-            let before = self.hits.len();
-            let pairs = subject.test(
-                &mut self.batch,
-                (&members[..*len], &ids[..*len]),
-                &mut self.hits,
-            );
-            if pairs > 0 {
-                budget.spend(pairs, self.hits.len() - before);
+    /// Screens `members` and looks up their cells, until a block is waiting or none are left.
+    #[inline(always)]
+    fn list<S: Simd>(
+        &mut self,
+        simd: S,
+        subject: &Subject,
+        (screen, grid): (&Screen, &Grid),
+        members: &mut Range<usize>,
+    ) {
+        let Range { mut start, end } = *members;
+        while start < end {
+            let (first, batch) = (start as u32, start..end.min(start + BATCH));
+            start = batch.end;
+            let passed = screen.apply(simd, subject.swarm, batch.clone());
+            if passed.near | passed.odd == 0 {
+                continue;
+            }
+            let mut cells = [0; BATCH];
+            for (cell, &position) in cells.iter_mut().zip(&subject.swarm.positions()[batch]) {
+                *cell = grid.cell_at(position);
+            }
+            let unlisted = self.listed.add(grid, first, passed.near, &cells);
+            if unlisted | passed.odd != 0 {
+                let member = |lane| first + lane as u32;
+                self.unlisted.extend(ones(unlisted).map(member));
+                self.odd.extend(ones(passed.odd).map(member));
+            }
+            if self.waiting() >= BLOCK {
+                break;
             }
         }
-        (self.candidates.len, self.candidates.sifted) = (0, 0);
+        members.start = start;
+    }
+
+    #[inline(never)]
+    fn test_waiting(&mut self, subject: &Subject, grid: &Grid, budget: &Budget) {
+        let ((members, entries), positions) = (self.listed.take(), subject.swarm.positions());
+        for (members, entries) in members.chunks(BATCH).zip(entries.chunks(BATCH)) {
+            let pairs = members.iter().zip(entries);
+            let near = bits_of(
+                pairs.map(|(&member, &entry)| grid.is_near(entry, positions[member as usize])),
+            );
+            self.near.extend(ones(near).map(|number| Pair {
+                member: members[number],
+                other: grid.collider(entries[number]),
+            }));
+        }
+        for number in 0..self.unlisted.len() {
+            let member = self.unlisted[number];
+            if !budget.is_spent() {
+                let visit = |other| self.near.push(Pair { member, other });
+                grid.search_trees(&subject.tree.index, positions[member as usize], visit);
+            }
+            if self.near.len() >= BLOCK {
+                self.test_near(subject, budget);
+            }
+        }
+        self.unlisted.clear();
+        self.test_near(subject, budget);
+    }
+
+    /// Tests the pairs that are near, and forgets them.
+    fn test_near(&mut self, subject: &Subject, budget: &Budget) {
+        if !self.near.is_empty() && !budget.is_spent() {
+            let before = self.hits.len();
+            let pairs = self.narrow_phase.test(subject, &self.near, &mut self.hits);
+            budget.spend(pairs, self.hits.len() - before);
+        }
+        self.near.clear();
+    }
+
+    /// Tests the odd members one by one, with their true boxes.
+    #[cold]
+    fn test_odd(&mut self, subject: &Subject, budget: &Budget, invalid: &mut Option<Invalid>) {
+        for member in self.odd.drain(..) {
+            match subject.swarm.member(member as usize) {
+                Ok(_) if budget.is_spent() => {}
+                Ok((_, bounds)) => {
+                    let (mut pairs, before) = (0, self.hits.len());
+                    (subject.tree.index).touching_partners(
+                        to_aabb(bounds),
+                        subject.layers,
+                        |other| {
+                            let pair = Pair { member, other };
+                            pairs += 1;
+                            if !subject.shares_owner(&pair) && subject.meets(&pair) {
+                                self.hits.push(pair);
+                            }
+                        },
+                    );
+                    budget.spend(pairs, self.hits.len() - before);
+                }
+                Err(flaw) => {
+                    let (count, first) = (0, member);
+                    invalid.get_or_insert(Invalid { count, first, flaw }).count += 1;
+                }
+            }
+        }
     }
 }
 
-impl Candidates {
-    /// Pairs a member with a `list` of the `ids`, which a [`CHUNK`] of others must follow. A list's
-    /// length is a coin toss, so whole chunks are copied, and only the list is kept.
-    #[inline(always)]
-    fn extend(&mut self, member: u32, ids: &[BoxId], list: Range<usize>) {
-        let (mut from, mut to) = (list.start, self.len);
-        self.len += list.len();
-        if self.len + CHUNK > self.ids.len() {
-            self.grow();
+/// By member, as they mostly are already, and then by collider.
+fn sort(hits: &mut [Pair], subject: &Subject) {
+    hits.sort_unstable_by_key(|hit| hit.member);
+    for hits in hits.chunk_by_mut(|a, b| a.member == b.member) {
+        if hits.len() > 1 {
+            hits.sort_unstable_by_key(|hit| subject.tree.proxies.order(hit.other));
         }
-        loop {
-            self.members[to..][..CHUNK].fill(member);
-            self.ids[to..][..CHUNK].copy_from_slice(&ids[from..][..CHUNK]);
-            (from, to) = (from + CHUNK, to + CHUNK);
-            if from >= list.end {
-                return;
-            }
-        }
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        let len = (2 * (self.len + CHUNK)).max(8 * BLOCK);
-        self.members.resize(len, 0);
-        self.ids.resize(len, BoxId::default());
-    }
-
-    /// Keeps those in which the collider's box is within the member's reach.
-    fn sift(&mut self, subject: &Subject) {
-        let boxes = Partition::ALL.map(|it| &subject.tree.index.contents(it).boxes[..]);
-        let (members, ids) = (&mut self.members[..self.len], &mut self.ids[..self.len]);
-        let (positions, mut kept) = (subject.swarm.positions(), self.sifted);
-        for number in self.sifted..self.len {
-            let (member, id) = (members[number], ids[number]);
-            let position: Vec2 = positions[member as usize];
-            let bounds = to_rect(boxes[id.partition() as usize][id.slot()]);
-            let gap = (bounds.min - position).max(position - bounds.max);
-            (members[kept], ids[kept]) = (member, id);
-            kept += usize::from(gap.cmple(margin(subject.reach, position.abs())).all());
-        }
-        (self.len, self.sifted) = (kept, kept);
     }
 }

@@ -99,6 +99,12 @@ impl Cells {
         (self.chunk(cell)).map_or(0, |chunk| chunk.occupied[(cell.y % CHUNK_SIDE) as usize])
     }
 
+    /// The same for each row of its chunk.
+    #[inline(always)]
+    pub fn occupied_around(&self, cell: UVec2) -> &[u32; CHUNK_SIDE as usize] {
+        (self.chunk(cell)).map_or(&Chunk::EMPTY.occupied, |chunk| &chunk.occupied)
+    }
+
     /// Whether a square is known to be empty. Its `side` is a power of two, which divides `corner`.
     pub fn is_empty_square(&self, corner: UVec2, side: u32) -> bool {
         if side > CHUNK_SIDE {

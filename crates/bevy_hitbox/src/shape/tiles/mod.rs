@@ -27,6 +27,9 @@ pub(super) const MAX_SHAPES: usize = CODES - FIRST_SHAPE as usize;
 /// A shape may stick out of its cell by this share of it, as rounding makes it do.
 pub(crate) const OVERHANG: f32 = 1e-4;
 
+/// A square of so many cells on a side has one bit of a word for each.
+pub(crate) const PATCH_SIDE: u32 = 8;
+
 /// What a cell of a [`HitTileMap`] holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -278,6 +281,36 @@ impl HitTileMap {
             }
             from = if is_backward { end - 1 } else { end + 1 };
         }
+    }
+
+    /// Which cells from `low` to `high` are not empty, with [`PATCH_SIDE`] bits to a row. Both must
+    /// lie in the map, and less than that far apart.
+    #[inline(always)]
+    pub(crate) fn occupied_between(&self, low: UVec2, high: UVec2) -> u64 {
+        let (shift, span) = (low.x % CHUNK_SIDE, high - low);
+        debug_assert!(span.max_element() < PATCH_SIDE);
+        let columns = (2 << span.x) - 1;
+        if (low.x ^ high.x) | (low.y ^ high.y) >= CHUNK_SIDE {
+            return (0..span.y + 1).fold(0, |bits, row| {
+                let [left, right] = [low.x, high.x]
+                    .map(|x| self.0.cells.occupied_beside(UVec2::new(x, low.y + row)));
+                let both = u64::from(left) | u64::from(right) << CHUNK_SIDE;
+                bits | (both >> shift & columns) << (row * PATCH_SIDE)
+            });
+        }
+        let rows = self.0.cells.occupied_around(low);
+        let row = |row: u32| {
+            (u64::from(rows[((low.y + row) % CHUNK_SIDE) as usize] >> shift) & columns)
+                << (row * PATCH_SIDE)
+        };
+        // One row or two is a coin toss, so both ends are read.
+        (1..span.y).fold(row(0) | row(span.y), |bits, inner| bits | row(inner))
+    }
+
+    /// Whether a cell can hold a [`HitTile::Shape`].
+    #[inline(always)]
+    pub(crate) fn has_shapes(&self) -> bool {
+        !self.0.shapes.is_empty()
     }
 
     /// Whether a square is known to hold nothing. Its `side` is a power of two, which divides `corner`.
