@@ -3,11 +3,12 @@
 use bevy::math::DVec2;
 
 use super::contact::deepest_and_way_out;
-use super::convex::Convex;
+use super::convex::{Convex, unit};
 use super::difference::{Border, Difference};
 use super::meeting::{Meeting, first_meeting};
 use super::overlap::overlap_when_moved;
 use super::parts::Part;
+use super::upright::UprightDifference;
 use super::window::Path;
 use super::world_shape::WorldShape;
 
@@ -57,12 +58,10 @@ impl Skin {
         if entry.distance <= difference.tolerance {
             let exit = line.exit().distance;
             if exit <= difference.tolerance {
-                // A point that has sunk into a polygon is already past its edge.
+                // What is flat and has sunk into a polygon is already past its edge.
                 sunk = exit * entry.normal.dot(direction);
-                if !obstacle.is_edge()
-                    || sunk > skin
-                    || mover.convex.width_across(direction.perp()) > skin
-                {
+                let is_flat = |edge| mover.convex.width_across(edge) <= skin;
+                if sunk > skin || !unit(obstacle.facing.perp()).is_some_and(is_flat) {
                     return Encounter::Passes;
                 }
             } else if entry.distance < -difference.tolerance {
@@ -71,19 +70,7 @@ impl Skin {
             }
             entry.distance = 0.0;
         }
-        let approach = -entry.normal.dot(direction);
-        if sunk > skin {
-            Encounter::Overlaps(Border {
-                distance: sunk,
-                ..entry
-            })
-        } else if approach <= 0.0
-            || (approach < GLANCING && sunk + (path.length - entry.distance) * approach <= skin)
-        {
-            Encounter::Passes
-        } else {
-            Encounter::Stops(entry)
-        }
+        Encounter::at(entry, sunk, path, skin)
     }
 }
 
@@ -95,6 +82,48 @@ pub(crate) enum Encounter {
     Stops(Border),
     /// It starts deeper than the skin, and this is the shortest way out.
     Overlaps(Border),
+}
+
+impl Encounter {
+    /// The twin of [`Skin::encounter`], for a mover that is wider than its `skin`.
+    #[inline]
+    pub fn of_uprights(difference: &UprightDifference, path: Path, skin: f64) -> Self {
+        if difference.depth(path.direction) <= skin {
+            return Self::Passes;
+        }
+        let nearest = difference.nearest_border();
+        if nearest.distance >= 0.0 {
+            let entry = Border {
+                distance: 0.0,
+                ..nearest
+            };
+            Self::at(entry, nearest.distance, path, skin)
+        } else if (nearest.normal.dot(path.direction) >= 0.0) | (-nearest.distance > path.length) {
+            Self::Passes
+        } else {
+            let mut entry = difference.entry(path.direction);
+            entry.distance = entry.distance.max(0.0);
+            Self::at(entry, 0.0, path, skin)
+        }
+    }
+
+    /// What becomes of a mover that gets to the obstacle at `entry`, and is `sunk` into it there.
+    #[inline(always)]
+    fn at(entry: Border, sunk: f64, path: Path, skin: f64) -> Self {
+        let approach = -entry.normal.dot(path.direction);
+        if sunk > skin {
+            Self::Overlaps(Border {
+                distance: sunk,
+                ..entry
+            })
+        } else if approach <= 0.0
+            || (approach < GLANCING && sunk + (path.length - entry.distance) * approach <= skin)
+        {
+            Self::Passes
+        } else {
+            Self::Stops(entry)
+        }
+    }
 }
 
 /// Where `mover` first runs into `obstacle` along `path`, and whether it overlaps that from the
@@ -159,11 +188,9 @@ fn entry_of_seam(
     }
     let difference = Difference::new(part.convex, other.convex);
     let line = difference.line(direction)?;
-    let (entry, exit) = (line.entry().distance.max(0.0), line.exit().distance);
-    let ahead = direction * (entry + 32.0 * aside);
+    let (mut entry, exit) = (line.entry(), line.exit().distance);
+    entry.distance = entry.distance.max(0.0);
+    let ahead = direction * (entry.distance + 32.0 * aside);
     let is_buried = |side| overlap_when_moved(mover, obstacle, ahead + direction.perp() * side);
-    (exit >= 0.0 && is_buried(aside) && is_buried(-aside)).then_some(Border {
-        distance: entry,
-        normal: -direction,
-    })
+    (exit >= 0.0 && is_buried(aside) && is_buried(-aside)).then_some(entry)
 }

@@ -33,6 +33,12 @@ enum Leaf<'a> {
     Polyline(Outline<'a>, DAffine2, Label),
 }
 
+/// What a cell of a map that is not empty holds.
+enum Cell<'a> {
+    Full(Part<'a>),
+    Shaped(Posed<'a>),
+}
+
 /// What the parts of a piece or a cell have in common.
 #[derive(Clone, Copy, Default)]
 struct Label {
@@ -74,9 +80,25 @@ impl<'a> Posed<'a> {
     }
 
     /// Visits the convex parts that the window may touch.
-    pub fn search(&self, window: &Window, visit: &mut dyn FnMut(&Part<'a>) -> Reach) {
+    #[inline]
+    pub fn search(&self, window: &Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
         let mut offer = |part: &Part<'a>| window.shorten(visit(part));
-        let _ = self.leaves(window, Label::default(), &mut |leaf| match *leaf {
+        let label = Label::default();
+        // Most parts of most levels are the full cells of a map. They take no dynamic call.
+        let _ = match self.shape {
+            ColliderShape::Tiles(map) => walk(map, &self.frame, window, |cell| {
+                let label = label.or(map.part_of(cell));
+                match self.cell(map, cell, label) {
+                    Cell::Full(part) => offer(&part),
+                    Cell::Shaped(shape) => shape.parts(window, label, &mut offer),
+                }
+            }),
+            _ => self.parts(window, label, &mut offer),
+        };
+    }
+
+    fn parts(&self, window: &Window, label: Label, offer: Visit<Part<'a>>) -> ControlFlow<()> {
+        self.leaves(window, label, &mut |leaf| match *leaf {
             Leaf::Part(ref part) => offer(part),
             Leaf::Polygon(polygon, ref frame, label) => {
                 search_edges(polygon, frame, window, |edge, facing| {
@@ -89,7 +111,7 @@ impl<'a> Posed<'a> {
             Leaf::Polyline(outline, ref frame, label) => {
                 search_links(outline, frame, window, |link, _| offer(&label.part(link)))
             }
-        });
+        })
     }
 
     /// Visits the index of each polygon that has `point` strictly inside it.
@@ -118,17 +140,9 @@ impl<'a> Posed<'a> {
             }
             (ColliderShape::Tiles(map), _) => walk(map, &self.frame, window, |cell| {
                 let label = label.or(map.part_of(cell));
-                match map.get(cell) {
-                    Some(HitTile::Shape(number)) => (self
-                        .piece(map.shape(number), cell_center(map, cell)))
-                    .leaves(window, label, visit),
-                    tile => {
-                        let mut part = label.part(self.block(map, cell));
-                        if tile == Some(HitTile::OneWay) {
-                            part.one_way = Some(self.frame.y_axis.as_vec2());
-                        }
-                        visit(&Leaf::Part(part))
-                    }
+                match self.cell(map, cell, label) {
+                    Cell::Full(part) => visit(&Leaf::Part(part)),
+                    Cell::Shaped(shape) => shape.leaves(window, label, visit),
                 }
             }),
             (ColliderShape::Polygon(polygon), _) => {
@@ -138,6 +152,19 @@ impl<'a> Posed<'a> {
                 visit(&Leaf::Polyline(outline, self.frame, label))
             }
             _ => (self.convex_parts()).try_for_each(|it| visit(&Leaf::Part(label.part(it)))),
+        }
+    }
+
+    #[inline(always)]
+    fn cell(&self, map: &'a HitTileMap, cell: UVec2, label: Label) -> Cell<'a> {
+        match map.get(cell) {
+            Some(HitTile::Shape(number)) => {
+                Cell::Shaped(self.piece(map.shape(number), cell_center(map, cell)))
+            }
+            tile => Cell::Full(Part {
+                one_way: (tile == Some(HitTile::OneWay)).then(|| self.frame.y_axis.as_vec2()),
+                ..label.part(self.block(map, cell))
+            }),
         }
     }
 

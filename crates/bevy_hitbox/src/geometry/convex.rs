@@ -155,6 +155,14 @@ impl Convex<'_> {
             }
     }
 
+    /// It with a round margin made wider. An ellipse stays as it is.
+    pub(crate) fn grown(mut self, by: f64) -> Self {
+        if let Margin::Round(radius) = &mut self.margin {
+            *radius += by;
+        }
+        self
+    }
+
     /// Splits a round margin off, which leaves straight edges, and gives its radius.
     pub(crate) fn without_round_margin(self) -> (Self, f64) {
         match self.margin {

@@ -5,6 +5,7 @@
 
 use bevy::math::DVec2;
 
+use super::convex::unit;
 use super::difference::{Border, Difference};
 use super::meeting::Meeting;
 use super::parts::{Part, Parts, for_each_pair_within};
@@ -62,9 +63,15 @@ impl<'a> Meeting<'a> {
             }
             GO_ON
         });
-        // A line that has long been under a floor says nothing of the corner.
-        let is_near = |(entry, _): &(f64, Self)| entry.abs() <= SHALLOWEST_APPROACH * aside;
-        faces.map(|face| Some(face.filter(is_near)?.1))
+        // A line that has long been under a floor, or in a wall behind, says nothing of the corner.
+        let is_near = |side: f64, (entry, face): &(f64, Self)| {
+            let place = direction * *entry + direction.perp() * side;
+            entry.abs() <= SHALLOWEST_APPROACH * aside
+                && place.dot(face.border.normal).abs() <= aside
+        };
+        let [left, right] = faces;
+        [(aside, left), (-aside, right)]
+            .map(|(side, face)| Some(face.filter(|it| is_near(side, it))?.1))
     }
 
     /// The more glancing of two [open faces](Self::open_faces), or else this meeting.
@@ -76,6 +83,39 @@ impl<'a> Meeting<'a> {
         };
         let faces = faces.into_iter().flatten();
         (faces.reduce(|a, b| if key(&b) < key(&a) { b } else { a })).unwrap_or(self)
+    }
+
+    /// This meeting with the normal of a flat side that the mover is within `skin` of resting on.
+    ///
+    /// Rounding lifts the corner of a tile above the one before it. A round mover meets that at a
+    /// slant, and any other head-on, yet either can slide over it as it does along the side.
+    pub(crate) fn flush_face(&self, direction: DVec2, skin: f64) -> Option<Self> {
+        let (normal, mover) = (
+            self.border.normal,
+            self.mover.moved(direction * self.border.distance),
+        );
+        let [mover_core, obstacle_core] =
+            [mover, self.obstacle.convex].map(|it| it.without_round_margin().0);
+        let (whole, cores) = (
+            Difference::new(mover, self.obstacle.convex),
+            Difference::new(mover_core, obstacle_core),
+        );
+        let ends = cores.ends_of_face(normal).into_iter().zip([-1.0, 1.0]);
+        let faces = ends.filter_map(|(corner, side): (DVec2, f64)| {
+            // The side leads on to the point that the mover's line has farthest to go around.
+            let next_corner = cores.support(direction.perp() * -side);
+            let normal = unit((corner - next_corner).perp() * side)?;
+            let distance = whole.support(normal).dot(normal);
+            (distance <= skin && normal.dot(direction) < 0.0).then_some(Border { distance, normal })
+        });
+        let normal = faces
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))?
+            .normal;
+        let border = Border {
+            normal,
+            ..self.border
+        };
+        Some(Self { border, ..*self })
     }
 
     /// Whether the mover's line passes within `rounding` of a corner that the two parts make.

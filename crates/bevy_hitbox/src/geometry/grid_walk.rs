@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 use bevy::math::{DAffine2, DMat2, DVec2, UVec2};
 
 use super::window::Window;
-use crate::shape::tiles::{HitTileMap, OVERHANG};
+use crate::shape::tiles::{BAND_HEIGHT, HitTileMap, OVERHANG};
 
 /// Visits the cells that are not empty and that the window may touch. `visit` may shorten it.
 #[inline(always)]
@@ -21,35 +21,71 @@ pub(super) fn walk(
         * f64::from(2.0 * f32::EPSILON);
     let start = to_cells * (window.center - frame.translation);
     let half_size = to_cells.abs() * (window.half_size + rounding) + f64::from(2.0 * OVERHANG);
+    let size = map.cells();
+    if window.direction == DVec2::ZERO {
+        let (low, high) = (start - half_size, start + half_size);
+        if !(low.cmplt(size.as_dvec2()) & high.cmpge(DVec2::ZERO)).all() || size.min_element() == 0
+        {
+            return ControlFlow::Continue(());
+        }
+        let [first, last] = [low, high].map(|corner| corner.as_uvec2().min(size - 1));
+        for row in first.y..last.y + 1 {
+            map.scan_row(row, [first.x, last.x], &mut visit)?;
+        }
+        return ControlFlow::Continue(());
+    }
     let velocity = to_cells * window.direction;
-    let [x, y] = [0, 1].map(|axis| Axis::new(start[axis], half_size[axis], velocity[axis]));
+    let axes = [0, 1].map(|axis| Axis::new(start[axis], half_size[axis], velocity[axis]));
+    follow(map, axes, window, &mut visit)
+}
 
+/// The same for a window that moves. Bands of rows that are empty along its way take one look.
+fn follow(
+    map: &HitTileMap,
+    [x, y]: [Axis; 2],
+    window: &Window,
+    visit: &mut dyn FnMut(UVec2) -> ControlFlow<()>,
+) -> ControlFlow<()> {
     let size = map.cells();
     let ([x_in, x_out], [y_in, y_out]) = (x.times_over(0, size.x), y.times_over(0, size.y));
     let (enters, leaves) = (x_in.max(y_in).max(0.0), x_out.min(y_out));
     if size.min_element() == 0 || enters > leaves.min(window.length()) {
         return ControlFlow::Continue(());
     }
+    let columns_under = |a: u32, b: u32| {
+        let [from, until] = y.times_over(a.min(b), a.max(b) + 1);
+        (from <= window.length())
+            .then(|| x.cells_between(from.max(enters), until.min(window.length()), size.x))
+    };
     let [mut row, last_row] = y.cells_between(enters, leaves.min(window.length()), size.y);
+    let step = if last_row > row { 1 } else { -1 };
     loop {
-        let [from, until] = y.times_over(row, row + 1);
-        if from > window.length() {
+        let band = row / BAND_HEIGHT * BAND_HEIGHT;
+        let end_of_band = last_row.clamp(band, band + BAND_HEIGHT - 1);
+        let Some(columns) = columns_under(row, end_of_band) else {
             return ControlFlow::Continue(());
-        }
-        let columns = x.cells_between(from.max(enters), until.min(window.length()), size.x);
-        let row_flow = map.scan_row(row, columns, |cell| {
-            if x.times_over(cell.x, cell.x + 1)[0] > window.length() {
-                return ControlFlow::Break(ControlFlow::Continue(()));
+        };
+        if !map.is_empty_band(row, columns) {
+            while let Some(columns) = columns_under(row, row) {
+                let row_flow = map.scan_row(row, columns, |cell| {
+                    if x.times_over(cell.x, cell.x + 1)[0] > window.length() {
+                        return ControlFlow::Break(ControlFlow::Continue(()));
+                    }
+                    visit(cell).map_break(ControlFlow::Break)
+                });
+                if let ControlFlow::Break(flow) = row_flow {
+                    flow?;
+                }
+                if row == end_of_band {
+                    break;
+                }
+                row = row.wrapping_add_signed(step);
             }
-            visit(cell).map_break(ControlFlow::Break)
-        });
-        if let ControlFlow::Break(flow) = row_flow {
-            flow?;
         }
-        if row == last_row {
+        if end_of_band == last_row {
             return ControlFlow::Continue(());
         }
-        row = if last_row > row { row + 1 } else { row - 1 };
+        row = end_of_band.wrapping_add_signed(step);
     }
 }
 

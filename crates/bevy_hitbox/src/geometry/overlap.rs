@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow;
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, Rect};
 
 use super::convex::{Convex, Core, Margin};
 use super::difference::Difference;
@@ -13,8 +13,12 @@ use super::world_shape::WorldShape;
 
 /// Whether a pass finds the two overlapping, which takes their boxes to overlap in `f32` too.
 pub(crate) fn hits(a: &WorldShape, b: &WorldShape) -> bool {
-    let (a_box, b_box) = (a.bounds(), b.bounds());
-    (a_box.min.cmplt(b_box.max) & b_box.min.cmplt(a_box.max)).all() && overlaps(a, b)
+    boxes_overlap(a.bounds(), b.bounds()) && overlaps(a, b)
+}
+
+#[inline]
+pub(crate) fn boxes_overlap(a: Rect, b: Rect) -> bool {
+    (a.min.cmplt(b.max) & b.min.cmplt(a.max)).all()
 }
 
 /// Whether the two overlap. Touching is no overlap.

@@ -152,11 +152,23 @@ impl<'a> Parts<'a> for Convex<'a> {
     }
 }
 
+impl<'a> Parts<'a> for Part<'a> {
+    #[inline]
+    fn search(&self, _: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
+        visit(self);
+    }
+
+    #[inline]
+    fn window(&self, path: Path) -> Window {
+        self.convex.window(path)
+    }
+}
+
 impl<'a> Parts<'a> for WorldShape<'a> {
     #[inline]
     fn search(&self, window: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
         if let Some(composite) = self.as_composite() {
-            composite.search(&window(), &mut visit);
+            composite.search(&window(), visit);
         } else if let Some((frame, outline)) = self.as_polyline() {
             let window = window();
             let _ = search_links(outline, &frame.affine(), &window, |link, index| {
@@ -246,13 +258,13 @@ impl<'a> WorldShape<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn is_convex(&self) -> bool {
+    pub(crate) fn is_convex(&self) -> bool {
         !self.is_composite() && (self.as_polyline()).is_none_or(|(_, it)| it.points.len() <= 2)
     }
 
     /// A polyline's first link, or else the [hull](Self::hull).
     #[inline(always)]
-    pub(super) fn first_part(&self) -> Convex<'a> {
+    pub(crate) fn first_part(&self) -> Convex<'a> {
         match self.as_polyline() {
             Some((frame, outline)) => {
                 let margin = Margin::of(frame.matrix(), outline.radius);

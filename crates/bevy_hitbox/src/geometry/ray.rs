@@ -6,7 +6,8 @@ use super::convex::Convex;
 use super::difference::{Border, Difference};
 use super::meeting::{Meeting, SurfaceHit, first_meeting, stop_at};
 use super::overlap::overlaps;
-use super::parts::Parts;
+use super::parts::{Part, Parts};
+use super::upright::UprightDifference;
 use super::window::Path;
 use super::world_shape::WorldShape;
 
@@ -39,11 +40,19 @@ pub(crate) fn cast_ray(
         shape,
         path,
         |start, obstacle| {
+            if let Some(entry) = entry_through_a_side(&start.convex, obstacle, direction) {
+                return Some((start.convex, entry));
+            }
             let start = sidestep(start.convex, &obstacle.convex, direction);
             let difference = Difference::new(start, obstacle.convex);
             let line = difference.line(direction)?;
             let entry = line.entry();
-            if entry.distance >= -difference.tolerance {
+            if obstacle.faces_away_from(direction) {
+                // A ray meets an edge from behind only where it starts on it.
+                if entry.distance > difference.tolerance {
+                    return None;
+                }
+            } else if entry.distance >= -difference.tolerance {
                 let entry = line.head_on_at_a_corner(entry, obstacle.convex.rounding());
                 return Some((start, stop_at(entry, &difference)));
             }
@@ -61,6 +70,18 @@ pub(crate) fn cast_ray(
         } = without_seam(meeting, (&start, shape), path);
         Some(hit(border, obstacle.index))
     }
+}
+
+/// Where a ray enters an unturned rectangle, if no rounding could make that a matter of doubt.
+#[inline]
+fn entry_through_a_side(ray: &Convex, obstacle: &Part, direction: DVec2) -> Option<Border> {
+    let block =
+        (obstacle.convex.as_upright()).filter(|it| it.radius == 0.0 && !obstacle.is_edge())?;
+    let difference = UprightDifference::new(&ray.as_upright()?, &block);
+    let (entry, rounding) = (difference.entry(direction), obstacle.convex.rounding());
+    let is_plain = difference.depth(direction).min(entry.distance) > rounding
+        && !difference.is_near_a_corner(direction, entry, rounding);
+    is_plain.then_some(entry)
 }
 
 /// The corner of a part need not be one of its composite.

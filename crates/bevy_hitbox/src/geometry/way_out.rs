@@ -159,7 +159,11 @@ impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
                 break;
             }
             match self.follow(target, back / length, length * (1.0 - PRECISION)) {
-                Some(nearer) if nearer.push == target => return target,
+                // The side may end before the foot, which then is more than clear.
+                Some(nearer) if nearer.push == target => {
+                    let first = self.follow(DVec2::ZERO, target.normalize(), target.length());
+                    return first.map_or(target, |first| first.push);
+                }
                 Some(nearer) if nearer.push.length() < exit.push.length() => exit = nearer,
                 _ => break,
             }

@@ -1,31 +1,18 @@
 //! What `CollisionDebugPlugin` draws of a swing.
 
-use bevy::gizmos::GizmoHandles;
-
 use crate::*;
 
 #[test]
 fn the_arc_of_the_tip_is_drawn() {
-    let mut game = Game::new();
-    (game
-        .app
-        .add_plugins((AssetPlugin::default(), CollisionDebugPlugin)))
-    .init_asset::<GizmoAsset>()
-    .init_gizmo_group::<DefaultGizmoConfigGroup>();
+    let mut game = Game::with_gizmos();
     let sword = game.add((
         Collider::segment(Vec2::ZERO, Vec2::X * 60.0),
         Swept::turning(),
     ));
     game.pass();
     game.transform(sword).rotate_z(2.0);
-    game.pass();
 
-    let assets = game.resource::<Assets<GizmoAsset>>();
-    let handles = game.resource::<GizmoHandles>().handles().values().flatten();
-    let drawn: Vec<_> = handles
-        .flat_map(|handle| &assets.get(handle).unwrap().buffer().strip_positions)
-        .map(|point| point.xy())
-        .collect();
+    let drawn = game.draw();
     let is_drawn = |tenths: i8| {
         let spot = Vec2::from_angle(f32::from(tenths) / 10.0) * 60.0;
         drawn.iter().any(|point| point.distance(spot) < 3.5)

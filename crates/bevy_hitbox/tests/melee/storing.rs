@@ -1,27 +1,9 @@
 //! What is stored of the components and the settings, by reflection and by serde.
 
-use bevy::reflect::serde::{TypedReflectDeserializer, TypedReflectSerializer};
 use bevy::reflect::structs::DynamicStruct;
 
+use crate::reflection::{loaded, reloaded};
 use crate::*;
-
-/// A value after a way through text, as in a scene.
-fn reloaded<T: FromReflect + TypePath>(game: &Game, value: &T) -> T {
-    let registry = game.resource::<AppTypeRegistry>().read();
-    let text = ron::to_string(&TypedReflectSerializer::new(value, &registry)).unwrap();
-    loaded(game, &text)
-}
-
-fn loaded<T: FromReflect + TypePath>(game: &Game, text: &str) -> T {
-    let registry = game.resource::<AppTypeRegistry>().read();
-    assert!(
-        T::type_path().starts_with("bevy_hitbox::") && T::type_path().matches("::").count() == 1
-    );
-    let registration = registry.get_with_type_path(T::type_path()).unwrap();
-    let reader = TypedReflectDeserializer::new(registration, &registry);
-    let value = ron::Options::default().from_str_seed(text, reader).unwrap();
-    T::from_reflect(&*value).unwrap()
-}
 
 #[test]
 fn the_new_components_come_back_from_a_scene() {

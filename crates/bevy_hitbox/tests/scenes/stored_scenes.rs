@@ -2,6 +2,8 @@
 //!
 //! The workspace's root package builds this test, since only it has Bevy's scene feature.
 
+mod levels_melee_swarms;
+
 use std::any::TypeId;
 
 use bevy::asset::{AssetPath, LoadFromPath};

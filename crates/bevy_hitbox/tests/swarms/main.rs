@@ -4,6 +4,9 @@
 extern crate bevy_0_20 as bevy;
 
 #[allow(dead_code, unused_imports, reason = "other tests use the rest")]
+#[cfg(feature = "debug")]
+#[path = "../common/gizmos.rs"]
+mod drawing;
 #[path = "../pass/support/mod.rs"]
 mod support;
 

@@ -7,6 +7,7 @@ mod oracle;
 mod placement;
 mod prepared;
 mod resting;
+mod upright;
 mod whole_numbers;
 
 use bevy::math::{DVec2, Vec2};

@@ -1,10 +1,11 @@
 //! The shape that is moved.
 
-use bevy::math::{DVec2, Vec2};
+use bevy::math::{DVec2, Rect, Vec2};
 
 use crate::geometry::cast::Skin;
 use crate::geometry::convex::{Convex, Margin};
 use crate::geometry::parts::{Part, Parts};
+use crate::geometry::upright::Envelope;
 use crate::geometry::window::{GO_ON, Path, Reach, Window};
 use crate::geometry::world_shape::WorldShape;
 
@@ -17,12 +18,16 @@ pub(super) struct Body<'a> {
     bounds: (DVec2, DVec2),
     /// What lines and points are thickened by. Touching a thin wall, they would be on neither side.
     radius: f64,
+    /// What all of it is [padded](Self::pad) by.
+    padding: f64,
     /// The spacing of `f32` along x and y, where it is.
     spacing: DVec2,
     pub skin: Skin,
+    pub envelope: Envelope,
 }
 
 impl<'a> Body<'a> {
+    #[inline]
     pub fn new(shape: WorldShape<'a>) -> Self {
         let (center, half_size) = shape.hull().bounds();
         let farthest = (center.abs() + half_size).max(shape.center().abs().as_dvec2());
@@ -36,13 +41,35 @@ impl<'a> Body<'a> {
             half_size.min_element()
         };
         skin.most = least_half_size / 8.0;
+        let bounds = (center, half_size + radius);
+        let envelope = (shape.is_convex() && !is_thin).then(|| Envelope::of(&shape.first_part()));
         Self {
             shape,
-            bounds: (center, half_size + radius),
+            bounds,
+            envelope: envelope.unwrap_or_else(|| Envelope::of_box(bounds)),
             radius,
+            padding: 0.0,
             spacing,
             skin,
         }
+    }
+
+    /// Makes it so much larger that wherever it fits, there is a place in `f32` for its true shape.
+    pub fn pad(&mut self) {
+        self.skin.most = self.skin.against(&self.shape.first_part());
+        self.padding = self.skin.most + self.spacing.max_element();
+        self.bounds.1 += self.padding;
+        self.envelope = Envelope::of_box(self.bounds);
+    }
+
+    /// Its box, as a pass would round it.
+    pub fn rounded_bounds(&self) -> Rect {
+        self.shape.bounds()
+    }
+
+    /// All of it, if its envelope is exact.
+    pub fn only_part(&self) -> Convex<'a> {
+        self.shape.first_part()
     }
 
     pub fn size(&self) -> f64 {
@@ -52,6 +79,11 @@ impl<'a> Body<'a> {
     /// How near a floor it must be to stand on it.
     pub fn contact_distance(&self) -> f64 {
         CONTACT_SHARE * self.size() + 4.0 * self.spacing.max_element()
+    }
+
+    /// How far it may be put from where it would be, for the sake of rounding.
+    pub fn leeway(&self) -> f64 {
+        CONTACT_SHARE * self.size() + 16.0 * self.spacing.max_element()
     }
 
     /// The most that rounding its position can move it by along `normal`, after a `motion`.
@@ -83,13 +115,14 @@ impl<'a> Parts<'a> for Body<'a> {
     #[inline]
     fn search(&self, window: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
         self.shape.search(
-            || window().grown(self.radius),
+            || window().grown(self.radius + self.padding),
             |part| {
-                if !part.convex.has_no_area() {
-                    return visit(part);
-                }
-                // It is round now, and so no edge.
-                visit(&Part::new(self.thickened(&part.convex), part.index))
+                let convex = match part.convex {
+                    thin if thin.has_no_area() => self.thickened(&thin),
+                    whole => whole,
+                };
+                // A polygon's edge is round now, and so no edge.
+                visit(&Part::new(convex.grown(self.padding), part.index))
             },
         );
     }

@@ -4,12 +4,14 @@ use bevy::math::{DVec2, Vec2};
 use hitbox_broadphase::BoxId;
 
 use super::body::Body;
-use super::settings::SlideResult;
-use super::slide::{Mover, ONE_WAY_SKINS};
+use super::settings::Surface;
+use super::slide::Mover;
+use super::surroundings::Nearby;
 use crate::geometry::difference::{Border, Difference};
 use crate::geometry::meeting::deepest_pair;
 use crate::geometry::overlap::{engulfed_point, parts_overlap};
 use crate::geometry::parts::{Part, Parts, any_pair, for_each_pair};
+use crate::geometry::upright::UprightDifference;
 use crate::geometry::way_out::{Entangled, Planes};
 use crate::geometry::window::{GO_ON, Path};
 use crate::pose::Pose;
@@ -27,7 +29,7 @@ impl<'a> Mover<'a> {
     pub fn get_clear(&mut self) -> bool {
         for _ in 0..MAX_PUSHES {
             self.cover(Path::staying_at(self.position));
-            if !self.is_in(&self.surroundings) {
+            if !self.is_in_anything() {
                 return true;
             } else if !self.push_out() {
                 break;
@@ -36,7 +38,58 @@ impl<'a> Mover<'a> {
         false
     }
 
+    /// Whether the body is wholly inside a polygon, or has something wholly inside it.
+    #[inline]
+    pub fn is_engulfed(&self) -> bool {
+        (self.body.has_polygon() || self.surroundings.has_polygon())
+            && engulfed_point(&self.body, &self.surroundings, self.position).is_some()
+    }
+
     /// Whether the body is deeper than its skin in something solid.
+    #[inline]
+    pub fn is_in_anything(&self) -> bool {
+        let mut is_deep = false;
+        self.for_each_overlap(&self.body, self.position, |nearby, way_out| {
+            is_deep |= nearby.part.one_way.is_none() && way_out.distance > nearby.skin;
+        });
+        is_deep || self.is_engulfed()
+    }
+
+    /// Visits what `body` overlaps when it is moved by `shift`, and the way out of that.
+    #[inline]
+    pub fn for_each_overlap(
+        &self,
+        body: &Body<'a>,
+        shift: DVec2,
+        mut visit: impl FnMut(&Nearby, Border),
+    ) {
+        let envelope = body.envelope.shape.moved(shift);
+        for nearby in self.surroundings.parts() {
+            let shape = &nearby.envelope.shape;
+            if !envelope.overlaps(shape) {
+                continue;
+            } else if body.envelope.is_exact && nearby.envelope.is_exact {
+                visit(
+                    nearby,
+                    UprightDifference::new(&envelope, shape).nearest_border(),
+                );
+                continue;
+            }
+            for_each_pair(
+                body,
+                &nearby.part,
+                Path::staying_at(shift),
+                |part, obstacle| {
+                    if let Some(way_out) = way_out_of(part, obstacle) {
+                        visit(nearby, way_out);
+                    }
+                    GO_ON
+                },
+            );
+        }
+    }
+
+    /// The same of some colliders, near or not.
     fn is_in(&self, obstacles: &impl Parts<'a>) -> bool {
         let is_deep = |part: &Part, obstacle: &Part| {
             obstacle.one_way.is_none()
@@ -82,7 +135,7 @@ impl<'a> Mover<'a> {
                 self.position += push;
                 return true;
             };
-            let (reached, normal) = (path.direction * stop.distance, stop.normal());
+            let (reached, normal) = (path.direction * stop.distance, stop.normal);
             free.get_or_insert(reached);
             planes.push(Border {
                 distance: reached.dot(normal),
@@ -103,61 +156,60 @@ impl<'a> Mover<'a> {
         way_out.distance > out_of_wedge.clamp(2.0 * depth, MAX_LEVERAGE * depth)
     }
 
-    /// Rounds the motion, so that adding it to the position leaves the body clear.
-    pub fn finish(mut self, collider: &'a Collider, pose: Pose, was_clear: bool) -> SlideResult {
-        self.cover(Path::staying_at(self.position));
-        self.result.crushed = !was_clear && self.is_in(&self.surroundings);
-        let rounded = self.round(collider, pose, self.position).or_else(|| {
-            // No `f32` fits into this crack.
-            let stays = self
-                .round(collider, pose, DVec2::ZERO)
-                .filter(|_| was_clear);
-            self.result.crushed |= stays.is_none();
-            stays
-        });
-        self.result.motion = rounded.unwrap_or_default();
-        self.result
-    }
-
-    fn round(&mut self, collider: &'a Collider, pose: Pose, motion: DVec2) -> Option<Vec2> {
+    /// Rounds `motion`, so that adding it to the position leaves the body clear. A crack may have no
+    /// such place.
+    pub fn round(&mut self, collider: &'a Collider, pose: Pose, motion: DVec2) -> Option<Vec2> {
         self.cover(Path::staying_at(motion));
-        let (mut planes, start) = (Planes::default(), pose.0.translation);
+        let (mut planes, mut push, mut skin) = (None::<Planes>, DVec2::ZERO, 0.0);
         for attempt in 0..MAX_PUSHES {
-            let rounded = (motion + planes.least_move()?).as_vec2();
-            let mut end = pose;
+            let (rounded, start, mut end) = ((motion + push).as_vec2(), pose.0.translation, pose);
             end.0.translation = start + rounded;
             let body = Body::new(collider.world_shape(end)?);
-            let push = end.0.translation.as_dvec2() - start.as_dvec2() - motion;
+            let pushed = end.0.translation.as_dvec2() - start.as_dvec2() - motion;
 
             let mut is_clear = true;
-            for_each_pair(
-                &body,
-                &self.surroundings,
-                Path::default(),
-                |part, obstacle| {
-                    if let Some(Border { distance, normal }) = way_out_of(part, obstacle) {
-                        let rounding = body.rounding_along(normal, rounded);
-                        let skins = ONE_WAY_SKINS * self.body.skin.against(&obstacle.convex);
-                        let is_shallow = distance <= skins + 4.0 * rounding;
-                        let counts = match obstacle.top_side() {
-                            Some(side) => is_shallow && self.slopes.is_top(normal, side),
-                            None => is_shallow || !self.result.crushed,
-                        };
-                        if counts {
-                            let room = rounding * (1.0 + attempt as f64) / 2.0;
-                            let distance = push.dot(normal) + distance + room;
-                            planes.push(Border { distance, normal });
-                            is_clear = false;
-                        }
-                    }
-                    GO_ON
-                },
-            );
+            self.for_each_overlap(&body, DVec2::ZERO, |nearby, way_out| {
+                let rounding = body.rounding_along(way_out.normal, rounded);
+                if !self.must_leave(nearby, way_out, rounding)
+                    || !self.surroundings.is_in_box(&body, nearby)
+                {
+                    return;
+                }
+                let Border { distance, normal } = match self.slopes.surface(way_out.normal) {
+                    // Going straight up from a floor keeps the body where it is across it.
+                    Surface::Floor if attempt == 0 => Border {
+                        distance: way_out.distance / way_out.normal.dot(self.slopes.up),
+                        normal: self.slopes.up,
+                    },
+                    _ => way_out,
+                };
+                let room = rounding * (1.0 + attempt as f64) / 2.0;
+                let distance = pushed.dot(normal) + distance + room;
+                planes
+                    .get_or_insert_default()
+                    .push(Border { distance, normal });
+                (is_clear, skin) = (false, (nearby.skin + rounding).max(skin));
+            });
             if is_clear {
                 return Some(rounded);
             }
+            // Between two sides that are all but parallel, room may be far away.
+            push = planes.as_ref()?.least_move().filter(|push| {
+                push.length() <= self.body.leeway()
+                    && (motion + push).length() <= motion.length() + 2.0 * skin
+            })?;
         }
         None
+    }
+
+    /// Whether the end of a move is no place to stay. A body may stay deep in what is one-way, or
+    /// crushes it.
+    fn must_leave(&self, nearby: &Nearby, way_out: Border, rounding: f64) -> bool {
+        let is_shallow = way_out.distance <= nearby.skin + 2.0 * rounding;
+        match nearby.part.top_side() {
+            Some(side) => is_shallow && self.slopes.is_top(way_out.normal, side),
+            None => is_shallow || !self.result.crushed,
+        }
     }
 }
 

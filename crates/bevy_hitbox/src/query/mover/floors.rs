@@ -2,8 +2,9 @@
 
 use bevy::math::DVec2;
 
+use super::cast::Stop;
 use super::settings::Surface;
-use super::slide::{Mover, Stop};
+use super::slide::{MAX_SLIDES, Mover};
 use crate::geometry::cast::Encounter;
 use crate::geometry::convex::Convex;
 use crate::geometry::meeting::first_meeting;
@@ -11,9 +12,9 @@ use crate::geometry::parts::Part;
 use crate::geometry::window::Path;
 
 /// A floor below the body, and the normal that it stands by.
-type Floor<'a> = (Stop<'a>, DVec2);
+type Floor = (Stop, DVec2);
 
-impl<'a> Mover<'a> {
+impl Mover<'_> {
     /// Moves by `wish`. A body that is on a floor, or lands on one, stays on it unless it moves up.
     pub fn walk(&mut self, wish: DVec2) {
         let (up, contact) = (self.slopes.up, self.body.contact_distance());
@@ -30,7 +31,7 @@ impl<'a> Mover<'a> {
             self.walks_from = Some(self.position);
             fall = wish - self.slopes.across(wish);
         }
-        self.slide(wish - fall);
+        self.slide(wish - fall, MAX_SLIDES);
 
         let Some(start) = self.walks_from.take() else {
             return;
@@ -43,7 +44,8 @@ impl<'a> Mover<'a> {
             Some(floor) => self.land(wish.length(), floor),
             None => {
                 self.result.floor = None;
-                self.slide(fall);
+                // Sliding on from there could add up to more than was asked.
+                self.slide(fall, 1);
             }
         }
     }
@@ -61,7 +63,7 @@ impl<'a> Mover<'a> {
     }
 
     /// The floor that the body comes down on from `start`, if it meets nothing else first.
-    fn floor_below(&mut self, start: DVec2, length: f64) -> Option<Floor<'a>> {
+    fn floor_below(&mut self, start: DVec2, length: f64) -> Option<Floor> {
         let (slopes, direction) = (self.slopes, -self.slopes.up);
         let path = Path {
             start,
@@ -77,7 +79,7 @@ impl<'a> Mover<'a> {
         let is_floor = |_: &Part, normal| slopes.surface(normal) == Surface::Floor;
         let floor = self.cast(Path { length, ..path }, is_floor)?;
         let distance = first.distance;
-        Some((Stop { distance, ..floor }, floor.normal()))
+        Some((Stop { distance, ..floor }, floor.normal))
     }
 
     /// The normal by which the body can stand where it is stopped.
@@ -85,7 +87,7 @@ impl<'a> Mover<'a> {
     /// A round body meets the corner of a step at a slant. If it can climb that high, it stands by
     /// the face behind the corner.
     pub fn floor_normal(&self, stop: &Stop) -> Option<DVec2> {
-        let (slopes, normal) = (self.slopes, stop.normal());
+        let (slopes, normal) = (self.slopes, stop.normal);
         if slopes.surface(normal) == Surface::Floor {
             return Some(normal);
         }
@@ -96,7 +98,7 @@ impl<'a> Mover<'a> {
         let inset = self.body.contact_distance() / 2.0;
         let above = inset * (1.0 + slopes.gradient());
         let inward = -slopes.across(normal).normalize_or_zero();
-        let probe = Convex::point(stop.point() + inward * inset + slopes.up * above);
+        let probe = Convex::point(stop.point + inward * inset + slopes.up * above);
         let path = Path::by(DVec2::ZERO, -slopes.up * (2.0 * above));
         let mut skin = self.body.skin;
         skin.most = inset / 4.0;
@@ -119,8 +121,7 @@ impl<'a> Mover<'a> {
     fn can_climb(&self, place: DVec2, stop: &Stop) -> bool {
         let up = self.slopes.up;
         let foot = place.dot(up) - self.body.reach(-up);
-        let skin = self.body.skin.against(&stop.meeting.obstacle.convex);
-        stop.point().dot(up) - foot <= self.step_height + skin
+        stop.point.dot(up) - foot <= self.step_height + stop.skin
     }
 
     /// Goes up, across and down again, if that ends on a floor. It says what share of `motion` it made.

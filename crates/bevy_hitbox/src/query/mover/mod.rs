@@ -5,15 +5,17 @@
 //! happens in `f64` and on the true surfaces, so the body needs no margin, and fits where it fits.
 
 mod body;
+mod cast;
 mod clearance;
 mod floors;
 pub(crate) mod settings;
 mod slide;
 mod surroundings;
 
-use bevy::math::Vec2;
+use bevy::math::{DVec2, Vec2};
 
 use super::{SpatialFilter, SpatialQuery};
+use crate::geometry::window::Path;
 use crate::geometry::world_shape::is_in_range;
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
@@ -61,15 +63,63 @@ impl SpatialQuery<'_, '_> {
         };
         let (mut mover, wish) = (Mover::new(self, filter, posed, settings), motion.as_dvec2());
         mover.look_around(wish);
-        let is_clear = mover.get_clear();
+        let is_alone = mover.surroundings.parts().is_empty() && !mover.is_engulfed();
+        let motion = if is_alone {
+            motion
+        } else {
+            mover.run(shape, pose, wish)
+        };
+        SlideResult {
+            motion,
+            ..mover.result
+        }
+    }
+}
+
+impl<'a> Mover<'a> {
+    /// The four steps. Returns the motion.
+    fn run(&mut self, collider: &'a Collider, pose: Pose, wish: DVec2) -> Vec2 {
+        let was_clear = self.get_clear();
         // A push in the direction of the motion is a part of it, or a lift would throw its rider.
-        let pushed = mover.position;
+        let pushed = self.position;
         let share = (wish.dot(pushed) / pushed.length_squared()).clamp(0.0, 1.0);
-        mover.walk(if share > 0.0 {
+        let wish = if share > 0.0 {
             wish - pushed * share
         } else {
             wish
-        });
-        mover.finish(shape, pose, is_clear)
+        };
+        self.walk(wish);
+        if !was_clear {
+            self.cover(Path::staying_at(self.position));
+            self.result.crushed = self.is_in_anything();
+        }
+        let rounded = self.round(collider, pose, self.position);
+        let rounded =
+            rounded.or_else(|| was_clear.then(|| self.run_padded(collider, pose, pushed, wish))?);
+        self.result.crushed |= rounded.is_none();
+        rounded.unwrap_or_default()
+    }
+
+    /// Moves again from `start`, and keeps out of the crack in which the first move ended.
+    #[cold]
+    fn run_padded(
+        &mut self,
+        collider: &'a Collider,
+        pose: Pose,
+        start: DVec2,
+        wish: DVec2,
+    ) -> Option<Vec2> {
+        self.body.pad();
+        self.surroundings.forget(self.body.skin);
+        (self.position, self.traveled) = (start, 0.0);
+        self.result = SlideResult {
+            slopes: self.slopes,
+            ..SlideResult::default()
+        };
+        if !self.get_clear() || self.position.distance(start) > self.body.leeway() {
+            self.position = start;
+        }
+        self.walk(wish);
+        (self.round(collider, pose, self.position)).or_else(|| self.round(collider, pose, start))
     }
 }

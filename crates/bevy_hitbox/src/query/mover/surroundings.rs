@@ -4,7 +4,11 @@ use bevy::ecs::entity::Entity;
 use bevy::math::DVec2;
 use hitbox_broadphase::BoxId;
 
+use super::body::Body;
+use crate::geometry::cast::Skin;
+use crate::geometry::overlap::boxes_overlap;
 use crate::geometry::parts::{Part, Parts};
+use crate::geometry::upright::Envelope;
 use crate::geometry::window::{GO_ON, Path, Reach, Window};
 use crate::query::colliders::Colliders;
 use crate::query::results::{Scratch, pool};
@@ -12,32 +16,44 @@ use crate::query::{SpatialFilter, SpatialQuery};
 
 pool!(NEARBY: Nearby<'static>);
 
-struct Nearby<'a> {
-    part: Part<'a>,
-    corners: [DVec2; 2],
+pub(super) struct Nearby<'a> {
+    pub envelope: Envelope,
+    /// How deep the body may be in it, and only touch it.
+    pub skin: f64,
+    pub part: Part<'a>,
 }
 
 pub(super) struct Surroundings<'a> {
     space: &'a SpatialQuery<'a, 'a>,
     filter: SpatialFilter<'a>,
     drops_through: bool,
+    skin: Skin,
     /// The box of which all parts are known, if any.
     known: Option<[DVec2; 2]>,
     ids: Scratch<BoxId>,
+    has_polygon: bool,
     parts: Vec<Nearby<'a>>,
     /// Where the memory of the parts goes back to.
     spare: Scratch<Nearby<'static>>,
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn new(space: &'a SpatialQuery, filter: SpatialFilter<'a>, drops_through: bool) -> Self {
+    #[inline]
+    pub fn new(
+        space: &'a SpatialQuery,
+        filter: SpatialFilter<'a>,
+        drops_through: bool,
+        skin: Skin,
+    ) -> Self {
         let mut spare = Scratch::from(&NEARBY);
         Self {
             space,
             filter,
             drops_through,
+            skin,
             known: None,
             ids: Scratch::from(&crate::query::results::BOXES),
+            has_polygon: false,
             parts: core::mem::take(&mut *spare),
             spare,
         }
@@ -70,13 +86,27 @@ impl<'a> Surroundings<'a> {
         };
         colliders.search(
             || window,
+            #[inline(always)]
             |&part| {
-                let (center, half_size) = part.convex.bounds();
-                let corners = [center - half_size, center + half_size];
-                self.parts.push(Nearby { part, corners });
+                self.parts.push(Nearby {
+                    envelope: Envelope::of(&part.convex),
+                    skin: self.skin.against(&part.convex),
+                    part,
+                });
                 GO_ON
             },
         );
+        self.has_polygon = self.solids(&self.ids).has_polygon();
+    }
+
+    /// Starts anew, for a body with another skin.
+    pub fn forget(&mut self, skin: Skin) {
+        (self.known, self.skin) = (None, skin);
+    }
+
+    /// All that was gathered last.
+    pub fn parts(&self) -> &[Nearby<'a>] {
+        &self.parts
     }
 
     pub fn ids(&self) -> &[BoxId] {
@@ -92,8 +122,16 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    pub fn entity(&self, part: &Part) -> Entity {
-        (self.space.tree.proxies).entity(BoxId::from_bits(part.collider))
+    /// Whether the boxes of a body and of a part's collider overlap in `f32`. If not, they do not
+    /// hit, even if `f64` finds them a hair into each other.
+    pub fn is_in_box(&self, body: &Body, nearby: &Nearby) -> bool {
+        let collider = (self.space.tree.proxies).shape(BoxId::from_bits(nearby.part.collider));
+        collider.is_some_and(|shape| boxes_overlap(shape.bounds(), body.rounded_bounds()))
+    }
+
+    /// Whose [`Part::collider`] this is.
+    pub fn entity(&self, collider: u32) -> Entity {
+        (self.space.tree.proxies).entity(BoxId::from_bits(collider))
     }
 }
 
@@ -103,7 +141,7 @@ impl<'a> Parts<'a> for Surroundings<'a> {
         let window = window();
         let [mut min, mut max] = window.corners();
         for nearby in &self.parts {
-            let [low, high] = nearby.corners;
+            let [low, high] = nearby.envelope.shape.corners();
             if (low.cmple(max) & min.cmple(high)).all() {
                 if window.shorten(visit(&nearby.part)).is_break() {
                     return;
@@ -118,7 +156,7 @@ impl<'a> Parts<'a> for Surroundings<'a> {
     }
 
     fn has_polygon(&self) -> bool {
-        self.solids(&self.ids).has_polygon()
+        self.has_polygon
     }
 
     fn surrounds(&self, point: DVec2) -> bool {

@@ -3,12 +3,15 @@
 //! A change copies one chunk and the two lists above it, and shares all else with the copies that
 //! a pass or a rollback holds. What is empty takes no memory.
 
+use core::ops::ControlFlow;
 use std::sync::Arc;
 
 use bevy::math::UVec2;
 
 /// A row of a chunk is one word of bits.
-pub(crate) const CHUNK_SIDE: u32 = u32::BITS;
+pub(super) const CHUNK_SIDE: u32 = u32::BITS;
+/// So many rows are passed over at once where they are empty.
+pub(crate) const BAND_HEIGHT: u32 = 8;
 const CHUNKS_ACROSS_PAGE: u32 = 16;
 const PAGE_SIDE: u32 = CHUNK_SIDE * CHUNKS_ACROSS_PAGE;
 const CHUNK_CELLS: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
@@ -29,6 +32,8 @@ type Page = [Option<Arc<Chunk>>; (CHUNKS_ACROSS_PAGE * CHUNKS_ACROSS_PAGE) as us
 struct Chunk {
     /// By row: which cells are not empty.
     occupied: [u32; CHUNK_SIDE as usize],
+    /// By band: which columns are not empty.
+    bands: [u32; (CHUNK_SIDE / BAND_HEIGHT) as usize],
     low_bytes: [u8; CHUNK_CELLS],
     high_nibbles: [u8; CHUNK_CELLS / 2],
 }
@@ -36,6 +41,7 @@ struct Chunk {
 impl Chunk {
     const EMPTY: Self = Self {
         occupied: [0; _],
+        bands: [0; _],
         low_bytes: [0; _],
         high_nibbles: [0; _],
     };
@@ -84,8 +90,11 @@ impl Cells {
         let within = cell % CHUNK_SIDE;
         let row = &mut chunk.occupied[within.y as usize];
         *row = *row & !(1 << within.x) | u32::from(code != 0) << within.x;
+        let (bands, _) = chunk.occupied.as_chunks::<{ BAND_HEIGHT as usize }>();
+        let band = (within.y / BAND_HEIGHT) as usize;
+        chunk.bands[band] = bands[band].iter().fold(0, |columns, row| columns | row);
 
-        if code == 0 && chunk.occupied == Chunk::EMPTY.occupied {
+        if chunk.bands == Chunk::EMPTY.bands {
             *chunk_slot = None;
             if page.iter().all(Option::is_none) {
                 *page_slot = None;
@@ -105,6 +114,13 @@ impl Cells {
         (self.chunk(cell)).map_or(&Chunk::EMPTY.occupied, |chunk| &chunk.occupied)
     }
 
+    /// Which columns are not empty, of those that share a chunk and a band with `cell`.
+    #[inline(always)]
+    pub fn occupied_in_band(&self, cell: UVec2) -> u32 {
+        let band = (cell.y % CHUNK_SIDE / BAND_HEIGHT) as usize;
+        self.chunk(cell).map_or(0, |chunk| chunk.bands[band])
+    }
+
     /// Whether a square is known to be empty. Its `side` is a power of two, which divides `corner`.
     pub fn is_empty_square(&self, corner: UVec2, side: u32) -> bool {
         if side > CHUNK_SIDE {
@@ -116,6 +132,26 @@ impl Cells {
             let rows = &chunk.occupied[within.y as usize..][..side as usize];
             rows.iter().all(|row| row & columns == 0)
         })
+    }
+}
+
+/// Cuts the columns from one to another, either way, into chunks. It gives the first column of each
+/// chunk, and a bit for each of its columns that is among them.
+#[inline(always)]
+pub(super) fn for_each_word<B>(
+    [mut from, to]: [u32; 2],
+    mut visit: impl FnMut(u32, u32) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    const LAST: u32 = CHUNK_SIDE - 1;
+    loop {
+        let first = from & !LAST;
+        let end = to.clamp(first, first + LAST);
+        let span = u32::MAX << (from.min(end) - first) & u32::MAX >> (first + LAST - from.max(end));
+        visit(first, span)?;
+        if end == to {
+            return ControlFlow::Continue(());
+        }
+        from = if to < from { end - 1 } else { end + 1 };
     }
 }
 

@@ -16,7 +16,8 @@ use super::composite::Traits;
 use super::flaw::Flaw;
 use super::piece::Piece;
 use crate::shape::collider::Collider;
-use cells::{CHUNK_SIDE, CODES, Cells, Code};
+pub(crate) use cells::BAND_HEIGHT;
+use cells::{CHUNK_SIDE, CODES, Cells, Code, for_each_word};
 
 pub(super) const MAX_CELLS: u64 = 1 << 28;
 pub(super) const MAX_SIDE: u32 = 1 << 20;
@@ -251,22 +252,17 @@ impl HitTileMap {
         &self.0.shapes[usize::from(number)]
     }
 
-    /// Visits the cells of a row that are not empty, from column `from` to column `to`, either way.
+    /// Visits the cells of a row that are not empty, from one column to another, either way.
     #[inline(always)]
     pub(crate) fn scan_row<B>(
         &self,
         row: u32,
-        [mut from, to]: [u32; 2],
+        columns: [u32; 2],
         mut visit: impl FnMut(UVec2) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        const LAST: u32 = CHUNK_SIDE - 1;
-        let is_backward = to < from;
-        loop {
-            let first = from & !LAST;
-            let end = to.clamp(first, first + LAST);
-            let span =
-                u32::MAX << (from.min(end) - first) & u32::MAX >> (first + LAST - from.max(end));
-            let mut bits = self.0.cells.occupied_beside(UVec2::new(from, row)) & span;
+        let is_backward = columns[1] < columns[0];
+        for_each_word(columns, |first, span| {
+            let mut bits = self.0.cells.occupied_beside(UVec2::new(first, row)) & span;
             while bits != 0 {
                 let bit = if is_backward {
                     bits.ilog2()
@@ -276,11 +272,19 @@ impl HitTileMap {
                 bits ^= 1 << bit;
                 visit(UVec2::new(first + bit, row))?;
             }
-            if end == to {
-                return ControlFlow::Continue(());
-            }
-            from = if is_backward { end - 1 } else { end + 1 };
-        }
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Whether the [band](BAND_HEIGHT) of a row holds nothing from one column to another.
+    #[inline(always)]
+    pub(crate) fn is_empty_band(&self, row: u32, columns: [u32; 2]) -> bool {
+        let scan = |first, span| match self.0.cells.occupied_in_band(UVec2::new(first, row)) & span
+        {
+            0 => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        };
+        for_each_word(columns, scan).is_continue()
     }
 
     /// Which cells from `low` to `high` are not empty, with [`PATCH_SIDE`] bits to a row. Both must
