@@ -8,7 +8,7 @@ use bevy::math::Vec2;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 
 use super::advance::{AIM, Track};
-use super::solid::Zonotope;
+use super::solid::{Zonotope, halves_of};
 use super::wide::{Points, greater, lesser};
 use super::{ROUNDING, TOLERANCE, Turn};
 use crate::bits::ones;
@@ -50,10 +50,11 @@ impl Swings {
         self.spins[lane] = angle.into();
         let boxes = [swing.blade, swing.target];
         for (fields, (RoundedBox { core, radius }, way)) in self.boxes.iter_mut().zip(boxes) {
-            let (center, [u, v]) = (core.origin, core.axes);
+            let (center, way) = (core.origin.as_dvec2(), way.as_dvec2());
+            let ([u, v], radius) = (halves_of(core.matrix()), radius.into());
             let values = [center.x, center.y, u.x, u.y, v.x, v.y, way.x, way.y, radius];
             for (field, value) in fields.iter_mut().zip(values) {
-                field[lane] = value.into();
+                field[lane] = value;
             }
         }
         self.len += 1;

@@ -85,6 +85,18 @@ impl Separation {
     }
 }
 
+/// The half axes of a box. Those of a flattened one are joined, since a [`Separation`] can lay only
+/// two parallel edges end to end.
+#[inline(always)]
+pub(super) fn halves_of(axes: DMat2) -> [DVec2; 2] {
+    let (u, v) = (axes.x_axis, axes.y_axis);
+    if axes.determinant() == 0.0 {
+        [u + v * 1_f64.copysign(u.dot(v)), DVec2::ZERO]
+    } else {
+        [u, v]
+    }
+}
+
 /// A point, or with two `halves` a parallelogram, which may be flat.
 #[derive(Clone, Copy)]
 pub(super) struct Zonotope<const N: usize> {
@@ -98,7 +110,7 @@ impl Zonotope<2> {
         let halves = match (part.core, part.margin) {
             (Core::Point, Margin::Round(_)) => [DVec2::ZERO; 2],
             (Core::Segment(half), Margin::Round(_)) => [half, DVec2::ZERO],
-            (Core::Parallelogram(axes), Margin::Round(_)) => [axes.x_axis, axes.y_axis],
+            (Core::Parallelogram(axes), Margin::Round(_)) => halves_of(axes),
             _ => return None,
         };
         let center = part.center;
@@ -198,7 +210,7 @@ mod tests {
             let mut vector = |most: i8| DVec2::from([(); 2].map(|()| rng.i8(-most..=most).into()));
             let [a, b] = [vector(0), vector(9)].map(|center| Zonotope {
                 center,
-                halves: [vector(2), vector(2)],
+                halves: halves_of(DMat2::from_cols(vector(2), vector(2))),
             });
             let halves = [a.halves[0], a.halves[1], b.halves[0], b.halves[1]];
             if let Some(found) = Separation::of_zonotope(b.center, halves, 1e-9) {
