@@ -22,7 +22,7 @@ pub(crate) struct Spine {
 
 impl WorldShape<'_> {
     /// The tight box, to within rounding. Shapes whose boxes only touch do not hit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bounds(&self) -> Rect {
         match *self {
             Self::RoundedBox(rounded_box) => rounded_box.bounds(),

@@ -27,6 +27,7 @@ pub(crate) struct Skin {
 }
 
 impl Skin {
+    #[inline(always)]
     pub fn of(mover: &WorldShape) -> Self {
         Self {
             for_its_size: SKIN * mover.first_part().rough_size(),
@@ -34,7 +35,7 @@ impl Skin {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn against(&self, obstacle: &Convex) -> f64 {
         (self.for_its_size + 2.0 * obstacle.rounding()).min(self.most)
     }

@@ -33,12 +33,6 @@ enum Leaf<'a> {
     Polyline(Outline<'a>, DAffine2, Label),
 }
 
-/// What a cell of a map that is not empty holds.
-enum Cell<'a> {
-    Full(Part<'a>),
-    Shaped(Posed<'a>),
-}
-
 /// What the parts of a piece or a cell have in common.
 #[derive(Clone, Copy, Default)]
 struct Label {
@@ -80,21 +74,29 @@ impl<'a> Posed<'a> {
     }
 
     /// Visits the convex parts that the window may touch.
-    #[inline]
+    #[inline(always)]
     pub fn search(&self, window: &Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
-        let mut offer = |part: &Part<'a>| window.shorten(visit(part));
         let label = Label::default();
-        // Most parts of most levels are the full cells of a map. They take no dynamic call.
-        let _ = match self.shape {
-            ColliderShape::Tiles(map) => walk(map, &self.frame, window, |cell| {
-                let label = label.or(map.part_of(cell));
-                match self.cell(map, cell, label) {
-                    Cell::Full(part) => offer(&part),
-                    Cell::Shaped(shape) => shape.parts(window, label, &mut offer),
-                }
-            }),
-            _ => self.parts(window, label, &mut offer),
+        let ColliderShape::Tiles(map) = self.shape else {
+            let _ = self.parts(window, label, &mut |part| window.shorten(visit(part)));
+            return;
         };
+        // Most parts of most levels are the full cells of a map. They take no dynamic call.
+        let _ =
+            walk(
+                map,
+                &self.frame,
+                window,
+                #[inline(always)]
+                |cell| {
+                    let label = label.or(map.part_of(cell));
+                    match map.get(cell) {
+                        Some(HitTile::Shape(number)) => (self.shaped_cell(map, cell, number))
+                            .parts(window, label, &mut |part| window.shorten(visit(part))),
+                        tile => window.shorten(visit(&self.full_cell(map, cell, tile, label))),
+                    }
+                },
+            );
     }
 
     fn parts(&self, window: &Window, label: Label, offer: Visit<Part<'a>>) -> ControlFlow<()> {
@@ -140,9 +142,11 @@ impl<'a> Posed<'a> {
             }
             (ColliderShape::Tiles(map), _) => walk(map, &self.frame, window, |cell| {
                 let label = label.or(map.part_of(cell));
-                match self.cell(map, cell, label) {
-                    Cell::Full(part) => visit(&Leaf::Part(part)),
-                    Cell::Shaped(shape) => shape.leaves(window, label, visit),
+                match map.get(cell) {
+                    Some(HitTile::Shape(number)) => {
+                        (self.shaped_cell(map, cell, number)).leaves(window, label, visit)
+                    }
+                    tile => visit(&Leaf::Part(self.full_cell(map, cell, tile, label))),
                 }
             }),
             (ColliderShape::Polygon(polygon), _) => {
@@ -155,21 +159,26 @@ impl<'a> Posed<'a> {
         }
     }
 
+    fn shaped_cell(&self, map: &'a HitTileMap, cell: UVec2, number: u16) -> Self {
+        self.piece(map.shape(number), cell_center(map, cell))
+    }
+
     #[inline(always)]
-    fn cell(&self, map: &'a HitTileMap, cell: UVec2, label: Label) -> Cell<'a> {
-        match map.get(cell) {
-            Some(HitTile::Shape(number)) => {
-                Cell::Shaped(self.piece(map.shape(number), cell_center(map, cell)))
-            }
-            tile => Cell::Full(Part {
-                one_way: (tile == Some(HitTile::OneWay)).then(|| self.frame.y_axis.as_vec2()),
-                ..label.part(self.block(map, cell))
-            }),
+    fn full_cell(
+        &self,
+        map: &HitTileMap,
+        cell: UVec2,
+        tile: Option<HitTile>,
+        label: Label,
+    ) -> Part<'a> {
+        Part {
+            one_way: (tile == Some(HitTile::OneWay)).then(|| self.frame.y_axis.as_vec2()),
+            ..label.part(self.block(map, cell))
         }
     }
 
     /// A full cell.
-    #[inline]
+    #[inline(always)]
     pub fn block(&self, map: &HitTileMap, cell: UVec2) -> Convex<'a> {
         let half_size = DMat2::from_diagonal(map.cell_size().as_dvec2() / 2.0);
         Convex {

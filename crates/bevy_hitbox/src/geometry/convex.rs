@@ -52,6 +52,7 @@ impl Margin {
     }
 
     /// Half the size of its bounding box.
+    #[inline]
     pub(crate) fn half_size(&self) -> DVec2 {
         match self {
             Self::Round(radius) => DVec2::splat(*radius),
@@ -85,7 +86,7 @@ impl Convex<'_> {
     }
 
     /// The center and the half size of its box.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bounds(&self) -> (DVec2, DVec2) {
         let half_size = match self.core {
             Core::Point => DVec2::ZERO,
@@ -96,7 +97,8 @@ impl Convex<'_> {
         (self.center, half_size + self.margin.half_size())
     }
 
-    fn bounds_by_support(&self) -> (DVec2, DVec2) {
+    #[inline(never)]
+    fn bounds_by_support(self) -> (DVec2, DVec2) {
         let corner = |sign: f64| {
             DVec2::new(
                 self.support(DVec2::X * sign).x,
@@ -178,11 +180,13 @@ impl Convex<'_> {
     }
 
     /// How far the rounding of `f32` may have moved its border.
+    #[inline(always)]
     pub(crate) fn rounding(&self) -> f64 {
         (self.center.abs().max_element() + self.rough_size()) * f64::from(f32::EPSILON)
     }
 
     /// Whether it is a line or a point.
+    #[inline(always)]
     pub(crate) fn has_no_area(&self) -> bool {
         let is_flat = |axes: DMat2| axes.determinant() == 0.0;
         match (self.core, self.margin) {
@@ -194,30 +198,38 @@ impl Convex<'_> {
     }
 
     /// How far it reaches from its center, to within a small factor.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rough_size(&self) -> f64 {
-        let size = |vector: DVec2| vector.abs().element_sum();
         let core = match self.core {
             Core::Point => 0.0,
-            Core::Segment(half) => size(half),
+            Core::Segment(half) => taxicab_length(half),
             Core::Parallelogram(axes) | Core::Wedge(axes, _) => {
-                size(axes.x_axis) + size(axes.y_axis)
+                taxicab_length(axes.x_axis) + taxicab_length(axes.y_axis)
             }
-            Core::Polygon(axes, outline) if outline.has_hull() => {
-                let diagonals = [DVec2::ONE, DVec2::ONE.perp()];
-                (diagonals.into_iter().flat_map(|way| [way, -way]))
-                    .map(|way| size(axes * outline.farthest(axes.transpose() * way)))
-                    .fold(0.0, f64::max)
-            }
-            Core::Polygon(axes, outline) => (outline.points.iter())
-                .map(|corner| size(axes * corner.as_dvec2()))
-                .fold(0.0, |most, size| if size > most { size } else { most }),
+            Core::Polygon(axes, outline) => rough_size_of_outline(axes, outline),
         };
         core + match self.margin {
             Margin::Round(radius) => radius,
-            Margin::Elliptic(axes) => size(axes.x_axis) + size(axes.y_axis),
+            Margin::Elliptic(axes) => taxicab_length(axes.x_axis) + taxicab_length(axes.y_axis),
         }
     }
+}
+
+fn rough_size_of_outline(axes: DMat2, outline: Outline) -> f64 {
+    if outline.has_hull() {
+        let diagonals = [DVec2::ONE, DVec2::ONE.perp()];
+        return (diagonals.into_iter().flat_map(|way| [way, -way]))
+            .map(|way| taxicab_length(axes * outline.farthest(axes.transpose() * way)))
+            .fold(0.0, f64::max);
+    }
+    (outline.points.iter())
+        .map(|corner| taxicab_length(axes * corner.as_dvec2()))
+        .fold(0.0, |most, size| if size > most { size } else { most })
+}
+
+#[inline(always)]
+fn taxicab_length(vector: DVec2) -> f64 {
+    vector.abs().element_sum()
 }
 
 /// The direction of a vector. Dividing keeps it exact along the axes, as a reciprocal would not.

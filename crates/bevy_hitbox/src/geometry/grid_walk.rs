@@ -30,7 +30,14 @@ pub(super) fn walk(
         }
         let [first, last] = [low, high].map(|corner| corner.as_uvec2().min(size - 1));
         for row in first.y..last.y + 1 {
-            map.scan_row(row, [first.x, last.x], &mut visit)?;
+            // A call through `&mut` would not be inlined.
+            #[expect(clippy::redundant_closure)]
+            map.scan_row(
+                row,
+                [first.x, last.x],
+                #[inline(always)]
+                |cell| visit(cell),
+            )?;
         }
         return ControlFlow::Continue(());
     }

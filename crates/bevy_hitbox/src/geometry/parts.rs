@@ -286,6 +286,7 @@ impl<'a> WorldShape<'a> {
     }
 
     /// Whether it is all lines and points.
+    #[inline(always)]
     pub(crate) fn has_no_area(&self) -> bool {
         matches!(self, Self::Composite { shape, .. } if !shape.traits().has_area)
             || self.first_part().has_no_area()

@@ -75,6 +75,7 @@ impl<'a> WorldShape<'a> {
 
     /// Puts a shape into the world, and gives its [bounds](Self::bounds). `prepare` validates a
     /// shared shape, or swaps it for one that is prepared.
+    #[inline(always)]
     pub(crate) fn new<'s, E: From<Flaw>>(
         shape: &'s ColliderShape,
         offset: Vec2,
@@ -119,7 +120,7 @@ impl<'a> WorldShape<'a> {
         checked.ok_or_else(|| find_flaw(shape, offset, *pose).into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn rounded_box(frame: Frame, half_size: Vec2, radius: f32) -> Self {
         let scale = if radius == 0.0 {
             Some(1.0)

@@ -34,6 +34,7 @@ impl<'a> Parts<'a> for Colliders<'_, 'a> {
             let one_way = self.proxies.one_way(id);
             shape.search(
                 || window.clone(),
+                #[inline(always)]
                 |part| {
                     if !(self.are_solid && part.one_way.is_some()) {
                         reach = visit(&Part {

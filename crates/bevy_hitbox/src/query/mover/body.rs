@@ -8,6 +8,9 @@ use crate::geometry::parts::{Part, Parts};
 use crate::geometry::upright::Envelope;
 use crate::geometry::window::{GO_ON, Path, Reach, Window};
 use crate::geometry::world_shape::WorldShape;
+use crate::pose::Pose;
+use crate::shape::collider::Collider;
+use crate::shape::composite::Shared;
 
 /// A body within this share of its size from a floor stands on it.
 const CONTACT_SHARE: f64 = 1.0 / 256.0;
@@ -27,8 +30,29 @@ pub(super) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    #[inline]
-    pub fn new(shape: WorldShape<'a>) -> Self {
+    /// `None` if the collider is not valid there.
+    #[inline(always)]
+    pub fn new(collider: &'a Collider, pose: Pose) -> Option<Self> {
+        let posed = WorldShape::new(
+            collider.shape(),
+            collider.offset(),
+            &pose.0,
+            Shared::validated,
+        );
+        Some(match posed.ok()?.0 {
+            // Apart from the others, so that the compiler can fold all that depends on the kind.
+            WorldShape::RoundedBox(it) => Self::of(WorldShape::RoundedBox(it)),
+            shape => Self::of_any(shape),
+        })
+    }
+
+    #[inline(never)]
+    fn of_any(shape: WorldShape<'a>) -> Self {
+        Self::of(shape)
+    }
+
+    #[inline(always)]
+    fn of(shape: WorldShape<'a>) -> Self {
         let (center, half_size) = shape.hull().bounds();
         let farthest = (center.abs() + half_size).max(shape.center().abs().as_dvec2());
         let spacing = spacing_at(farthest.as_vec2());
@@ -141,6 +165,9 @@ impl<'a> Parts<'a> for Body<'a> {
     }
 }
 
+#[inline(always)]
 fn spacing_at(place: Vec2) -> DVec2 {
-    (place.abs().map(f32::next_up) - place.abs()).as_dvec2()
+    // It is `next_up`, less the branches for what is negative or not finite.
+    let next_up = |size: f32| f32::from_bits(size.to_bits() + 1);
+    (place.abs().map(next_up) - place.abs()).as_dvec2()
 }

@@ -164,7 +164,7 @@ impl<'a> Mover<'a> {
         for attempt in 0..MAX_PUSHES {
             let (rounded, start, mut end) = ((motion + push).as_vec2(), pose.0.translation, pose);
             end.0.translation = start + rounded;
-            let body = Body::new(collider.world_shape(end)?);
+            let body = Body::new(collider, end)?;
             let pushed = end.0.translation.as_dvec2() - start.as_dvec2() - motion;
 
             let mut is_clear = true;

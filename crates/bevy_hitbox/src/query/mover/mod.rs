@@ -19,6 +19,7 @@ use crate::geometry::window::Path;
 use crate::geometry::world_shape::is_in_range;
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
+use body::Body;
 use settings::{SlideResult, SlideSettings};
 use slide::Mover;
 
@@ -57,11 +58,13 @@ impl SpatialQuery<'_, '_> {
         filter: SpatialFilter,
     ) -> SlideResult {
         let pose = pose.into();
-        let posed = (shape.world_shape(pose)).filter(|_| is_in_range(pose.0.translation + motion));
-        let Some(posed) = posed else {
+        let (Some(body), true) = (
+            Body::new(shape, pose),
+            is_in_range(pose.0.translation + motion),
+        ) else {
             return SlideResult::default();
         };
-        let (mut mover, wish) = (Mover::new(self, filter, posed, settings), motion.as_dvec2());
+        let (mut mover, wish) = (Mover::new(self, filter, body, settings), motion.as_dvec2());
         mover.look_around(wish);
         let is_alone = mover.surroundings.parts().is_empty() && !mover.is_engulfed();
         let motion = if is_alone {

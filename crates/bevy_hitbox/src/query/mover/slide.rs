@@ -8,7 +8,6 @@ use super::settings::{SlideResult, SlideSettings, Slopes, Surface, leads_into};
 use super::surroundings::Surroundings;
 use crate::geometry::parts::Parts;
 use crate::geometry::window::Path;
-use crate::geometry::world_shape::WorldShape;
 use crate::query::{CastHit, SpatialFilter, SpatialQuery};
 
 /// A move that meets more surfaces than this ends at the last of them.
@@ -31,11 +30,11 @@ pub(super) struct Mover<'a> {
 }
 
 impl<'a> Mover<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         space: &'a SpatialQuery,
         filter: SpatialFilter<'a>,
-        shape: WorldShape<'a>,
+        body: Body<'a>,
         settings: &SlideSettings,
     ) -> Self {
         let slopes = Slopes::of(settings);
@@ -46,7 +45,6 @@ impl<'a> Mover<'a> {
                 0.0
             }
         };
-        let body = Body::new(shape);
         Self {
             surroundings: Surroundings::new(space, filter, settings.drop_through, body.skin),
             body,

@@ -168,7 +168,7 @@ impl Drop for Surroundings<'_> {
     fn drop(&mut self) {
         // Collecting in place keeps the memory, and ends the borrow.
         *self.spare = (core::mem::take(&mut self.parts).into_iter())
-            .filter_map(|_| None)
+            .map_while(|_| None)
             .collect();
     }
 }

@@ -261,19 +261,23 @@ impl HitTileMap {
         mut visit: impl FnMut(UVec2) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let is_backward = columns[1] < columns[0];
-        for_each_word(columns, |first, span| {
-            let mut bits = self.0.cells.occupied_beside(UVec2::new(first, row)) & span;
-            while bits != 0 {
-                let bit = if is_backward {
-                    bits.ilog2()
-                } else {
-                    bits.trailing_zeros()
-                };
-                bits ^= 1 << bit;
-                visit(UVec2::new(first + bit, row))?;
-            }
-            ControlFlow::Continue(())
-        })
+        for_each_word(
+            columns,
+            #[inline(always)]
+            |first, span| {
+                let mut bits = self.0.cells.occupied_beside(UVec2::new(first, row)) & span;
+                while bits != 0 {
+                    let bit = if is_backward {
+                        bits.ilog2()
+                    } else {
+                        bits.trailing_zeros()
+                    };
+                    bits ^= 1 << bit;
+                    visit(UVec2::new(first + bit, row))?;
+                }
+                ControlFlow::Continue(())
+            },
+        )
     }
 
     /// Whether the [band](BAND_HEIGHT) of a row holds nothing from one column to another.
