@@ -57,6 +57,7 @@ fn a_shape_that_is_loaded_over_a_longer_one_keeps_none_of_its_points() {
 
 /// It builds the template as `bsn!` does for `HitOwner(#Knight)`.
 #[test]
+#[expect(clippy::field_reassign_with_default, reason = "the macro does it so")]
 fn a_template_names_an_owner_that_is_yet_to_be_spawned() {
     let (mut game, mut names) = (Game::new(), SceneEntityReferences::default());
     let name = EntityTemplate::from_reference((file!(), 0, 0), 0, 0);

@@ -90,7 +90,6 @@ fn assert_is_the_stage(mut app: App) {
 
 #[test]
 fn a_saved_scene_comes_back_whole() {
-    std::fs::write("/tmp/new.scn.ron", save(&mut stage())).unwrap();
     assert_is_the_stage(load(&save(&mut stage())).unwrap());
 }
 

@@ -3,10 +3,10 @@
 #[cfg(feature = "bevy_0_20")]
 extern crate bevy_0_20 as bevy;
 
-#[allow(dead_code, unused_imports, reason = "other tests use the rest")]
 #[cfg(feature = "debug")]
 #[path = "../common/gizmos.rs"]
 mod drawing;
+#[allow(dead_code, unused_imports, reason = "other tests use the rest")]
 #[path = "../pass/support/mod.rs"]
 mod support;
 
