@@ -1,4 +1,4 @@
-//! avian2d, with kinematic sensors.
+//! avian2d, with kinematic sensors, and static bodies for those who look for nothing.
 
 use avian2d::{physics_transform::PhysicsTransformConfig, prelude::*};
 use bevy::prelude::*;

@@ -293,4 +293,13 @@ const VARIANTS: &[Variant] = &[
         agreement: Unrelated,
         build: piles::swept_volley,
     },
+    Variant {
+        name: "swept-block",
+        about: "The same in a square of 100 × 100, where each path crosses most others' boxes",
+        beside: "a pile of circles",
+        count: 10_000,
+        at_most: None,
+        agreement: Unrelated,
+        build: piles::swept_block,
+    },
 ];

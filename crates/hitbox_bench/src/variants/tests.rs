@@ -167,8 +167,10 @@ fn the_layers_take_as_many_values_as_they_say() {
 
 #[test]
 fn a_volley_never_hits_itself() {
-    let [own, twin] = played("swept-volley", 50).map(|game| game.stats().hits);
-    assert_eq!([own, twin], [0, 50 * 49]);
+    for name in ["swept-volley", "swept-block"] {
+        let [own, twin] = played(name, 50).map(|game| game.stats().hits);
+        assert_eq!([own, twin], [0, 50 * 49]);
+    }
 }
 
 #[test]

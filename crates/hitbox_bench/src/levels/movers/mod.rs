@@ -37,8 +37,8 @@ const SETTLING_MARGIN: f32 = 0.25;
 /// The first frame of a turn finds the caches full of another's data.
 const FRAMES_PER_TURN: usize = 3;
 const USUAL_TURNS: usize = 40;
-const USUAL_TIME: Duration = Duration::from_millis(300);
-const BUDGET: Duration = Duration::from_millis(700);
+const USUAL_TIME: Duration = Duration::from_millis(1500);
+const BUDGET: Duration = Duration::from_secs(3);
 
 /// Moves each body by as much of its wish as the level allows.
 type Mover = Box<dyn FnMut(&mut [Body])>;

@@ -75,15 +75,26 @@ pub fn zero_scale(game: &mut Game) {
     }
 }
 
-/// A square volley of swept shots that flies to and fro along a diagonal. No two ever touch, but
-/// each one's path passes near most of the others'.
+/// One rank of swept shots.
 pub fn swept_volley(game: &mut Game) {
+    swept_shots(game, |index| Vec2::new(1.0, -1.0) * index as f32);
+}
+
+/// A square of them, in which each one's path passes near most of the others'.
+pub fn swept_block(game: &mut Game) {
+    let columns = game.count.isqrt();
+    swept_shots(game, |index| {
+        Vec2::new((index % columns) as f32, (index / columns) as f32)
+    });
+}
+
+/// They fly to and fro along a diagonal, and no two ever touch.
+fn swept_shots(game: &mut Game, place: impl Fn(usize) -> Vec2) {
     if game.side == Side::Twin {
         return circles(game);
     }
-    let columns = game.count.isqrt();
     for index in 0..game.count {
-        let start = 2.5 * Vec2::new((index % columns) as f32, (index / columns) as f32);
+        let start = 2.5 * place(index);
         let motion = Motion {
             velocity: Vec2::ONE.normalize() * SHOT_SPEED,
             area: Rect::from_center_half_size(start, Vec2::splat(4.0 * SHOT_SPEED)),
