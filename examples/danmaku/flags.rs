@@ -56,6 +56,10 @@ pub struct Flags {
     /// Open no window, and print a table of timings and counts
     #[arg(long)]
     pub headless: bool,
+
+    /// Log what the keys and the panel do
+    #[arg(long)]
+    pub verbose: bool,
 }
 
 impl Flags {

@@ -1,7 +1,8 @@
 //! Runs the simulation as fast as it goes, with no window, and tabulates what it measured.
 
-use std::{fmt, time::Instant};
+use std::fmt;
 
+use bevy::platform::time::Instant;
 use bevy::{
     prelude::*, state::app::StatesPlugin, tasks::ComputeTaskPool, time::TimeUpdateStrategy,
 };

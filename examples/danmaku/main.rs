@@ -12,6 +12,9 @@ mod controls;
 mod flags;
 mod guard;
 mod headless;
+#[cfg_attr(target_family = "wasm", path = "host/browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "host/terminal.rs")]
+mod host;
 mod scenes;
 mod simulation;
 mod swarm_sprite;
@@ -25,19 +28,23 @@ use bevy::{log::LogPlugin, prelude::*};
 use flags::Flags;
 
 fn main() -> AppExit {
-    let flags = Flags::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
+    let flags = match Flags::read(host::arguments()) {
+        Ok(flags) => flags,
+        Err(error) => return host::reject(&error),
+    };
+    let mut log = LogPlugin::default();
+    if flags.verbose {
+        log.filter += ",danmaku=debug";
+    }
     // Logging belongs to the process, and must outlive a window that fails to open.
-    App::new().add_plugins(LogPlugin::default());
-    run(&flags).unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        AppExit::error()
-    })
+    App::new().add_plugins(log);
+    run(&flags).unwrap_or_else(|error| host::fail(&error))
 }
 
 fn run(flags: &Flags) -> Result<AppExit, String> {
     if !flags.headless {
-        match window::app(flags) {
-            Ok(mut app) => return Ok(app.run()),
+        match host::open_window(flags) {
+            Ok(engine) => return Ok(window::app(engine, flags).run()),
             Err(cause) if flags.screenshot.is_some() => {
                 return Err(format!("--screenshot needs a window, but {cause}"));
             }
@@ -45,6 +52,6 @@ fn run(flags: &Flags) -> Result<AppExit, String> {
         }
     }
     let report = headless::run(flags).map_err(|refusal| refusal.to_string())?;
-    print!("{report}");
+    host::print(&report.to_string());
     Ok(AppExit::Success)
 }

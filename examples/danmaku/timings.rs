@@ -1,7 +1,8 @@
 //! The figures that both the panel and the headless table show.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 

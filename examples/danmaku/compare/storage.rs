@@ -2,8 +2,9 @@
 //!
 //! Moving them is much of the difference, so they fly meanwhile. The rest of the game stands still.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy_hitbox::prelude::*;
 
 use super::Spread;

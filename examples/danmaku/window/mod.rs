@@ -12,9 +12,9 @@ mod screenshot;
 mod tiles;
 mod view;
 
-use std::{env, mem, panic};
+use std::mem;
 
-use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::app::PluginGroupBuilder;
 use bevy::{log::LogPlugin, prelude::*, render::RenderPlugin};
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass, egui, input::EguiWantsInput};
 use bevy_hitbox::prelude::*;
@@ -27,14 +27,8 @@ use crate::{flags::Flags, simulation, swarm_sprite};
 /// The panel takes this much of the window's right side.
 const PANEL_WIDTH: f32 = 320.0;
 
-/// The app with its window, or why there can be none.
-pub fn app(flags: &Flags) -> Result<App, String> {
-    let needs_x11 = cfg!(all(unix, not(target_os = "macos")));
-    if needs_x11 && env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
-        return Err("there is no display (DISPLAY is not set)".into());
-    }
-    let mut app =
-        catch_panic(engine).map_err(|cause| format!("no window can be opened ({cause})"))?;
+/// Adds the example to an app that has the [`engine`].
+pub fn app(mut app: App, flags: &Flags) -> App {
     simulation::add_to(&mut app, flags);
     screenshot::add_to(&mut app, flags);
     app.add_plugins((CollisionDebugPlugin, EguiPlugin::default()))
@@ -51,13 +45,16 @@ pub fn app(flags: &Flags) -> Result<App, String> {
             (hud::show, panel::show, comparison::show).chain(),
         )
         .add_systems(Last, (log_changes, log_verdict));
-    Ok(app)
+    app
 }
 
-fn engine() -> App {
+/// Bevy, with the example's window. In a browser, that is the page's canvas.
+pub fn engine() -> PluginGroupBuilder {
     let window = Window {
         title: "bevy_hitbox".into(),
         resolution: (STAGE + Vec2::X * PANEL_WIDTH).as_uvec2().into(),
+        canvas: Some("canvas".into()),
+        fit_canvas_to_parent: true,
         resize_constraints: WindowResizeConstraints {
             min_width: 2.0 * PANEL_WIDTH,
             min_height: 360.0,
@@ -65,7 +62,7 @@ fn engine() -> App {
         },
         ..default()
     };
-    let plugins = DefaultPlugins
+    DefaultPlugins
         .set(simulation::task_pools())
         .set(WindowPlugin {
             primary_window: Some(window),
@@ -77,29 +74,9 @@ fn engine() -> App {
             ..default()
         })
         .disable::<LogPlugin>()
-        // It would swallow Ctrl+C in the headless run that follows a failure here.
-        .disable::<TerminalCtrlCHandlerPlugin>();
-    let mut app = App::new();
-    app.add_plugins(plugins);
-    app
 }
 
-/// Bevy reports a dead display, a missing library or a missing GPU only by panicking.
-fn catch_panic(build: fn() -> App) -> Result<App, String> {
-    let printing_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let result = panic::catch_unwind(build);
-    panic::set_hook(printing_hook);
-    result.map_err(|payload| match payload.downcast::<String>() {
-        Ok(message) => *message,
-        Err(payload) => payload
-            .downcast_ref::<&str>()
-            .unwrap_or(&"no cause given")
-            .to_string(),
-    })
-}
-
-/// With `RUST_LOG=danmaku=debug`, tells what the keys and the panel did. `.ci/window-test` reads it.
+/// With `--verbose`, tells what the keys and the panel did. The tests in a window and a browser read it.
 fn log_changes(
     settings: Res<SceneSettings>,
     collision: Res<CollisionSettings>,

@@ -1,7 +1,8 @@
 //! Every unit's search for its nearest enemy, every tick, in one of three ways.
 
-use std::{fmt, time::Instant};
+use std::fmt;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 

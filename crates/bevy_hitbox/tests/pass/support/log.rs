@@ -28,6 +28,8 @@ pub fn capture() {
         tracing_subscriber::fmt()
             .with_max_level(Level::WARN)
             .with_ansi(false)
+            // A browser has no system time.
+            .without_time()
             .with_writer(|| Recorder)
             .init();
     });
