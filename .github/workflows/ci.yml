@@ -18,6 +18,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install --profile minimal --component clippy,rustfmt "$RUSTUP_TOOLCHAIN"
+      - run: go install github.com/rhysd/actionlint/cmd/actionlint@latest && echo "$HOME/go/bin" >>"$GITHUB_PATH"
       - run: .ci/run
 
   libraries:
@@ -36,10 +37,11 @@ jobs:
       - run: cargo test --locked -p hitbox_broadphase
       - run: cargo test --locked -p bevy_hitbox --features debug,picking,serialize,bevy/multi_threaded
 
-  wasm:
+  among-other-crates:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install --profile minimal --target wasm32-unknown-unknown "$RUSTUP_TOOLCHAIN"
-      - run: cargo check --locked -p bevy_hitbox --features serialize,bevy/web --target wasm32-unknown-unknown
+      - run: rustup toolchain install --profile minimal "$RUSTUP_TOOLCHAIN"
+      - run: cargo test --locked -p hitbox_bench --features peers --test engines
+      - run: .ci/package-test

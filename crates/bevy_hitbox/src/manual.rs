@@ -3,6 +3,12 @@
 #[cfg(doc)]
 use crate::prelude::*;
 
+#[doc = include_str!("../docs/recipes.md")]
+pub mod recipes {}
+
+#[doc = include_str!("../docs/setup.md")]
+pub mod setup {}
+
 #[doc = include_str!("../docs/shapes.md")]
 pub mod shapes {}
 
