@@ -22,9 +22,6 @@ use crate::shape::{collider::Collider, flaw::Flaw};
 use screen::is_plain_turn;
 use shape::MemberShape;
 
-/// Members are numbered in 32 bits. Any more are left out.
-pub(crate) const MAX_MEMBERS: usize = u32::MAX as usize;
-
 /// Many bullets of one shape, with no entity each. [`SwarmHits`](crate::SwarmHits) tells what they
 /// hit, and the [manual](crate::manual::swarms) shows a whole bullet pool.
 ///
@@ -91,6 +88,12 @@ impl HitSwarm {
     #[must_use]
     pub fn len(&self) -> usize {
         self.positions.len()
+    }
+
+    /// How many members have a number, which is 32 bits wide. Any more are left out.
+    #[inline]
+    pub(crate) fn numbered_len(&self) -> usize {
+        u32::try_from(self.len()).unwrap_or(u32::MAX) as usize
     }
 
     /// Whether there are no members.

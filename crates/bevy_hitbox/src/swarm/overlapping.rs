@@ -3,10 +3,10 @@
 use fearless_simd::{Simd, dispatch};
 use hitbox_broadphase::InstructionSet;
 
+use super::HitSwarm;
 use super::filter_queue::{FilterBuffers, FilterQueue, Outcome};
 use super::screen::Screen;
 use super::shape::MemberShape;
-use super::{HitSwarm, MAX_MEMBERS};
 use crate::bits::{BATCH, ones};
 use crate::geometry::filter::Approximation;
 use crate::geometry::overlap::overlaps;
@@ -66,7 +66,7 @@ impl HitSwarm {
     /// The members that pass a screen as near, and those that pass as odd.
     #[inline(always)]
     fn screened<S: Simd>(&self, simd: S, screen: &Screen) -> [Vec<u32>; 2] {
-        let (mut lists, len) = (<[Vec<u32>; 2]>::default(), self.len().min(MAX_MEMBERS));
+        let (mut lists, len) = (<[Vec<u32>; 2]>::default(), self.numbered_len());
         for first in (0..len).step_by(BATCH) {
             let passed = screen.apply(simd, self, first..len.min(first + BATCH));
             for (list, lanes) in lists.iter_mut().zip([passed.near, passed.odd]) {

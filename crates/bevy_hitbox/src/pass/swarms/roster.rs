@@ -12,7 +12,7 @@ use crate::components::HitOwner;
 use crate::layers::HitLayers;
 use crate::order::{HitOrder, Order};
 use crate::proxies::{Fault, Skipped};
-use crate::swarm::{HitSwarm, MAX_MEMBERS};
+use crate::swarm::HitSwarm;
 
 pub(super) type Components = (
     Entity,
@@ -73,7 +73,7 @@ impl Roster {
                 let fault = Fault::Shape(flaw);
                 skipped.push(Skipped { entity, fault });
             });
-            let len = reach.map_or(0, |_| swarm.len().min(MAX_MEMBERS));
+            let len = reach.map_or(0, |_| swarm.numbered_len());
             left_out += swarm.len() - len;
             let (Ok(reach), 1..) = (reach, len) else {
                 continue;
