@@ -89,7 +89,7 @@ impl Cave {
             let Rect { min, max } = Self::bounds(cell);
             center.distance(center.clamp(min - half_size, max + half_size)) <= radius
         };
-        let is_inside = center.min_element() > 0.0 && high.max_element() < self.side;
+        let is_inside = center.cmpgt(Vec2::ZERO).all() && high.max_element() < self.side;
         let mut near = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y).into()));
         !is_inside || near.any(|cell| self.is_rock(cell) && touches(cell))
     }
