@@ -35,7 +35,7 @@ need_wasm_bindgen() {
     version=${version##*@}
     PATH=$tools/wasm-bindgen/bin:$PATH
     [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||
-        cargo install --locked --debug --root "$tools/wasm-bindgen" --bin wasm-bindgen "wasm-bindgen-cli@$version"
+        cargo install --debug --root "$tools/wasm-bindgen" --bin wasm-bindgen "wasm-bindgen-cli@$version"
 }
 
 # Older ones do not know all that Rust emits.
