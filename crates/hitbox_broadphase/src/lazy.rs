@@ -10,15 +10,28 @@ pub(crate) struct Lazy<T> {
 }
 
 impl<T: Default> Lazy<T> {
-    /// Other threads that ask meanwhile wait for the build.
+    /// Other threads that ask meanwhile wait for the build, so `rebuild` must not wait for them.
     #[inline]
     pub fn get_or_build(&self, rebuild: impl FnOnce(&mut T)) -> &T {
-        self.built.get_or_init(|| {
-            let mut outdated = self.outdated.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut value = mem::take(&mut *outdated);
-            rebuild(&mut value);
-            value
+        self.built.get_or_init(|| self.rebuilt(rebuild))
+    }
+
+    /// The same with no lock held, for a `rebuild` that waits for other threads. A thread pool runs
+    /// other tasks while it waits, and one of those may ask too. Each then builds its own, and the
+    /// first is kept.
+    #[inline]
+    pub fn get_or_race(&self, rebuild: impl FnOnce(&mut T)) -> &T {
+        self.get().unwrap_or_else(|| {
+            let value = self.rebuilt(rebuild);
+            self.built.get_or_init(|| value)
         })
+    }
+
+    fn rebuilt(&self, rebuild: impl FnOnce(&mut T)) -> T {
+        let mut value =
+            mem::take(&mut *self.outdated.lock().unwrap_or_else(PoisonError::into_inner));
+        rebuild(&mut value);
+        value
     }
 
     #[inline]

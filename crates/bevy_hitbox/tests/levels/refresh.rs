@@ -128,3 +128,31 @@ fn it_uses_up_no_restart_teleport_sweep_or_change_of_scenery() {
         }
     }
 }
+
+#[test]
+fn it_may_come_between_the_stages_with_queries_beside_them() {
+    let mut game = Game::new();
+    let place = |number: u16| {
+        at(
+            f32::from(number % 250) * 9.0,
+            f32::from(number / 250) * 20.0,
+        )
+    };
+    game.spawn_batch((0..50_000).map(|number| (Collider::circle(5.0), place(number))));
+    let ask = |space: SpatialQuery| {
+        for _ in 0..30 {
+            assert_eq!(space.at_point(Vec2::ZERO, ALL).len(), 1);
+        }
+    };
+    let systems = (
+        refresh_spatial_query.before(CollisionSystems::Detect),
+        (ask, ask, ask),
+    );
+    let systems = systems.chain().after(CollisionSystems::Rebuild);
+    game.resource_mut::<Schedules>()
+        .add_systems(PostUpdate, systems);
+    for _ in 0..4 {
+        game.pass();
+        assert_eq!(game.hits().len(), 2 * 249 * 200);
+    }
+}

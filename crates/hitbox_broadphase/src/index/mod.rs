@@ -224,7 +224,12 @@ impl Index {
 
     #[inline]
     pub(crate) fn tree<'a>(&self, group: &'a Group, executor: &dyn Executor) -> &'a Quadtree {
-        (group.tree).get_or_build(|tree| self.build(tree, group, executor))
+        let build = |tree: &mut Quadtree| self.build(tree, group, executor);
+        if executor.threads() > 1 {
+            group.tree.get_or_race(build)
+        } else {
+            group.tree.get_or_build(build)
+        }
     }
 
     pub(crate) fn layer_unions<'a>(&self, group: &'a Group) -> &'a LayerUnions {

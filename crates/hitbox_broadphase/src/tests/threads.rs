@@ -61,3 +61,28 @@ fn threads_build_the_same_tree_and_find_the_same_pairs() {
         }
     }
 }
+
+/// As a thread pool does, it runs other work while it waits: here, a query of the same index.
+struct Interrupted<'a>(&'a Index, AtomicUsize);
+
+impl Executor for Interrupted<'_> {
+    fn threads(&self) -> usize {
+        2
+    }
+
+    fn broadcast(&self, times: usize, work: &(dyn Fn() + Sync)) {
+        self.1.fetch_add(self.0.cells().count(), Relaxed);
+        (0..times).for_each(|_| work());
+    }
+}
+
+#[test]
+fn a_query_may_interrupt_a_build_on_threads() {
+    let (rng, mut scene) = (&mut Rng::with_seed(2), Scene::default());
+    scene.add(Moving, scatter(rng, 50_000, 5000.0, 9.0), Layers::default());
+    let (index, search) = (scene.index(), &mut PairSearch::default());
+    let pool = Interrupted(&index, AtomicUsize::new(0));
+    let found = pairs_by(search, &index, Method::Quadtree, &pool);
+    assert!(found == pairs_by(search, &scene.index(), Method::Quadtree, &Serial));
+    assert!(pool.1.into_inner() > 0);
+}
