@@ -3,7 +3,7 @@
 use bevy::ecs::{entity::Entity, event::EntityEvent, message::Message};
 use bevy::reflect::Reflect;
 
-use crate::geometry::sweep::Impact;
+use crate::geometry::cast::sweep::Impact;
 use crate::layers::HitLayers;
 
 /// `entity` has begun to hit `other`. Exactly one [`HitEnded`] will follow.

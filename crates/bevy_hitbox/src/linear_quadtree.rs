@@ -6,7 +6,7 @@ use bevy::ecs::{entity::Entity, resource::Resource};
 use bevy::math::Rect;
 use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Partition};
 
-use crate::geometry::packed::PackedShape;
+use crate::geometry::simd::packed::PackedShape;
 use crate::history::table::Member;
 use crate::layers::HitLayers;
 use crate::proxies::{Proxies, ProxySet};

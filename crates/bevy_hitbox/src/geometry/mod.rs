@@ -1,41 +1,25 @@
 //! Pure functions on shapes in world space. There is no ECS in here.
 //!
-//! A [shape](world_shape) is one [convex] part, or a union of [parts]. Any question about two parts
-//! is one about the origin and their Minkowski [difference], so one method serves all pairs of
-//! shapes. Closed forms take over for the common pairs, and a vector [filter] goes before them all.
+//! | module | answers |
+//! | --- | --- |
+//! | [`convex`] | questions about two convex shapes, as ones about their Minkowski difference |
+//! | [`composite`] | the same for shapes of many parts: overlap, contact and distance |
+//! | [`cast`] | what a shape meets on a straight path: rays, casts and sweeps |
+//! | [`turning`] | the same for a shape that turns on its way |
+//! | [`simd`] | the easy cases of posing and testing, eight at a time |
 //!
 //! Shapes are stored in `f32` and tested in `f64`, with no fused multiply-add and no trigonometry,
 //! so every machine gives the same answer.
 
 pub(crate) mod bounds;
 pub(crate) mod cast;
-mod colliders;
-mod composite;
-pub(crate) mod contact;
+pub(crate) mod composite;
 pub(crate) mod convex;
-pub(crate) mod difference;
-mod distance;
-mod faces;
-pub(crate) mod filter;
 mod frame;
-mod gjk;
-mod grid_walk;
-pub(crate) mod lanes;
-pub(crate) mod meeting;
-pub(crate) mod overlap;
-pub(crate) mod packed;
-pub(crate) mod parts;
-pub(crate) mod placement;
-mod poses;
-pub(crate) mod ray;
-pub(crate) mod sweep;
+pub(crate) mod simd;
 #[cfg(feature = "debug")]
 mod tessellate;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tile_probe;
-pub(crate) mod turn;
-pub(crate) mod upright;
-pub(crate) mod way_out;
-pub(crate) mod window;
+pub(crate) mod turning;
 pub(crate) mod world_shape;

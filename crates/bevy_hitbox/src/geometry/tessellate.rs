@@ -5,9 +5,9 @@ use core::ops::ControlFlow;
 
 use bevy::math::{DMat2, DVec2, Vec2};
 
+use super::composite::parts::Parts;
+use super::composite::swept_aabb::{GO_ON, STOP, Window};
 use super::convex::{Convex, Core, Margin, unit};
-use super::parts::Parts;
-use super::window::{GO_ON, STOP, Window};
 use super::world_shape::WorldShape;
 use crate::shape::sector::Wedge;
 

@@ -5,7 +5,7 @@ use bevy::math::{Affine2, Rect, Vec2, Vec4};
 use super::frame::{Frame, even_scale};
 use crate::shape::ColliderShape;
 use crate::shape::composite::Shared;
-use crate::shape::flaw::{Flaw, MAX_MAGNITUDE};
+use crate::shape::invalid::{Flaw, MAX_MAGNITUDE};
 use crate::shape::outline::Outline;
 
 /// A valid shape in world space. An outline or a composite stays in its own.

@@ -7,7 +7,7 @@ use hitbox_broadphase::Buffer;
 
 use super::strikes::Strike;
 use crate::events::Hit;
-use crate::geometry::sweep::Impact;
+use crate::geometry::cast::sweep::Impact;
 use crate::layers::HitLayers;
 use crate::order::{HitOrder, Order};
 use crate::stamp::Stamp;

@@ -3,7 +3,7 @@
 use hitbox_broadphase::{BoxId, Buffer};
 
 use crate::bits::ones;
-use crate::geometry::sweep::Impact;
+use crate::geometry::cast::sweep::Impact;
 use crate::proxies::numbering::{Numbering, ProxyNumber};
 
 #[derive(Default)]

@@ -12,11 +12,11 @@ use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
 use hitbox_broadphase::BoxId;
 
-use crate::geometry::packed::PackedShape;
-use crate::geometry::turn::{Motion, Turn};
+use crate::geometry::simd::packed::PackedShape;
+use crate::geometry::turning::{Motion, Turn};
 use crate::geometry::world_shape::WorldShape;
 use crate::order::{HitOrder, Order};
-use crate::shape::flaw::Flaw;
+use crate::shape::invalid::Flaw;
 use crate::stamp::Stamp;
 use directory::Directory;
 use partial_column::PartialColumn;

@@ -10,13 +10,13 @@ use hitbox_broadphase::{BoxId, Cast};
 use super::colliders::Colliders;
 use super::results::{BOXES, CAST_HITS, Scratch};
 use super::{SpatialFilter, SpatialQuery, SpatialResults};
+use crate::geometry::cast::ray::cast_ray;
 use crate::geometry::cast::{Skin, cast_shape};
+use crate::geometry::composite::overlap::hits;
+use crate::geometry::composite::part_hit::{Meeting, SurfaceHit};
+use crate::geometry::composite::parts::Parts;
+use crate::geometry::composite::swept_aabb::Path;
 use crate::geometry::convex::unit;
-use crate::geometry::meeting::{Meeting, SurfaceHit};
-use crate::geometry::overlap::hits;
-use crate::geometry::parts::Parts;
-use crate::geometry::ray::cast_ray;
-use crate::geometry::window::Path;
 use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;
@@ -247,7 +247,7 @@ impl SpatialQuery<'_, '_> {
     }
 
     /// Visits every box that `cast` may touch.
-    pub(super) fn visit_along(
+    pub(crate) fn visit_along(
         &self,
         cast: Cast,
         filter: SpatialFilter,

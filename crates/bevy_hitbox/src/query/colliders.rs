@@ -3,14 +3,14 @@
 use bevy::math::DVec2;
 use hitbox_broadphase::BoxId;
 
-use crate::geometry::parts::{Part, Parts};
-use crate::geometry::window::{Path, Reach, STOP, Window};
+use crate::geometry::composite::parts::{Part, Parts};
+use crate::geometry::composite::swept_aabb::{Path, Reach, STOP, Window};
 use crate::geometry::world_shape::WorldShape;
 use crate::proxies::Proxies;
 
 /// A [`Part::collider`] of these is the bits of a [`BoxId`].
 #[derive(Clone, Copy)]
-pub(super) struct Colliders<'s, 'a> {
+pub(crate) struct Colliders<'s, 'a> {
     pub proxies: &'a Proxies,
     /// In an order that no setting changes.
     pub ids: &'s [BoxId],

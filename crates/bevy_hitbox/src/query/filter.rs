@@ -11,10 +11,10 @@ use bevy::ecs::entity::Entity;
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct SpatialFilter<'a> {
-    pub(super) mask: u32,
-    pub(super) excluded: &'a [Entity],
-    pub(super) excluded_owner: Option<Entity>,
-    pub(super) predicate: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
+    pub(crate) mask: u32,
+    pub(crate) excluded: &'a [Entity],
+    pub(crate) excluded_owner: Option<Entity>,
+    pub(crate) predicate: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
 }
 
 impl<'a> SpatialFilter<'a> {

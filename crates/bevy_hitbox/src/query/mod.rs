@@ -1,12 +1,12 @@
 //! Questions about the colliders of the last pass.
 
 mod cast;
-mod colliders;
+mod collider;
+pub(crate) mod colliders;
 mod filter;
-pub(crate) mod mover;
 mod nearest;
 mod overlap;
-mod results;
+pub(crate) mod results;
 
 use bevy::ecs::entity::Entity;
 use bevy::ecs::query::With;
@@ -14,7 +14,7 @@ use bevy::ecs::system::{Query, Res, SystemParam};
 use bevy::math::Vec2;
 use hitbox_broadphase::{Aabb, BoxId, Cast};
 
-use crate::geometry::window::Window;
+use crate::geometry::composite::swept_aabb::Window;
 use crate::geometry::world_shape::WorldShape;
 use crate::linear_quadtree::LinearQuadtree;
 use crate::shape::collider::Collider;
@@ -34,7 +34,7 @@ use results::{Pool, Scratch};
 /// [manual](crate::manual::queries) has examples.
 #[derive(SystemParam)]
 pub struct SpatialQuery<'w, 's> {
-    tree: Res<'w, LinearQuadtree>,
+    pub(crate) tree: Res<'w, LinearQuadtree>,
     /// Like any query, this skips disabled entities.
     live: Query<'w, 's, (), With<Collider>>,
 }
@@ -57,7 +57,12 @@ impl SpatialQuery<'_, '_> {
     }
 
     /// Refills `ids` with the colliders whose boxes a window may touch, in the order of events.
-    fn list_colliders(&self, window: &Window, filter: SpatialFilter, ids: &mut Vec<BoxId>) {
+    pub(crate) fn list_colliders(
+        &self,
+        window: &Window,
+        filter: SpatialFilter,
+        ids: &mut Vec<BoxId>,
+    ) {
         let corner = |sign: f64| (window.center + window.half_size * sign).as_vec2();
         let start = Aabb {
             min: corner(-1.0).map(f32::next_down).into(),

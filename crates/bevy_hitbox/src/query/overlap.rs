@@ -6,8 +6,8 @@ use hitbox_broadphase::{Aabb, BoxId, Cast};
 
 use super::results::{CONTACTS, ENTITIES, PARTS, Pool, Scratch};
 use super::{SpatialFilter, SpatialQuery, SpatialResults};
-use crate::geometry::contact::{Contact, contact};
-use crate::geometry::overlap::{hits, overlapped_parts};
+use crate::geometry::composite::contact::{Contact, contact};
+use crate::geometry::composite::overlap::{hits, overlapped_parts};
 use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;

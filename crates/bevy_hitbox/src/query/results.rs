@@ -9,7 +9,7 @@ use bevy::ecs::entity::Entity;
 use hitbox_broadphase::BoxId;
 
 use super::{CastHit, Neighbor};
-use crate::geometry::contact::Contact;
+use crate::geometry::composite::contact::Contact;
 
 /// A thread keeps this many vectors of a kind: one for each query that is open at once.
 const MAX_SPARES: usize = 8;
@@ -19,7 +19,7 @@ const MAX_SPARES: usize = 8;
 const MAX_SPARE_CAPACITY: usize = 1 << 15;
 
 /// Empty vectors. It is borrowed only to take one or give one back, so queries can nest.
-pub(super) type Pool<T> = LocalKey<RefCell<Vec<Vec<T>>>>;
+pub(crate) type Pool<T> = LocalKey<RefCell<Vec<Vec<T>>>>;
 
 /// Declares a [`Pool`].
 macro_rules! pool {
@@ -29,20 +29,20 @@ macro_rules! pool {
         }
     };
 }
-pub(super) use pool;
+pub(crate) use pool;
 
-pool!(pub(super) BOXES: BoxId);
-pool!(pub(super) PARTS: u32);
-pool!(pub(super) CANDIDATES: (u32, BoxId));
-pool!(pub(super) ENTITIES: Entity);
-pool!(pub(super) CONTACTS: (Entity, Contact));
-pool!(pub(super) CAST_HITS: CastHit);
-pool!(pub(super) NEAR_BOXES: hitbox_broadphase::Neighbor);
-pool!(pub(super) NEIGHBORS: Neighbor);
+pool!(pub(crate) BOXES: BoxId);
+pool!(pub(crate) PARTS: u32);
+pool!(pub(crate) CANDIDATES: (u32, BoxId));
+pool!(pub(crate) ENTITIES: Entity);
+pool!(pub(crate) CONTACTS: (Entity, Contact));
+pool!(pub(crate) CAST_HITS: CastHit);
+pool!(pub(crate) NEAR_BOXES: hitbox_broadphase::Neighbor);
+pool!(pub(crate) NEIGHBORS: Neighbor);
 
 /// A vector that goes back to its pool when dropped.
 #[derive(Debug)]
-pub(super) struct Scratch<T: 'static> {
+pub(crate) struct Scratch<T: 'static> {
     items: Vec<T>,
     pool: &'static Pool<T>,
 }
@@ -96,11 +96,11 @@ pub struct SpatialResults<T: 'static> {
 }
 
 impl<T> SpatialResults<T> {
-    pub(super) fn new(found: Scratch<T>) -> Self {
+    pub(crate) fn new(found: Scratch<T>) -> Self {
         Self { found, next: 0 }
     }
 
-    pub(super) fn none(pool: &'static Pool<T>) -> Self {
+    pub(crate) fn none(pool: &'static Pool<T>) -> Self {
         Self::new(pool.into())
     }
 }

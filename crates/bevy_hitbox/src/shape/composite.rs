@@ -5,7 +5,7 @@ use bevy::math::{DVec2, Rect, Vec2};
 
 use super::ColliderShape::{self, *};
 use super::bvh::reach_of_box;
-use super::flaw::{Flaw, check_size};
+use super::invalid::{Flaw, check_size};
 use super::outline::{Outline, PreparedOutline};
 use super::sector::Wedge;
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::ColliderShape;
 use super::bvh::{self, Bvh, Node};
 use super::composite::Traits;
-use super::flaw::Flaw;
+use super::invalid::Flaw;
 use super::piece::Piece;
 use crate::pose::Pose;
 

@@ -7,7 +7,7 @@ pub(crate) mod composite;
 pub(crate) mod compound;
 mod convex_hull;
 mod convexity;
-pub(crate) mod flaw;
+pub(crate) mod invalid;
 pub(crate) mod outline;
 pub(crate) mod piece;
 pub(crate) mod polygon;

@@ -6,7 +6,7 @@ use hitbox_broadphase::Buffer;
 use super::bvh::{self, Bvh, Node};
 use super::convex_hull::ConvexHull;
 use super::convexity::check_convex;
-use super::flaw::{Flaw, check_size};
+use super::invalid::{Flaw, check_size};
 
 /// Up to this many points are looked through faster than a structure is searched.
 pub(crate) const FEW_POINTS: usize = 16;

@@ -7,7 +7,7 @@ use bevy::math::{DVec2, Rect, Vec2};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::ColliderShape;
-use super::flaw::Flaw;
+use super::invalid::Flaw;
 use super::outline::{FEW_POINTS, Outline, PreparedOutline};
 
 /// A compound may hold a tile map, whose tiles may hold compounds. Nothing lies deeper.

@@ -4,8 +4,8 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::HitSwarm;
 use crate::bits::{BATCH, first_bits, ones};
-use crate::geometry::filter::{Approximation, PosedFilter};
-use crate::geometry::lanes::LANES;
+use crate::geometry::simd::filter::{Approximation, PosedFilter};
+use crate::geometry::simd::lanes::LANES;
 
 /// One bit for each pair of a batch. A pair that is in neither set is a miss.
 #[derive(Clone, Copy, Default)]

@@ -18,7 +18,8 @@ use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::R
 use hitbox_broadphase::Buffer;
 
 use crate::geometry::world_shape::WorldShape;
-use crate::shape::{collider::Collider, flaw::Flaw};
+use crate::shape::collider::Collider;
+use crate::shape::invalid::Flaw;
 use screen::is_plain_turn;
 use shape::MemberShape;
 

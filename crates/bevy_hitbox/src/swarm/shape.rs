@@ -4,12 +4,12 @@ use core::f64::consts::FRAC_1_SQRT_2;
 
 use bevy::math::{DVec2, Rect};
 
-use crate::geometry::filter::Approximation;
+use crate::geometry::simd::filter::Approximation;
 use crate::geometry::world_shape::WorldShape;
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
 use crate::shape::composite::PreparedShape;
-use crate::shape::flaw::Flaw;
+use crate::shape::invalid::Flaw;
 
 /// How much farther the corners of a regular octagon are from its center than the sides, rounded up.
 const OCTAGON_CORNER: f64 = 1.083;

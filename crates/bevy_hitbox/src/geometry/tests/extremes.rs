@@ -7,9 +7,12 @@ use fastrand::Rng;
 use super::cast_shape;
 use super::oracle::direction;
 use crate::geometry::bounds::swept_bounds;
-use crate::geometry::ray::cast_ray;
-use crate::geometry::{contact::contact, sweep::sweep, world_shape::WorldShape};
-use crate::shape::{composite::Shared, flaw::Flaw};
+use crate::geometry::cast::ray::cast_ray;
+use crate::geometry::cast::sweep::sweep;
+use crate::geometry::composite::contact::contact;
+use crate::geometry::world_shape::WorldShape;
+use crate::shape::composite::Shared;
+use crate::shape::invalid::Flaw;
 use crate::{Collider, ColliderShape, Pose, ShapeError};
 
 fn extreme(rng: &mut Rng) -> f32 {

@@ -8,9 +8,12 @@ use hitbox_broadphase::InstructionSet;
 use super::extremes::extreme_body;
 use super::oracle::{Body, KINDS, direction, point_within};
 use super::{bisect, prepare};
-use crate::geometry::filter::{Approximation, filter};
-use crate::geometry::{lanes::LANES, packed::PackedShape};
-use crate::geometry::{overlap::overlaps, sweep::sweep, world_shape::WorldShape};
+use crate::geometry::cast::sweep::sweep;
+use crate::geometry::composite::overlap::overlaps;
+use crate::geometry::simd::filter::{Approximation, filter};
+use crate::geometry::simd::lanes::LANES;
+use crate::geometry::simd::packed::PackedShape;
+use crate::geometry::world_shape::WorldShape;
 use crate::shape::composite::Shared;
 
 fn approximation(shape: &WorldShape) -> Approximation {

@@ -13,11 +13,15 @@ mod whole_numbers;
 use bevy::math::{DVec2, Vec2};
 use fastrand::Rng;
 
-use super::{meeting::SurfaceHit, window::Path, world_shape::WorldShape};
+use super::composite::part_hit::SurfaceHit;
+use super::composite::swept_aabb::Path;
+use super::world_shape::WorldShape;
 use crate::pose::Pose;
-use crate::shape::{
-    ColliderShape, collider::Collider, composite::Shared, flaw::Flaw, outline::PreparedOutline,
-};
+use crate::shape::ColliderShape;
+use crate::shape::collider::Collider;
+use crate::shape::composite::Shared;
+use crate::shape::invalid::Flaw;
+use crate::shape::outline::PreparedOutline;
 use oracle::{Body, KINDS, Region, point_within};
 
 impl Body {

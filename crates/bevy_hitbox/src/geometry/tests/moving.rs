@@ -7,8 +7,8 @@ use super::oracle::{Body, Region, between, direction, point_within};
 use super::{Pair, for_each_pair};
 use crate::Collider;
 use crate::geometry::bounds::swept_bounds;
-use crate::geometry::ray::cast_ray;
-use crate::geometry::sweep::sweep;
+use crate::geometry::cast::ray::cast_ray;
+use crate::geometry::cast::sweep::sweep;
 
 /// Checks that a point going from `start` to `end` first meets `region` after the share `stop` of
 /// its way, where the surface has this normal, or else never. Returns whether it does.

@@ -8,12 +8,15 @@ use fastrand::Rng;
 use super::cast_shape;
 use super::oracle::{Body, KINDS, direction, point_within};
 use super::prepare;
+use crate::geometry::cast::ray::cast_ray;
+use crate::geometry::cast::sweep::sweep;
+use crate::geometry::composite::contact::contact;
+use crate::geometry::composite::overlap::overlaps;
+use crate::geometry::composite::overlap::parts_overlap;
+use crate::geometry::composite::parts::{Parts, for_each_pair};
+use crate::geometry::composite::swept_aabb::{GO_ON, Path, Window};
 use crate::geometry::convex::Convex;
-use crate::geometry::parts::{Parts, for_each_pair};
-use crate::geometry::ray::cast_ray;
-use crate::geometry::window::{GO_ON, Path, Window};
-use crate::geometry::{contact::contact, overlap::overlaps, sweep::sweep};
-use crate::geometry::{overlap::parts_overlap, world_shape::WorldShape};
+use crate::geometry::world_shape::WorldShape;
 use crate::shape::collider::Collider;
 
 fn scribble(rng: &mut Rng) -> Collider {

@@ -5,7 +5,8 @@ use bevy::math::Vec2;
 use super::oracle::{direction, point_within};
 use super::{Pair, bisect, for_each_pair};
 use crate::Collider;
-use crate::geometry::{contact::contact, overlap::hits};
+use crate::geometry::composite::contact::contact;
+use crate::geometry::composite::overlap::hits;
 
 #[test]
 fn every_pair_of_shapes_overlaps_as_the_oracle_says() {

@@ -4,11 +4,11 @@ use bevy::math::{DMat2, DVec2};
 use fastrand::Rng;
 
 use crate::geometry::cast::{Encounter, Skin};
+use crate::geometry::composite::part_hit::meeting_point;
+use crate::geometry::composite::parts::Part;
+use crate::geometry::composite::swept_aabb::Path;
+use crate::geometry::convex::axis_aligned::UprightDifference;
 use crate::geometry::convex::{Convex, Core, Margin};
-use crate::geometry::meeting::meeting_point;
-use crate::geometry::parts::Part;
-use crate::geometry::upright::UprightDifference;
-use crate::geometry::window::Path;
 use crate::geometry::world_shape::WorldShape;
 
 fn any_upright(rng: &mut Rng) -> Convex<'static> {

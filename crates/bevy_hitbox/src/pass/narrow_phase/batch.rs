@@ -5,10 +5,10 @@ use fearless_simd::{prelude::*, u32x8};
 use hitbox_broadphase::{BoxId, Layers, Partition, prefetch};
 
 use crate::bits::{BATCH, ones};
-use crate::geometry::filter::{Approximation, Verdicts, filter};
-use crate::geometry::lanes::LANES;
-use crate::geometry::packed::PackedShape;
-use crate::geometry::sweep::{Impact, sweep_circles};
+use crate::geometry::cast::sweep::{Impact, sweep_circles};
+use crate::geometry::simd::filter::{Approximation, Verdicts, filter};
+use crate::geometry::simd::lanes::LANES;
+use crate::geometry::simd::packed::PackedShape;
 use crate::linear_quadtree::LinearQuadtree;
 use crate::proxies::{Proxies, shape_cache::ShapeId};
 

@@ -11,9 +11,9 @@ use hitbox_broadphase::{BoxId, PairSink};
 
 use super::overlaps::Overlaps;
 use crate::bits::{BATCH, first_bits, ones};
-use crate::geometry::overlap::overlaps;
-use crate::geometry::sweep::Impact;
-use crate::geometry::turn::sweep::sweep_turning;
+use crate::geometry::cast::sweep::Impact;
+use crate::geometry::composite::overlap::overlaps;
+use crate::geometry::turning::sweep::sweep_turning;
 use crate::linear_quadtree::LinearQuadtree;
 use crate::proxies::Proxies;
 use batch::Batch;

@@ -4,9 +4,9 @@ use fearless_simd::{Level, dispatch};
 use hitbox_broadphase::BoxId;
 
 use crate::bits::ones;
-use crate::geometry::lanes::LANES;
-use crate::geometry::sweep::Impact;
-use crate::geometry::turn::boxes::{Swing, Swings};
+use crate::geometry::cast::sweep::Impact;
+use crate::geometry::simd::lanes::LANES;
+use crate::geometry::turning::boxes::{Swing, Swings};
 use crate::proxies::Proxies;
 
 /// Reports those of the `chosen` pairs that it can settle, each with the impact that its first sees.

@@ -5,7 +5,7 @@ use bevy::math::Vec2;
 use hitbox_broadphase::{Aabb, Buffer, Contents, Layers, take_front};
 
 use super::rows::{Census, Tier};
-use crate::geometry::packed::PackedShape;
+use crate::geometry::simd::packed::PackedShape;
 use crate::history::sweep_start::SweepStart;
 use crate::order::HitOrder;
 use crate::proxies::{ProxySet, partial_column::PartialSlice};

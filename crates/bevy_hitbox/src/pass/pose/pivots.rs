@@ -7,7 +7,7 @@ use hitbox_broadphase::Buffer;
 
 use super::sweeps::LastStarts;
 use crate::components::Swept;
-use crate::geometry::turn::{Motion, Turn};
+use crate::geometry::turning::{Motion, Turn};
 use crate::geometry::world_shape::WorldShape;
 use crate::stamp::Stamp;
 

@@ -8,8 +8,8 @@ use hitbox_broadphase::prefetch;
 
 use super::columns::Columns;
 use super::rows::Rows;
-use crate::geometry::lanes::LANES;
-use crate::geometry::placement::BATCH;
+use crate::geometry::simd::lanes::LANES;
+use crate::geometry::simd::placement::BATCH;
 
 const CACHE_LINE: usize = 64;
 

@@ -6,11 +6,12 @@ use fearless_simd::Level;
 use hitbox_broadphase::{BoxId, Layers};
 
 use crate::bits::{BATCH, bits_of, first_bits, ones};
-use crate::geometry::filter::Approximation;
-use crate::geometry::overlap::overlaps;
-use crate::geometry::packed::PackedShape;
-use crate::geometry::tile_probe::{Patch, TileProbe};
-use crate::geometry::turn::{Motion, sweep::sweep_turning};
+use crate::geometry::composite::overlap::overlaps;
+use crate::geometry::simd::filter::Approximation;
+use crate::geometry::simd::packed::PackedShape;
+use crate::geometry::simd::tile_probe::{Patch, TileProbe};
+use crate::geometry::turning::Motion;
+use crate::geometry::turning::sweep::sweep_turning;
 use crate::linear_quadtree::{LinearQuadtree, to_aabb};
 use crate::order::Order;
 use crate::proxies::shape_cache::ShapeId;

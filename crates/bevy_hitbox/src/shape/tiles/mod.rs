@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ShapeError;
 use super::composite::Traits;
-use super::flaw::Flaw;
+use super::invalid::Flaw;
 use super::piece::Piece;
 use crate::shape::collider::Collider;
 pub(crate) use cells::BAND_HEIGHT;

@@ -1,0 +1,179 @@
+//! Whether, when and where two shapes met, of which at least one turned on its way.
+
+use bevy::math::{DVec2, Vec2};
+
+use super::advance::{Encounter, Touch, Track};
+use super::angle::rotation;
+use super::solid::Solid;
+use super::{Motion, tolerance};
+use crate::geometry::cast::sweep::{Impact, sweep};
+use crate::geometry::composite::contact::deepest_and_way_out;
+use crate::geometry::composite::overlap::overlap_when_moved;
+use crate::geometry::composite::parts::for_each_pair_within;
+use crate::geometry::composite::swept_aabb::{GO_ON, Path};
+use crate::geometry::convex::unit;
+use crate::geometry::frame::Frame;
+use crate::geometry::world_shape::{RoundedBox, WorldShape};
+
+/// Shapes of many parts are searched for those that are near, in up to so many slices of time.
+const MAX_SLICES: f64 = 32.0;
+
+/// In one slice, the turns are to carry no point farther than this share of the smaller shape.
+const STRAY_PER_SLICE: f64 = 1.0 / 8.0;
+
+/// The first impact of two shapes that came by these motions to where they are now.
+#[inline]
+pub(crate) fn sweep_turning(
+    (a, a_motion): (&WorldShape, Motion),
+    (b, b_motion): (&WorldShape, Motion),
+) -> Option<Impact> {
+    let (a, b, motions, is_swapped) = match (a_motion.turn, b_motion.turn) {
+        (None, None) => return sweep(a, a_motion.travel, b, b_motion.travel),
+        (None, Some(_)) => (b, a, [b_motion, a_motion], true),
+        (Some(_), _) => (a, b, [a_motion, b_motion], false),
+    };
+    // What does not turn may have any pivot.
+    let origin = motions[0].turn?.pivot.as_dvec2();
+    let tracks = motions.map(|Motion { travel, turn }| Track {
+        pivot: turn.map_or(origin, |turn| turn.pivot.as_dvec2()),
+        velocity: travel.as_dvec2(),
+        spin: turn.map_or(0.0, |turn| turn.angle.into()),
+    });
+    let touch = if a.is_convex() && b.is_convex() {
+        let encounter = Encounter {
+            tracks,
+            posed_at: 1.0,
+        };
+        encounter.first_touch(&a.first_part(), &b.first_part(), 0.0..1.0)
+    } else {
+        Unions::new([a, b], tracks).first_touch()
+    }?;
+    Some(touch.rounded().flipped_if(is_swapped))
+}
+
+/// Two shapes that may have many parts.
+struct Unions<'s, 'a> {
+    shapes: [&'s WorldShape<'a>; 2],
+    /// The first pivot. All else is relative to it, so that posing a shape anew rounds it least.
+    origin: DVec2,
+    tracks: [Track; 2],
+    /// Of the first, as the second sees it.
+    velocity: DVec2,
+}
+
+impl<'s, 'a> Unions<'s, 'a> {
+    fn new(shapes: [&'s WorldShape<'a>; 2], tracks: [Track; 2]) -> Self {
+        let origin = tracks[0].pivot;
+        Self {
+            shapes,
+            origin,
+            tracks: tracks.map(|track| Track {
+                pivot: track.pivot - origin,
+                ..track
+            }),
+            velocity: tracks[0].velocity - tracks[1].velocity,
+        }
+    }
+
+    /// A polygon has no parts inside, so an overlap at either end is sought in the whole.
+    fn first_touch(&self) -> Option<Touch> {
+        let at_end = || self.overlap(1.0, self.shapes.map(|shape| *shape), DVec2::ZERO);
+        let touch =
+            (self.overlap(0.0, self.turned_as_at(0.0), self.origin)).or_else(|| self.on_the_way());
+        touch.or_else(at_end)
+    }
+
+    /// The shapes must be turned as they are at that `time`, and be relative to `origin`.
+    fn overlap(&self, time: f64, [a, b]: [WorldShape; 2], origin: DVec2) -> Option<Touch> {
+        let shift = self.velocity * (time - 1.0);
+        let (deepest, way_out) =
+            overlap_when_moved(&a, &b, shift).then(|| deepest_and_way_out(&a, &b, shift))??;
+        Some(Touch {
+            time,
+            point: origin + deepest.point(DVec2::ZERO) + self.tracks[1].velocity * (time - 1.0),
+            normal: way_out.normal,
+        })
+    }
+
+    fn on_the_way(&self) -> Option<Touch> {
+        let hulls = self.shapes.map(|shape| shape.hull().moved(-self.origin));
+        let reach = |hull: usize, from: usize| hulls[hull].moved(-self.tracks[from].pivot).reach();
+        let (mut stray, mut margin) = (0.0, 0.0);
+        for (own, other) in [(0, 1), (1, 0)] {
+            // Of a large shape, only what the other can get at matters.
+            let [spin, other_spin] = [own, other].map(|it| self.tracks[it].spin.abs());
+            let other_way = self.velocity.length() + other_spin * reach(other, other);
+            stray += spin * reach(own, own).min(reach(other, own) + other_way);
+            margin += 2.0 * tolerance(spin, reach(own, own));
+        }
+        let size = hulls.map(|hull| hull.bounds().1.length());
+        let wanted = stray / (STRAY_PER_SLICE * size[0].min(size[1]) + margin);
+        let slices = if wanted < MAX_SLICES {
+            wanted
+        } else {
+            MAX_SLICES
+        } as u32
+            + 1;
+
+        let time = |slice: u32| f64::from(slice) / f64::from(slices);
+        let gap = stray * time(1) / 2.0 + margin;
+        let touch = (0..slices).find_map(|it| self.within(time(it), time(it + 1), gap))?;
+        Some(Touch {
+            point: self.origin + touch.point,
+            ..touch
+        })
+    }
+
+    /// The first touch in one slice of time, in which no turn closes more than a `gap`.
+    fn within(&self, start: f64, end: f64, gap: f64) -> Option<Touch> {
+        let encounter = Encounter {
+            tracks: self.tracks,
+            posed_at: start.midpoint(end),
+        };
+        let [a, b] = self.turned_as_at(encounter.posed_at);
+        let path = Path {
+            start: self.velocity * (start - 1.0),
+            direction: unit(self.velocity).unwrap_or_default(),
+            length: self.velocity.length() * (end - start),
+        };
+        let mut first: Option<Touch> = None;
+        for_each_pair_within(&a, &b, path, gap, |a, b| {
+            let until = first.map_or(end, |first| first.time);
+            if start < until {
+                let a = a.convex.moved(-path.start);
+                first = encounter.first_touch(&a, &b.convex, start..until).or(first);
+            }
+            GO_ON
+        });
+        first
+    }
+
+    /// The shapes about their last pivots.
+    fn turned_as_at(&self, time: f64) -> [WorldShape<'a>; 2] {
+        [0, 1].map(|number| {
+            let Track { pivot, spin, .. } = self.tracks[number];
+            let turn = rotation(spin * (time - 1.0));
+            self.shapes[number].carried(turn, self.origin + pivot, pivot)
+        })
+    }
+}
+
+impl WorldShape<'_> {
+    /// Turned about the point `from` by a cosine and a sine, and moved so that this is at `to`.
+    fn carried(mut self, turn: DVec2, from: DVec2, to: DVec2) -> Self {
+        let carry = |point: Vec2| (turn.rotate(point.as_dvec2() - from) + to).as_vec2();
+        match &mut self {
+            Self::Segment(ends) => *ends = ends.map(carry),
+            Self::RoundedBox(RoundedBox { core: frame, .. })
+            | Self::Oval { frame, .. }
+            | Self::Outline { frame, .. }
+            | Self::Composite { frame, .. } => {
+                *frame = Frame {
+                    axes: (frame.axes).map(|axis| turn.rotate(axis.as_dvec2()).as_vec2()),
+                    origin: carry(frame.origin),
+                };
+            }
+        }
+        self
+    }
+}
