@@ -36,7 +36,7 @@ impl WorldShape<'_> {
             }
             Self::Outline { frame, outline } => outline_bounds(frame, &outline),
             Self::Composite { frame, shape } => {
-                bounds_by_support(frame, DVec2::ZERO, |way| shape.reach(way))
+                bounds_by_support(frame, DVec2::ZERO, |way| shape.support(way))
             }
         }
     }

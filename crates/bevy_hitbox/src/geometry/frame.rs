@@ -41,7 +41,7 @@ impl Frame {
 
     /// Whether its axes lie along the world's, in either order.
     #[inline]
-    pub(super) fn is_upright(&self) -> bool {
+    pub(super) fn is_axis_aligned(&self) -> bool {
         let [x_axis, y_axis] = self.axes;
         ((x_axis.y == 0.0) & (y_axis.x == 0.0)) | ((x_axis.x == 0.0) & (y_axis.y == 0.0))
     }

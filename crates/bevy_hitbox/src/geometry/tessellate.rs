@@ -6,7 +6,7 @@ use core::ops::ControlFlow;
 use bevy::math::{DMat2, DVec2, Vec2};
 
 use super::composite::parts::Parts;
-use super::composite::swept_aabb::{GO_ON, STOP, Window};
+use super::composite::swept_aabb::{GO_ON, STOP, SweptAabb};
 use super::convex::{Convex, Core, Margin, unit};
 use super::world_shape::WorldShape;
 use crate::shape::sector::Wedge;
@@ -20,7 +20,7 @@ impl WorldShape<'_> {
         points: &mut Vec<Vec2>,
         mut emit: impl FnMut(&[Vec2]) -> ControlFlow<()>,
     ) {
-        self.search(Window::everywhere, |part| {
+        self.search(SweptAabb::everywhere, |part| {
             let part = &part.convex;
             points.clear();
             trace(part, detail.into(), |point| {

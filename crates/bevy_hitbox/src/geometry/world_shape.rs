@@ -5,7 +5,7 @@ use bevy::math::{Affine2, Rect, Vec2, Vec4};
 use super::frame::{Frame, even_scale};
 use crate::shape::ColliderShape;
 use crate::shape::composite::Shared;
-use crate::shape::invalid::{Flaw, MAX_MAGNITUDE};
+use crate::shape::invalid::{InvalidShape, MAX_MAGNITUDE};
 use crate::shape::outline::Outline;
 
 /// A valid shape in world space. An outline or a composite stays in its own.
@@ -76,7 +76,7 @@ impl<'a> WorldShape<'a> {
     /// Puts a shape into the world, and gives its [bounds](Self::bounds). `prepare` validates a
     /// shared shape, or swaps it for one that is prepared.
     #[inline(always)]
-    pub(crate) fn new<'s, E: From<Flaw>>(
+    pub(crate) fn new<'s, E: From<InvalidShape>>(
         shape: &'s ColliderShape,
         offset: Vec2,
         pose: &Affine2,
@@ -117,7 +117,7 @@ impl<'a> WorldShape<'a> {
         let checked = posed
             .map(|it| (it, it.bounds()))
             .filter(|&(_, bounds)| are_in_range(bounds));
-        checked.ok_or_else(|| find_flaw(shape, offset, *pose).into())
+        checked.ok_or_else(|| find_error(shape, offset, *pose).into())
     }
 
     #[inline(always)]
@@ -156,12 +156,12 @@ pub(crate) fn is_in_range(point: Vec2) -> bool {
 
 /// Why a shape failed its checks.
 #[cold]
-fn find_flaw(shape: &ColliderShape, offset: Vec2, pose: Affine2) -> Flaw {
+fn find_error(shape: &ColliderShape, offset: Vec2, pose: Affine2) -> InvalidShape {
     if !pose.is_finite() {
-        return Flaw::NonFinitePose;
+        return InvalidShape::NonFinitePose;
     }
     if !offset.is_finite() {
-        return Flaw::NonFiniteOffset;
+        return InvalidShape::NonFiniteOffset;
     }
-    shape.validate().err().unwrap_or(Flaw::TooFar)
+    shape.validate().err().unwrap_or(InvalidShape::TooFar)
 }

@@ -4,7 +4,7 @@ use bevy::math::{DVec2, Rect, Vec2};
 
 use crate::geometry::cast::Skin;
 use crate::geometry::composite::parts::{Part, Parts};
-use crate::geometry::composite::swept_aabb::{GO_ON, Path, Reach, Window};
+use crate::geometry::composite::swept_aabb::{GO_ON, Path, Reach, SweptAabb};
 use crate::geometry::convex::axis_aligned::Envelope;
 use crate::geometry::convex::{Convex, Margin};
 use crate::geometry::world_shape::WorldShape;
@@ -137,7 +137,11 @@ impl<'a> Body<'a> {
 
 impl<'a> Parts<'a> for Body<'a> {
     #[inline]
-    fn search(&self, window: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
+    fn search(
+        &self,
+        window: impl FnOnce() -> SweptAabb,
+        mut visit: impl FnMut(&Part<'a>) -> Reach,
+    ) {
         self.shape.search(
             || window().grown(self.radius + self.padding),
             |part| {
@@ -152,8 +156,8 @@ impl<'a> Parts<'a> for Body<'a> {
     }
 
     #[inline]
-    fn window(&self, path: Path) -> Window {
-        Window::new(self.bounds, path)
+    fn window(&self, path: Path) -> SweptAabb {
+        SweptAabb::new(self.bounds, path)
     }
 
     fn has_polygon(&self) -> bool {

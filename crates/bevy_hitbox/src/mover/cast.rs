@@ -7,11 +7,11 @@ use bevy::math::DVec2;
 use super::slide::Mover;
 use super::surroundings::Nearby;
 use crate::geometry::cast::Encounter;
-use crate::geometry::composite::part_hit::{Meeting, first_meeting};
+use crate::geometry::composite::part_hit::{PartHit, first_meeting};
 use crate::geometry::composite::parts::Part;
 use crate::geometry::composite::swept_aabb::Path;
-use crate::geometry::convex::axis_aligned::UprightDifference;
-use crate::geometry::convex::difference::Border;
+use crate::geometry::convex::axis_aligned::AxisAlignedDifference;
+use crate::geometry::convex::difference::Separation;
 
 /// A body may have sunk this many skins into something one-way, and still be on top of it.
 const ONE_WAY_SKINS: f64 = 4.0;
@@ -37,12 +37,12 @@ impl<'a> Mover<'a> {
         self.cover(path);
         let (body, direction) = (&self.body, path.direction);
         let envelope = body.envelope.shape.moved(path.start);
-        let (mut first, mut reach) = (None::<(&Nearby, Border)>, path.length.next_up());
+        let (mut first, mut reach) = (None::<(&Nearby, Separation)>, path.length.next_up());
         // It is left out for a pair of upright shapes.
         let mut first_by_support = None;
         for nearby in self.surroundings.parts() {
             let obstacle = &nearby.part;
-            let difference = UprightDifference::new(&envelope, &nearby.envelope.shape);
+            let difference = AxisAlignedDifference::new(&envelope, &nearby.envelope.shape);
             let encounter = Encounter::of_uprights(&difference, path, nearby.skin);
             if matches!(encounter, Encounter::Passes) || obstacle.faces_away_from(direction) {
                 continue;
@@ -66,11 +66,11 @@ impl<'a> Mover<'a> {
 
         let (nearby, border) = first?;
         let shape = &nearby.envelope.shape;
-        let difference = UprightDifference::new(&envelope, shape);
+        let difference = AxisAlignedDifference::new(&envelope, shape);
         let mut stop = if let Some(meeting) = first_by_support {
             self.stop_at_open_face(meeting, path, &counts)
         } else if difference.is_near_a_corner(direction, border, nearby.skin) {
-            let meeting = Meeting {
+            let meeting = PartHit {
                 mover: body.only_part().moved(path.start),
                 obstacle: nearby.part,
                 border,
@@ -78,7 +78,7 @@ impl<'a> Mover<'a> {
             self.stop_at_open_face(meeting, path, &counts)
         } else {
             let there = envelope.moved(direction * border.distance);
-            let point = shape.meeting_point(&there, border.normal);
+            let point = shape.contact_point(&there, border.normal);
             Stop::new(path, border, point, &nearby.part, nearby.skin)
         };
         // Rounding would open such a gap again, each time somewhere else, and the body would creep.
@@ -90,12 +90,12 @@ impl<'a> Mover<'a> {
         Some(stop)
     }
 
-    fn blocks(&self, obstacle: &Part, border: Border, counts: Counts) -> bool {
+    fn blocks(&self, obstacle: &Part, border: Separation, counts: Counts) -> bool {
         let is_top = |side| self.slopes.is_top(border.normal, side);
         obstacle.top_side().is_none_or(is_top) && counts(obstacle, border.normal)
     }
 
-    fn meeting_with(&self, obstacle: &Part<'a>, path: Path, counts: Counts) -> Option<Meeting<'a>> {
+    fn meeting_with(&self, obstacle: &Part<'a>, path: Path, counts: Counts) -> Option<PartHit<'a>> {
         first_meeting(&self.body, obstacle, path, |part, obstacle| {
             let border = self.meet(part, obstacle, path)?;
             (border.distance <= path.length && self.blocks(obstacle, border, counts))
@@ -103,7 +103,7 @@ impl<'a> Mover<'a> {
         })
     }
 
-    fn meet(&self, part: &Part, obstacle: &Part, path: Path) -> Option<Border> {
+    fn meet(&self, part: &Part, obstacle: &Part, path: Path) -> Option<Separation> {
         let skin = &self.body.skin;
         let Some(side) = obstacle.top_side() else {
             return stop_at_solid(skin.encounter(part, obstacle, path), path.direction);
@@ -114,16 +114,17 @@ impl<'a> Mover<'a> {
             convex: part.convex.moved(lift),
             ..*part
         };
-        let Encounter::Stops(Border { distance, normal }) = skin.encounter(&lifted, obstacle, path)
+        let Encounter::Stops(Separation { distance, normal }) =
+            skin.encounter(&lifted, obstacle, path)
         else {
             return None;
         };
         let distance = (distance + lift.dot(normal) / path.direction.dot(normal)).max(0.0);
-        Some(Border { distance, normal })
+        Some(Separation { distance, normal })
     }
 
     /// Where corners meet, the body takes the most glancing face along which it can go on.
-    fn stop_at_open_face(&self, met: Meeting<'a>, path: Path, counts: Counts) -> Stop {
+    fn stop_at_open_face(&self, met: PartHit<'a>, path: Path, counts: Counts) -> Stop {
         let (skin, direction) = (self.body.skin.against(&met.obstacle.convex), path.direction);
         let blocks = |obstacle: &Part, border| self.blocks(obstacle, border, counts);
         let (mut meeting, mut others) = (met, [None; 4]);
@@ -135,7 +136,7 @@ impl<'a> Mover<'a> {
         others[3] = (met.flush_face(direction, skin)).filter(|it| blocks(&it.obstacle, it.border));
 
         let place = path.at(met.border.distance);
-        let leads_on = |face: &Meeting| self.can_follow(face.border.normal, place, direction, skin);
+        let leads_on = |face: &PartHit| self.can_follow(face.border.normal, place, direction, skin);
         for other in others.iter().flatten() {
             let gain = (other.border.normal - meeting.border.normal).dot(direction);
             if gain.abs() > 1e-9 && leads_on(other) && (gain > 0.0 || !leads_on(&meeting)) {
@@ -160,7 +161,7 @@ impl<'a> Mover<'a> {
 
 impl Stop {
     #[inline]
-    fn new(path: Path, border: Border, point: DVec2, obstacle: &Part, skin: f64) -> Self {
+    fn new(path: Path, border: Separation, point: DVec2, obstacle: &Part, skin: f64) -> Self {
         Self {
             path,
             distance: border.distance,
@@ -174,13 +175,13 @@ impl Stop {
 }
 
 #[inline]
-fn stop_at_solid(encounter: Encounter, direction: DVec2) -> Option<Border> {
+fn stop_at_solid(encounter: Encounter, direction: DVec2) -> Option<Separation> {
     match encounter {
         Encounter::Stops(entry) => Some(entry),
         // A body that is crushed may still move, but no deeper.
-        Encounter::Overlaps(Border { normal, .. }) if normal.dot(direction) < -1e-9 => {
+        Encounter::Overlaps(Separation { normal, .. }) if normal.dot(direction) < -1e-9 => {
             let distance = 0.0;
-            Some(Border { distance, normal })
+            Some(Separation { distance, normal })
         }
         _ => None,
     }

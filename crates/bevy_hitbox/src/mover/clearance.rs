@@ -12,8 +12,8 @@ use crate::geometry::composite::overlap::{engulfed_point, parts_overlap};
 use crate::geometry::composite::part_hit::deepest_pair;
 use crate::geometry::composite::parts::{Part, Parts, any_pair, for_each_pair};
 use crate::geometry::composite::swept_aabb::{GO_ON, Path};
-use crate::geometry::convex::axis_aligned::UprightDifference;
-use crate::geometry::convex::difference::{Border, Difference};
+use crate::geometry::convex::axis_aligned::AxisAlignedDifference;
+use crate::geometry::convex::difference::{Difference, Separation};
 use crate::pose::Pose;
 use crate::query::results::{BOXES, Scratch};
 use crate::shape::collider::Collider;
@@ -61,7 +61,7 @@ impl<'a> Mover<'a> {
         &self,
         body: &Body<'a>,
         shift: DVec2,
-        mut visit: impl FnMut(&Nearby, Border),
+        mut visit: impl FnMut(&Nearby, Separation),
     ) {
         let envelope = body.envelope.shape.moved(shift);
         for nearby in self.surroundings.parts() {
@@ -71,7 +71,7 @@ impl<'a> Mover<'a> {
             } else if body.envelope.is_exact && nearby.envelope.is_exact {
                 visit(
                     nearby,
-                    UprightDifference::new(&envelope, shape).nearest_border(),
+                    AxisAlignedDifference::new(&envelope, shape).separation(),
                 );
                 continue;
             }
@@ -100,7 +100,7 @@ impl<'a> Mover<'a> {
             || engulfed_point(&self.body, obstacles, self.position).is_some()
     }
 
-    fn way_out(&self, ids: &[BoxId]) -> Border {
+    fn way_out(&self, ids: &[BoxId]) -> Separation {
         let (a, b, shift) = (&self.body, &self.surroundings.solids(ids), self.position);
         let (_, planes) = deepest_pair(a, b, shift, |a, b| parts_overlap(&a.convex, &b.convex));
         let entangled = Entangled {
@@ -137,7 +137,7 @@ impl<'a> Mover<'a> {
             };
             let (reached, normal) = (path.direction * stop.distance, stop.normal);
             free.get_or_insert(reached);
-            planes.push(Border {
+            planes.push(Separation {
                 distance: reached.dot(normal),
                 normal,
             });
@@ -148,7 +148,7 @@ impl<'a> Mover<'a> {
 
     /// Whether the way out of several colliders is far longer than their own ways out explain. It
     /// then leads along a crusher or through it, and not merely off the seam between two tiles.
-    fn is_detour(&self, way_out: Border, holders: &[BoxId]) -> bool {
+    fn is_detour(&self, way_out: Separation, holders: &[BoxId]) -> bool {
         let mut own_ways = Planes::default();
         (holders.iter()).for_each(|&id| own_ways.push(self.way_out(&[id])));
         let depth = own_ways.deepest().unwrap_or_default().distance;
@@ -175,9 +175,9 @@ impl<'a> Mover<'a> {
                 {
                     return;
                 }
-                let Border { distance, normal } = match self.slopes.surface(way_out.normal) {
+                let Separation { distance, normal } = match self.slopes.surface(way_out.normal) {
                     // Going straight up from a floor keeps the body where it is across it.
-                    Surface::Floor if attempt == 0 => Border {
+                    Surface::Floor if attempt == 0 => Separation {
                         distance: way_out.distance / way_out.normal.dot(self.slopes.up),
                         normal: self.slopes.up,
                     },
@@ -187,7 +187,7 @@ impl<'a> Mover<'a> {
                 let distance = pushed.dot(normal) + distance + room;
                 planes
                     .get_or_insert_default()
-                    .push(Border { distance, normal });
+                    .push(Separation { distance, normal });
                 (is_clear, skin) = (false, (nearby.skin + rounding).max(skin));
             });
             if is_clear {
@@ -204,7 +204,7 @@ impl<'a> Mover<'a> {
 
     /// Whether the end of a move is no place to stay. A body may stay deep in what is one-way, or
     /// crushes it.
-    fn must_leave(&self, nearby: &Nearby, way_out: Border, rounding: f64) -> bool {
+    fn must_leave(&self, nearby: &Nearby, way_out: Separation, rounding: f64) -> bool {
         let is_shallow = way_out.distance <= nearby.skin + 2.0 * rounding;
         match nearby.part.top_side() {
             Some(side) => is_shallow && self.slopes.is_top(way_out.normal, side),
@@ -214,7 +214,7 @@ impl<'a> Mover<'a> {
 }
 
 #[inline]
-fn way_out_of(part: &Part, obstacle: &Part) -> Option<Border> {
-    let way_out = || Difference::new(part.convex, obstacle.convex).nearest_border(f64::INFINITY);
+fn way_out_of(part: &Part, obstacle: &Part) -> Option<Separation> {
+    let way_out = || Difference::new(part.convex, obstacle.convex).separation(f64::INFINITY);
     parts_overlap(&part.convex, &obstacle.convex).then(way_out)
 }

@@ -8,7 +8,7 @@ use super::body::Body;
 use crate::geometry::cast::Skin;
 use crate::geometry::composite::overlap::boxes_overlap;
 use crate::geometry::composite::parts::{Part, Parts};
-use crate::geometry::composite::swept_aabb::{GO_ON, Path, Reach, Window};
+use crate::geometry::composite::swept_aabb::{GO_ON, Path, Reach, SweptAabb};
 use crate::geometry::convex::axis_aligned::Envelope;
 use crate::query::colliders::Colliders;
 use crate::query::results::{Scratch, pool};
@@ -62,19 +62,19 @@ impl<'a> Surroundings<'a> {
     /// Makes sure that a [search](Parts::search) of `window` misses nothing. If that takes a look at
     /// the level, it goes `slack` farther, for the searches to come.
     #[inline]
-    pub fn cover(&mut self, window: Window, slack: f64) {
+    pub fn cover(&mut self, window: SweptAabb, slack: f64) {
         let [min, max] = window.corners();
         if !(self.known).is_some_and(|[low, high]| (low.cmple(min) & max.cmple(high)).all()) {
             self.gather(window.grown(slack));
         }
     }
 
-    fn gather(&mut self, mut window: Window) {
+    fn gather(&mut self, mut window: SweptAabb) {
         // The box of a long way would hold much of the level.
         self.known =
             (window.length() <= 2.0 * window.half_size.max_element()).then(|| window.corners());
         if let Some(corners) = self.known {
-            window = Window::between(corners, Path::default());
+            window = SweptAabb::between(corners, Path::default());
         }
         self.space
             .list_colliders(&window, self.filter, &mut self.ids);
@@ -137,7 +137,11 @@ impl<'a> Surroundings<'a> {
 
 impl<'a> Parts<'a> for Surroundings<'a> {
     #[inline]
-    fn search(&self, window: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
+    fn search(
+        &self,
+        window: impl FnOnce() -> SweptAabb,
+        mut visit: impl FnMut(&Part<'a>) -> Reach,
+    ) {
         let window = window();
         let [mut min, mut max] = window.corners();
         for nearby in &self.parts {
@@ -151,7 +155,7 @@ impl<'a> Parts<'a> for Surroundings<'a> {
         }
     }
 
-    fn window(&self, path: Path) -> Window {
+    fn window(&self, path: Path) -> SweptAabb {
         self.solids(&self.ids).window(path)
     }
 

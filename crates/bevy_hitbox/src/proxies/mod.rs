@@ -16,7 +16,7 @@ use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::turning::{Motion, Turn};
 use crate::geometry::world_shape::WorldShape;
 use crate::order::{HitOrder, Order};
-use crate::shape::invalid::Flaw;
+use crate::shape::invalid::InvalidShape;
 use crate::stamp::Stamp;
 use directory::Directory;
 use partial_column::PartialColumn;
@@ -62,13 +62,13 @@ pub(crate) struct Skipped {
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(crate) enum Fault {
     #[error(transparent)]
-    Shape(#[from] Flaw),
+    Shape(#[from] InvalidShape),
     #[error("it has no `Transform`")]
     NoTransform,
     #[error("its parents form a loop")]
     ParentLoop,
     #[error("member {0} of its swarm, and perhaps later ones: {1}")]
-    Member(u32, Flaw),
+    Member(u32, InvalidShape),
 }
 
 /// The proxies of the last pass.

@@ -13,7 +13,7 @@ use super::{SpatialFilter, SpatialQuery, SpatialResults};
 use crate::geometry::cast::ray::cast_ray;
 use crate::geometry::cast::{Skin, cast_shape};
 use crate::geometry::composite::overlap::hits;
-use crate::geometry::composite::part_hit::{Meeting, SurfaceHit};
+use crate::geometry::composite::part_hit::{PartHit, SurfaceHit};
 use crate::geometry::composite::parts::Parts;
 use crate::geometry::composite::swept_aabb::Path;
 use crate::geometry::convex::unit;
@@ -203,11 +203,11 @@ impl SpatialQuery<'_, '_> {
     /// The most glancing face that is in the open at a corner, which other colliders may share.
     fn open_face<'a>(
         &'a self,
-        corner: Meeting<'a>,
+        corner: PartHit<'a>,
         mover: &WorldShape<'a>,
         path: Path,
         filter: SpatialFilter,
-    ) -> Meeting<'a> {
+    ) -> PartHit<'a> {
         let (skin, mut ids) = (
             Skin::of(mover).against(&corner.obstacle.convex),
             Scratch::from(&BOXES),

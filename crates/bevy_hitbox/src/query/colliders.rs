@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 use hitbox_broadphase::BoxId;
 
 use crate::geometry::composite::parts::{Part, Parts};
-use crate::geometry::composite::swept_aabb::{Path, Reach, STOP, Window};
+use crate::geometry::composite::swept_aabb::{Path, Reach, STOP, SweptAabb};
 use crate::geometry::world_shape::WorldShape;
 use crate::proxies::Proxies;
 
@@ -28,7 +28,11 @@ impl<'a> Colliders<'_, 'a> {
 
 impl<'a> Parts<'a> for Colliders<'_, 'a> {
     #[inline]
-    fn search(&self, window: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
+    fn search(
+        &self,
+        window: impl FnOnce() -> SweptAabb,
+        mut visit: impl FnMut(&Part<'a>) -> Reach,
+    ) {
         let (window, mut reach) = (window(), Reach::INFINITY);
         for (id, shape) in self.shapes() {
             let one_way = self.proxies.one_way(id);
@@ -52,10 +56,10 @@ impl<'a> Parts<'a> for Colliders<'_, 'a> {
         }
     }
 
-    fn window(&self, path: Path) -> Window {
+    fn window(&self, path: Path) -> SweptAabb {
         let corners = (self.shapes()).map(|(_, shape)| shape.window(Path::default()).corners());
         let union = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        Window::between(union.unwrap_or_default(), path)
+        SweptAabb::between(union.unwrap_or_default(), path)
     }
 
     fn has_polygon(&self) -> bool {

@@ -14,7 +14,7 @@ use bevy::ecs::system::{Query, Res, SystemParam};
 use bevy::math::Vec2;
 use hitbox_broadphase::{Aabb, BoxId, Cast};
 
-use crate::geometry::composite::swept_aabb::Window;
+use crate::geometry::composite::swept_aabb::SweptAabb;
 use crate::geometry::world_shape::WorldShape;
 use crate::linear_quadtree::LinearQuadtree;
 use crate::shape::collider::Collider;
@@ -59,7 +59,7 @@ impl SpatialQuery<'_, '_> {
     /// Refills `ids` with the colliders whose boxes a window may touch, in the order of events.
     pub(crate) fn list_colliders(
         &self,
-        window: &Window,
+        window: &SweptAabb,
         filter: SpatialFilter,
         ids: &mut Vec<BoxId>,
     ) {

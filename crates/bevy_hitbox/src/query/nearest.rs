@@ -161,7 +161,7 @@ impl Shapes for Proxies {
 
     fn distance(&self, id: BoxId, point: [f32; 2]) -> Option<f32> {
         let shape = self.shape(id)?;
-        let is_its_box = shape.as_upright().is_some() && self.motion(id).is_still();
+        let is_its_box = shape.as_axis_aligned().is_some() && self.motion(id).is_still();
         (!is_its_box).then(|| shape.distance_to(point.into()))
     }
 }

@@ -90,15 +90,15 @@ impl Bvh<'_> {
         least
     }
 
-    /// The greatest `reach` of any item in `direction`.
-    pub fn reach(&self, direction: DVec2, reach: impl Fn(usize) -> f64) -> f64 {
-        let lower_bound = |bounds| -reach_of_box(bounds, direction);
-        -self.minimize(f64::INFINITY, &lower_bound, &|item, _| -reach(item))
+    /// The greatest `support` of any item in `direction`.
+    pub fn support(&self, direction: DVec2, support: impl Fn(usize) -> f64) -> f64 {
+        let lower_bound = |bounds| -support_of_box(bounds, direction);
+        -self.minimize(f64::INFINITY, &lower_bound, &|item, _| -support(item))
     }
 }
 
 /// The greatest dot product of `direction` with a point of the box.
-pub(super) fn reach_of_box(bounds: Rect, direction: DVec2) -> f64 {
+pub(super) fn support_of_box(bounds: Rect, direction: DVec2) -> f64 {
     let (min, max) = (bounds.min.as_dvec2(), bounds.max.as_dvec2());
     (min * direction).max(max * direction).element_sum()
 }

@@ -4,8 +4,8 @@
 use bevy::math::{DVec2, Rect, Vec2};
 
 use super::ColliderShape::{self, *};
-use super::bvh::reach_of_box;
-use super::invalid::{Flaw, check_size};
+use super::bvh::support_of_box;
+use super::invalid::{InvalidShape, check_size};
 use super::outline::{Outline, PreparedOutline};
 use super::sector::Wedge;
 
@@ -17,7 +17,7 @@ pub(crate) enum Shared<'a> {
 }
 
 impl Shared<'_> {
-    pub fn validated(self) -> Result<Self, Flaw> {
+    pub fn validated(self) -> Result<Self, InvalidShape> {
         match self {
             Self::Outline(outline) => outline.validated().map(Self::Outline),
             Self::Composite(shape) => shape.validate().map(|()| self),
@@ -65,10 +65,10 @@ impl PreparedShape {
     }
 
     #[inline(always)]
-    pub fn flaw(&self) -> Option<Flaw> {
+    pub fn error(&self) -> Option<InvalidShape> {
         match &self.composite {
             Some(shape) => shape.validate().err(),
-            None => self.outline.flaw(),
+            None => self.outline.error(),
         }
     }
 }
@@ -119,7 +119,7 @@ impl ColliderShape {
         }
     }
 
-    pub(crate) fn validate(&self) -> Result<(), Flaw> {
+    pub(crate) fn validate(&self) -> Result<(), InvalidShape> {
         match *self {
             Point => Ok(()),
             Circle { radius: x @ y }
@@ -140,7 +140,7 @@ impl ColliderShape {
                 half_angle: y,
             } => check_size(x).and(check_size(y)),
             Segment { a, b } if a.is_finite() && b.is_finite() => Ok(()),
-            Segment { .. } => Err(Flaw::NonFiniteSize),
+            Segment { .. } => Err(InvalidShape::NonFiniteSize),
             ConvexPolygon { .. } | Polyline { .. } => {
                 self.outline().map_or(Ok(()), |it| it.validated().map(drop))
             }
@@ -179,7 +179,7 @@ impl ColliderShape {
 
     /// The support function of a valid shape: the greatest dot product of `direction` with a point
     /// of it. A tile map counts with all its cells.
-    pub(crate) fn reach(&self, direction: DVec2) -> f64 {
+    pub(crate) fn support(&self, direction: DVec2) -> f64 {
         let to = |point: Vec2| point.as_dvec2().dot(direction);
         let scaled = |x: f32, y: f32| Vec2::new(x, y).as_dvec2() * direction;
         match *self {
@@ -198,14 +198,14 @@ impl ColliderShape {
                 (Wedge::new(half_angle).farthest(direction)).dot(scaled(radius, radius))
             }
             ConvexPolygon { .. } | Polyline { .. } => {
-                self.outline().map_or(0.0, |it| it.reach(direction))
+                self.outline().map_or(0.0, |it| it.support(direction))
             }
             Polygon(ref polygon) => {
                 let (edges, tree) = polygon.edges();
-                tree.reach(direction, |edge| to(edges[edge][0]))
+                tree.support(direction, |edge| to(edges[edge][0]))
             }
-            Compound(ref compound) => compound.reach(direction),
-            Tiles(ref map) => reach_of_box(map.bounds(), direction),
+            Compound(ref compound) => compound.support(direction),
+            Tiles(ref map) => support_of_box(map.bounds(), direction),
         }
     }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::ColliderShape;
 use super::bvh::{self, Bvh, Node};
 use super::composite::Traits;
-use super::invalid::Flaw;
+use super::invalid::InvalidShape;
 use super::piece::Piece;
 use crate::pose::Pose;
 
@@ -28,7 +28,7 @@ struct Parts {
     pieces: Vec<(u32, Piece)>,
     has_too_many: bool,
     /// Made on first use, so that a compound which only goes into another needs none.
-    prepared: OnceLock<Result<Prepared, Flaw>>,
+    prepared: OnceLock<Result<Prepared, InvalidShape>>,
 }
 
 struct Prepared {
@@ -83,14 +83,14 @@ impl HitCompound {
     }
 
     #[inline]
-    fn prepared(&self) -> Result<&Prepared, Flaw> {
+    fn prepared(&self) -> Result<&Prepared, InvalidShape> {
         let prepared = self.0.prepared.get_or_init(|| self.prepare());
-        prepared.as_ref().map_err(|&flaw| flaw)
+        prepared.as_ref().map_err(|&error| error)
     }
 
-    fn prepare(&self) -> Result<Prepared, Flaw> {
+    fn prepare(&self) -> Result<Prepared, InvalidShape> {
         if self.0.has_too_many {
-            return Err(Flaw::TooManyParts);
+            return Err(InvalidShape::TooManyParts);
         }
         let mut pieces = self.0.pieces.clone();
         for (_, piece) in &mut pieces {
@@ -99,13 +99,15 @@ impl HitCompound {
         }
         let traits = pieces.iter().map(|(_, piece)| piece.shape.traits());
         Ok(Prepared {
-            traits: traits.reduce(Traits::union).ok_or(Flaw::EmptyCompound)?,
+            traits: traits
+                .reduce(Traits::union)
+                .ok_or(InvalidShape::EmptyCompound)?,
             nodes: bvh::build(&mut pieces, |(_, piece)| piece.bounds()),
             pieces,
         })
     }
 
-    pub(super) fn validate(&self) -> Result<(), Flaw> {
+    pub(super) fn validate(&self) -> Result<(), InvalidShape> {
         self.prepared().map(|_| ())
     }
 
@@ -128,9 +130,9 @@ impl HitCompound {
         (pieces, Bvh { nodes, len })
     }
 
-    pub(super) fn reach(&self, direction: DVec2) -> f64 {
+    pub(super) fn support(&self, direction: DVec2) -> f64 {
         let (pieces, tree) = self.pieces();
-        tree.reach(direction, |number| pieces[number].1.reach(direction))
+        tree.support(direction, |number| pieces[number].1.support(direction))
     }
 }
 

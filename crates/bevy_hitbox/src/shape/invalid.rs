@@ -8,7 +8,7 @@ use super::tiles::{MAX_CELLS, MAX_SIDE};
 pub(crate) const MAX_MAGNITUDE: f32 = 1e12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Flaw {
+pub(crate) enum InvalidShape {
     #[error("its transform is not finite")]
     NonFinitePose,
     #[error("its offset is not finite")]
@@ -35,11 +35,11 @@ pub(crate) enum Flaw {
     BadCellSize,
 }
 
-pub(crate) fn check_size(size: f32) -> Result<(), Flaw> {
+pub(crate) fn check_size(size: f32) -> Result<(), InvalidShape> {
     if !size.is_finite() {
-        Err(Flaw::NonFiniteSize)
+        Err(InvalidShape::NonFiniteSize)
     } else if size < 0.0 {
-        Err(Flaw::NegativeSize)
+        Err(InvalidShape::NegativeSize)
     } else {
         Ok(())
     }

@@ -6,7 +6,7 @@ use hitbox_broadphase::Buffer;
 use super::bvh::{self, Bvh, Node};
 use super::convex_hull::ConvexHull;
 use super::convexity::check_convex;
-use super::invalid::{Flaw, check_size};
+use super::invalid::{InvalidShape, check_size};
 
 /// Up to this many points are looked through faster than a structure is searched.
 pub(crate) const FEW_POINTS: usize = 16;
@@ -53,12 +53,14 @@ impl<'a> Outline<'a> {
         }
     }
 
-    pub fn validated(self) -> Result<Self, Flaw> {
+    pub fn validated(self) -> Result<Self, InvalidShape> {
         match self.kind {
             OutlineKind::ConvexPolygon => check_convex(self.points)?,
-            OutlineKind::Polyline if self.points.is_empty() => return Err(Flaw::EmptyPolyline),
+            OutlineKind::Polyline if self.points.is_empty() => {
+                return Err(InvalidShape::EmptyPolyline);
+            }
             OutlineKind::Polyline if self.points.iter().all(|point| point.is_finite()) => {}
-            OutlineKind::Polyline => return Err(Flaw::NonFiniteSize),
+            OutlineKind::Polyline => return Err(InvalidShape::NonFiniteSize),
         }
         check_size(self.radius).map(|()| self)
     }
@@ -82,15 +84,15 @@ impl<'a> Outline<'a> {
         }
         let (mut farthest, mut most) = (Vec2::ZERO, f64::NEG_INFINITY);
         for &point in self.points {
-            let reach = point.as_dvec2().dot(direction);
-            farthest = core::hint::select_unpredictable(reach >= most, point, farthest);
-            most = if reach > most { reach } else { most };
+            let support = point.as_dvec2().dot(direction);
+            farthest = core::hint::select_unpredictable(support >= most, point, farthest);
+            most = if support > most { support } else { most };
         }
         farthest.as_dvec2()
     }
 
     /// The greatest dot product of `direction` with a point of it.
-    pub fn reach(&self, direction: DVec2) -> f64 {
+    pub fn support(&self, direction: DVec2) -> f64 {
         self.farthest(direction).dot(direction) + f64::from(self.radius) * direction.length()
     }
 
@@ -177,7 +179,7 @@ pub(crate) struct PreparedOutline {
     kind: OutlineKind,
     radius: f32,
     points: Vec<Vec2>,
-    flaw: Option<Flaw>,
+    error: Option<InvalidShape>,
     oriented_box: OrientedBox,
     /// Of a polygon.
     pub annulus: Annulus,
@@ -195,8 +197,8 @@ impl PreparedOutline {
         self.points.reserve_exact(outline.points.len());
         self.points.fit(outline.points.len());
         self.points.extend_from_slice(outline.points);
-        self.flaw = outline.validated().err();
-        if self.flaw.is_some() {
+        self.error = outline.validated().err();
+        if self.error.is_some() {
             return;
         }
         self.oriented_box = outline.find_oriented_box();
@@ -227,8 +229,8 @@ impl PreparedOutline {
     }
 
     #[inline]
-    pub fn flaw(&self) -> Option<Flaw> {
-        self.flaw
+    pub fn error(&self) -> Option<InvalidShape> {
+        self.error
     }
 
     #[inline]

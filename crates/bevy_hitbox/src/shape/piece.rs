@@ -7,7 +7,7 @@ use bevy::math::{DVec2, Rect, Vec2};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::ColliderShape;
-use super::invalid::Flaw;
+use super::invalid::InvalidShape;
 use super::outline::{FEW_POINTS, Outline, PreparedOutline};
 
 /// A compound may hold a tile map, whose tiles may hold compounds. Nothing lies deeper.
@@ -53,26 +53,26 @@ impl Piece {
         }
     }
 
-    pub(super) fn validate(&self) -> Result<(), Flaw> {
+    pub(super) fn validate(&self) -> Result<(), InvalidShape> {
         if !(self.translation.is_finite() && self.rotation.is_finite()) {
-            return Err(Flaw::NonFinitePart);
+            return Err(InvalidShape::NonFinitePart);
         }
         self.shape.validate()
     }
 
-    pub(super) fn reach(&self, direction: DVec2) -> f64 {
+    pub(super) fn support(&self, direction: DVec2) -> f64 {
         let turned_back = self.rotation.as_dvec2() * DVec2::new(1.0, -1.0);
         let own_direction = turned_back.rotate(direction);
         let own = match self.outline() {
-            Some(outline) => outline.reach(own_direction),
-            None => self.shape.reach(own_direction),
+            Some(outline) => outline.support(own_direction),
+            None => self.shape.support(own_direction),
         };
         self.translation.as_dvec2().dot(direction) + own
     }
 
     pub(super) fn bounds(&self) -> Rect {
         let corner = |sign: f64| {
-            let reaches = [DVec2::X, DVec2::Y].map(|axis| self.reach(axis * sign) as f32);
+            let reaches = [DVec2::X, DVec2::Y].map(|axis| self.support(axis * sign) as f32);
             Vec2::from(reaches.map(f32::next_up)) * sign as f32
         };
         Rect {

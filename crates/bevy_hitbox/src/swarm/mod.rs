@@ -19,7 +19,7 @@ use hitbox_broadphase::Buffer;
 
 use crate::geometry::world_shape::WorldShape;
 use crate::shape::collider::Collider;
-use crate::shape::invalid::Flaw;
+use crate::shape::invalid::InvalidShape;
 use screen::is_plain_turn;
 use shape::MemberShape;
 
@@ -49,7 +49,7 @@ use shape::MemberShape;
 pub struct HitSwarm {
     shape: Arc<MemberShape>,
     /// The shape's. Most passes need no more of it, and so are spared a pointer to follow.
-    reach: Result<f32, Flaw>,
+    reach: Result<f32, InvalidShape>,
     /// As long as `rotations`.
     positions: Vec<Vec2>,
     rotations: Vec<Rot2>,
@@ -195,7 +195,7 @@ impl HitSwarm {
     }
 
     #[inline(always)]
-    pub(crate) fn reach(&self) -> Result<f32, Flaw> {
+    pub(crate) fn reach(&self) -> Result<f32, InvalidShape> {
         self.reach
     }
 
@@ -206,7 +206,7 @@ impl HitSwarm {
 
     /// A member in world space, and its box.
     #[inline]
-    pub(crate) fn member(&self, index: usize) -> Result<(WorldShape<'_>, Rect), Flaw> {
+    pub(crate) fn member(&self, index: usize) -> Result<(WorldShape<'_>, Rect), InvalidShape> {
         self.shape.at(self.pose(index).into())
     }
 

@@ -9,7 +9,7 @@ use crate::geometry::world_shape::WorldShape;
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
 use crate::shape::composite::PreparedShape;
-use crate::shape::invalid::Flaw;
+use crate::shape::invalid::InvalidShape;
 
 /// How much farther the corners of a regular octagon are from its center than the sides, rounded up.
 const OCTAGON_CORNER: f64 = 1.083;
@@ -19,7 +19,7 @@ pub(crate) struct MemberShape {
     /// It is empty unless the shape is a shared one.
     prepared: PreparedShape,
     /// A bounding radius about a member's position, or why the shape is invalid.
-    pub reach: Result<f32, Flaw>,
+    pub reach: Result<f32, InvalidShape>,
     /// That of an upright member at the origin.
     pub approximation: Approximation,
 }
@@ -44,17 +44,17 @@ impl MemberShape {
                     shape.approximation = approximation.or_within(reach);
                 }
             }
-            Err(flaw) => shape.reach = Err(flaw),
+            Err(error) => shape.reach = Err(error),
         }
         shape
     }
 
     /// The shape in world space, and its box.
     #[inline]
-    pub fn at(&self, pose: Pose) -> Result<(WorldShape<'_>, Rect), Flaw> {
+    pub fn at(&self, pose: Pose) -> Result<(WorldShape<'_>, Rect), InvalidShape> {
         let (collider, prepared) = (&self.collider, &self.prepared);
         WorldShape::new(collider.shape(), collider.offset(), &pose.0, |_| {
-            prepared.flaw().map_or(Ok(prepared.get()), Err)
+            prepared.error().map_or(Ok(prepared.get()), Err)
         })
     }
 }
@@ -65,7 +65,7 @@ fn bounding_radius(collider: &Collider) -> f32 {
     let sides = [DVec2::X, DVec2::splat(FRAC_1_SQRT_2)]
         .into_iter()
         .flat_map(|way| [way, -way, way.perp(), -way.perp()])
-        .map(|way| collider.shape().reach(way) + offset.dot(way));
+        .map(|way| collider.shape().support(way) + offset.dot(way));
     // Where the offset cancels the shape's own, their rounding is left.
     let rounding = offset.abs().element_sum() * f64::from(16.0 * f32::EPSILON);
     (sides.fold(0.0, f64::max) * OCTAGON_CORNER + rounding) as f32

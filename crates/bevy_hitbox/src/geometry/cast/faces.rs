@@ -5,10 +5,10 @@
 
 use bevy::math::DVec2;
 
-use crate::geometry::composite::part_hit::Meeting;
+use crate::geometry::composite::part_hit::PartHit;
 use crate::geometry::composite::parts::{Part, Parts, for_each_pair_within};
 use crate::geometry::composite::swept_aabb::{GO_ON, Path};
-use crate::geometry::convex::difference::{Border, Difference};
+use crate::geometry::convex::difference::{Difference, Separation};
 use crate::geometry::convex::unit;
 
 /// How far aside those lines run, as a multiple of what rounding may have moved a corner by.
@@ -17,7 +17,7 @@ const ASIDE: f64 = 4.0;
 /// A face counts if the mover goes up to this many times faster along it than into it.
 const SHALLOWEST_APPROACH: f64 = 256.0;
 
-impl<'a> Meeting<'a> {
+impl<'a> PartHit<'a> {
     /// The open faces to the left and to the right, if the meeting is within `rounding` of a corner.
     /// `is_obstacle` says which parts count.
     pub(crate) fn open_faces(
@@ -25,7 +25,7 @@ impl<'a> Meeting<'a> {
         (mover, obstacles): (&impl Parts<'a>, &impl Parts<'a>),
         path: Path,
         rounding: f64,
-        is_obstacle: impl Fn(&Part, Border) -> bool,
+        is_obstacle: impl Fn(&Part, Separation) -> bool,
     ) -> [Option<Self>; 2] {
         let (direction, distance) = (path.direction, self.border.distance);
         let (aside, place) = (ASIDE * rounding, Path::staying_at(path.at(distance)));
@@ -33,7 +33,7 @@ impl<'a> Meeting<'a> {
         for_each_pair_within(mover, obstacles, place, aside, |part, obstacle| {
             let gap = || {
                 -Difference::new(part.convex, obstacle.convex)
-                    .nearest_border(0.0)
+                    .separation(0.0)
                     .distance
             };
             if obstacle.faces_away_from(direction)
@@ -56,7 +56,7 @@ impl<'a> Meeting<'a> {
                     let meeting = Self {
                         mover: part.convex.moved(-direction * distance),
                         obstacle: *obstacle,
-                        border: Border { distance, ..entry },
+                        border: Separation { distance, ..entry },
                     };
                     *face = Some((entry.distance, meeting));
                 }
@@ -106,12 +106,13 @@ impl<'a> Meeting<'a> {
             let next_corner = cores.support(direction.perp() * -side);
             let normal = unit((corner - next_corner).perp() * side)?;
             let distance = whole.support(normal).dot(normal);
-            (distance <= skin && normal.dot(direction) < 0.0).then_some(Border { distance, normal })
+            (distance <= skin && normal.dot(direction) < 0.0)
+                .then_some(Separation { distance, normal })
         });
         let normal = faces
             .min_by(|a, b| a.distance.total_cmp(&b.distance))?
             .normal;
-        let border = Border {
+        let border = Separation {
             normal,
             ..self.border
         };

@@ -8,11 +8,11 @@ use bevy::math::DVec2;
 
 use super::composite::contact::deepest_and_way_out;
 use super::composite::overlap::overlap_when_moved;
-use super::composite::part_hit::{Meeting, first_meeting};
+use super::composite::part_hit::{PartHit, first_meeting};
 use super::composite::parts::Part;
 use super::composite::swept_aabb::Path;
-use super::convex::axis_aligned::UprightDifference;
-use super::convex::difference::{Border, Difference};
+use super::convex::axis_aligned::AxisAlignedDifference;
+use super::convex::difference::{Difference, Separation};
 use super::convex::{Convex, unit};
 use super::world_shape::WorldShape;
 
@@ -70,7 +70,7 @@ impl Skin {
                     return Encounter::Passes;
                 }
             } else if entry.distance < -difference.tolerance {
-                entry = difference.nearest_border(f64::INFINITY);
+                entry = difference.separation(f64::INFINITY);
                 sunk = entry.distance;
             }
             entry.distance = 0.0;
@@ -84,21 +84,21 @@ pub(crate) enum Encounter {
     Passes,
     /// It touches the obstacle somewhere on its line, and goes no deeper than the skin.
     Grazes,
-    Stops(Border),
+    Stops(Separation),
     /// It starts deeper than the skin, and this is the shortest way out.
-    Overlaps(Border),
+    Overlaps(Separation),
 }
 
 impl Encounter {
     /// The twin of [`Skin::encounter`], for a mover that is wider than its `skin`.
     #[inline]
-    pub fn of_uprights(difference: &UprightDifference, path: Path, skin: f64) -> Self {
+    pub fn of_uprights(difference: &AxisAlignedDifference, path: Path, skin: f64) -> Self {
         if difference.depth(path.direction) <= skin {
             return Self::Passes;
         }
-        let nearest = difference.nearest_border();
+        let nearest = difference.separation();
         if nearest.distance >= 0.0 {
-            let entry = Border {
+            let entry = Separation {
                 distance: 0.0,
                 ..nearest
             };
@@ -114,10 +114,10 @@ impl Encounter {
 
     /// What becomes of a mover that gets to the obstacle at `entry`, and is `sunk` into it there.
     #[inline(always)]
-    fn at(entry: Border, sunk: f64, path: Path, skin: f64) -> Self {
+    fn at(entry: Separation, sunk: f64, path: Path, skin: f64) -> Self {
         let approach = -entry.normal.dot(path.direction);
         if sunk > skin {
-            Self::Overlaps(Border {
+            Self::Overlaps(Separation {
                 distance: sunk,
                 ..entry
             })
@@ -140,7 +140,7 @@ pub(crate) fn cast_shape<'a>(
     path: Path,
     reach: f32,
     obstacle: &WorldShape<'a>,
-) -> Option<(Meeting<'a>, bool)> {
+) -> Option<(PartHit<'a>, bool)> {
     let (skin, direction) = (Skin::of(mover), path.direction);
     let has_seams = mover.is_composite() || obstacle.is_composite();
     if has_seams
@@ -148,11 +148,11 @@ pub(crate) fn cast_shape<'a>(
         && let Some((deepest, way_out)) = deepest_and_way_out(mover, obstacle, DVec2::ZERO)
         && way_out.distance > skin.against(&deepest.obstacle.convex)
     {
-        let border = Border {
+        let border = Separation {
             distance: 0.0,
             ..way_out
         };
-        return Some((Meeting { border, ..deepest }, true));
+        return Some((PartHit { border, ..deepest }, true));
     }
     let searched = Path {
         length: reach.into(),
@@ -161,7 +161,7 @@ pub(crate) fn cast_shape<'a>(
     let meeting = first_meeting(mover, obstacle, searched, |part, other| {
         let border = match skin.encounter(part, other, path) {
             Encounter::Stops(entry) => entry,
-            Encounter::Overlaps(way_out) => Border {
+            Encounter::Overlaps(way_out) => Separation {
                 distance: 0.0,
                 ..way_out
             },
@@ -187,7 +187,7 @@ fn entry_of_seam(
     (part, other): (&Part, &Part),
     direction: DVec2,
     aside: f64,
-) -> Option<Border> {
+) -> Option<Separation> {
     if part.convex.width_across(direction) > aside {
         return None;
     }

@@ -3,12 +3,12 @@
 use bevy::math::{DVec2, Vec2};
 
 use crate::geometry::composite::overlap::overlaps;
-use crate::geometry::composite::part_hit::{Meeting, SurfaceHit, first_meeting, stop_at};
+use crate::geometry::composite::part_hit::{PartHit, SurfaceHit, first_meeting, stop_at};
 use crate::geometry::composite::parts::{Part, Parts};
 use crate::geometry::composite::swept_aabb::Path;
 use crate::geometry::convex::Convex;
-use crate::geometry::convex::axis_aligned::UprightDifference;
-use crate::geometry::convex::difference::{Border, Difference};
+use crate::geometry::convex::axis_aligned::AxisAlignedDifference;
+use crate::geometry::convex::difference::{Difference, Separation};
 use crate::geometry::world_shape::WorldShape;
 
 /// Where a ray along a unit `direction` first meets a shape, its border included.
@@ -22,13 +22,13 @@ pub(crate) fn cast_ray(
     shape: &WorldShape,
 ) -> Option<SurfaceHit> {
     let (start, path) = (WorldShape::point(origin), Path::along(direction, reach));
-    let hit = |border: Border, part| SurfaceHit {
+    let hit = |border: Separation, part| SurfaceHit {
         distance: border.distance as f32,
         point: (origin.as_dvec2() + direction * border.distance).as_vec2(),
         normal: border.normal.as_vec2(),
         part,
     };
-    let from_inside = Border {
+    let from_inside = Separation {
         distance: 0.0,
         normal: -direction,
     };
@@ -56,7 +56,7 @@ pub(crate) fn cast_ray(
                 let entry = line.head_on_at_a_corner(entry, obstacle.convex.rounding());
                 return Some((start, stop_at(entry, &difference)));
             }
-            let is_inside = difference.nearest_border(0.0).distance >= -difference.tolerance;
+            let is_inside = difference.separation(0.0).distance >= -difference.tolerance;
             is_inside.then_some((start, from_inside))
         },
     )?;
@@ -65,7 +65,7 @@ pub(crate) fn cast_ray(
     } else if meeting.border.distance == 0.0 && overlaps(&start, shape) {
         Some(hit(from_inside, meeting.obstacle.index))
     } else {
-        let Meeting {
+        let PartHit {
             border, obstacle, ..
         } = without_seam(meeting, (&start, shape), path);
         Some(hit(border, obstacle.index))
@@ -74,10 +74,10 @@ pub(crate) fn cast_ray(
 
 /// Where a ray enters an unturned rectangle, if no rounding could make that a matter of doubt.
 #[inline]
-fn entry_through_a_side(ray: &Convex, obstacle: &Part, direction: DVec2) -> Option<Border> {
+fn entry_through_a_side(ray: &Convex, obstacle: &Part, direction: DVec2) -> Option<Separation> {
     let block =
-        (obstacle.convex.as_upright()).filter(|it| it.radius == 0.0 && !obstacle.is_edge())?;
-    let difference = UprightDifference::new(&ray.as_upright()?, &block);
+        (obstacle.convex.as_axis_aligned()).filter(|it| it.radius == 0.0 && !obstacle.is_edge())?;
+    let difference = AxisAlignedDifference::new(&ray.as_axis_aligned()?, &block);
     let (entry, rounding) = (difference.entry(direction), obstacle.convex.rounding());
     let is_plain = difference.depth(direction).min(entry.distance) > rounding
         && !difference.is_near_a_corner(direction, entry, rounding);
@@ -86,10 +86,10 @@ fn entry_through_a_side(ray: &Convex, obstacle: &Part, direction: DVec2) -> Opti
 
 /// The corner of a part need not be one of its composite.
 fn without_seam<'a>(
-    mut meeting: Meeting<'a>,
+    mut meeting: PartHit<'a>,
     pair: (&impl Parts<'a>, &impl Parts<'a>),
     path: Path,
-) -> Meeting<'a> {
+) -> PartHit<'a> {
     let rounding = meeting.obstacle.convex.rounding();
     if meeting.is_at_a_corner(path.direction, rounding)
         && let [Some(left), Some(right)] = meeting.open_faces(pair, path, rounding, |_, _| true)

@@ -8,10 +8,10 @@ use bevy::reflect::Reflect;
 use super::ray::sidestep;
 use crate::geometry::composite::contact::deepest_and_way_out;
 use crate::geometry::composite::overlap::{overlap_when_moved, overlaps};
-use crate::geometry::composite::part_hit::{Meeting, first_meeting, stop_at};
+use crate::geometry::composite::part_hit::{PartHit, first_meeting, stop_at};
 use crate::geometry::composite::swept_aabb::Path;
-use crate::geometry::convex::axis_aligned::Upright;
-use crate::geometry::convex::difference::{Border, Difference, RESOLUTION};
+use crate::geometry::convex::axis_aligned::AxisAligned;
+use crate::geometry::convex::difference::{Difference, RESOLUTION, Separation};
 use crate::geometry::convex::unit;
 use crate::geometry::world_shape::WorldShape;
 
@@ -72,11 +72,11 @@ pub(crate) fn sweep(
     let has_seams = a.is_composite() || b.is_composite();
     let from_the_start = || {
         let (deepest, way_out) = deepest_and_way_out(a, b, path.start)?;
-        let border = Border {
+        let border = Separation {
             distance: 0.0,
             ..way_out
         };
-        Some(Meeting { border, ..deepest })
+        Some(PartHit { border, ..deepest })
     };
     let meeting = if has_seams && overlap_when_moved(a, b, path.start) {
         from_the_start()
@@ -110,7 +110,7 @@ fn meet<'a>(
     b: &WorldShape<'a>,
     path: Path,
     is_ray: bool,
-) -> Option<Meeting<'a>> {
+) -> Option<PartHit<'a>> {
     let Path {
         direction, length, ..
     } = path;
@@ -147,9 +147,9 @@ fn meet<'a>(
 /// the cases come in any order.
 #[inline(always)]
 pub(crate) fn sweep_circles(
-    a: &Upright,
+    a: &AxisAligned,
     a_motion: Vec2,
-    b: &Upright,
+    b: &AxisAligned,
     b_motion: Vec2,
 ) -> (bool, Impact) {
     let (a_motion, b_motion) = (a_motion.as_dvec2(), b_motion.as_dvec2());
@@ -199,7 +199,7 @@ mod tests {
                 .map(|most| Vec2::new(rng.i8(-most..=most).into(), rng.i8(-most..=most).into()));
             let a = a.world_shape(place.into()).unwrap();
             let b = b.world_shape(Vec2::ZERO.into()).unwrap();
-            let circles = [a, b].map(|shape| shape.as_upright().unwrap());
+            let circles = [a, b].map(|shape| shape.as_axis_aligned().unwrap());
             let (is_hit, impact) = sweep_circles(&circles[0], a_motion, &circles[1], b_motion);
             let found = is_hit.then_some(impact);
             let expected = sweep(&a, a_motion, &b, b_motion);

@@ -5,10 +5,10 @@ use bevy::reflect::Reflect;
 
 use super::depenetration::Entangled;
 use super::overlap::{engulfed_point, hits, may_lie_on_a_seam, pair_overlaps};
-use super::part_hit::{Meeting, deepest_pair, meeting_point};
+use super::part_hit::{PartHit, contact_point, deepest_pair};
 use super::parts::Part;
-use crate::geometry::convex::axis_aligned::Upright;
-use crate::geometry::convex::difference::{Border, Difference};
+use crate::geometry::convex::axis_aligned::AxisAligned;
+use crate::geometry::convex::difference::{Difference, Separation};
 use crate::geometry::convex::{Convex, unit};
 use crate::geometry::world_shape::WorldShape;
 
@@ -41,7 +41,7 @@ pub(crate) fn contact(a: &WorldShape, b: &WorldShape) -> Option<Contact> {
     if !hits(a, b) {
         return None;
     }
-    match (a.as_upright(), b.as_upright()) {
+    match (a.as_axis_aligned(), b.as_axis_aligned()) {
         (Some(a), Some(b)) => Some(upright_contact(&a, &b)),
         _ => any_contact(a, b),
     }
@@ -49,7 +49,7 @@ pub(crate) fn contact(a: &WorldShape, b: &WorldShape) -> Option<Contact> {
 
 /// The two are rounded boxes, and so is their difference. A crowd asks this of every hit.
 #[inline]
-fn upright_contact(a: &Upright, b: &Upright) -> Contact {
+fn upright_contact(a: &AxisAligned, b: &AxisAligned) -> Contact {
     let ((a_core, a_radius), (b_core, b_radius)) = ((a.core, a.radius), (b.core, b.radius));
     let offset = a.center - b.center;
     let side = DVec2::select(offset.cmplt(DVec2::ZERO), DVec2::NEG_ONE, DVec2::ONE);
@@ -73,8 +73,8 @@ fn upright_contact(a: &Upright, b: &Upright) -> Contact {
 
 fn any_contact(a: &WorldShape, b: &WorldShape) -> Option<Contact> {
     let (deepest, way_out) = deepest_and_way_out(a, b, DVec2::ZERO)?;
-    let Border { distance, normal } = deepest.border;
-    let on_surface = meeting_point(&deepest.mover, &deepest.obstacle.convex, normal);
+    let Separation { distance, normal } = deepest.border;
+    let on_surface = contact_point(&deepest.mover, &deepest.obstacle.convex, normal);
     Some(Contact {
         depth: way_out.distance.max(0.0) as f32,
         normal: way_out.normal.as_vec2(),
@@ -88,11 +88,11 @@ pub(crate) fn deepest_and_way_out<'a>(
     a: &WorldShape<'a>,
     b: &WorldShape<'a>,
     shift: DVec2,
-) -> Option<(Meeting<'a>, Border)> {
+) -> Option<(PartHit<'a>, Separation)> {
     if a.is_convex() && b.is_convex() {
         let (mover, obstacle) = (a.first_part().moved(shift), Part::new(b.first_part(), 0));
-        let border = Difference::new(mover, obstacle.convex).nearest_border(f64::INFINITY);
-        let meeting = Meeting {
+        let border = Difference::new(mover, obstacle.convex).separation(f64::INFINITY);
+        let meeting = PartHit {
             mover,
             obstacle,
             border,
@@ -102,10 +102,10 @@ pub(crate) fn deepest_and_way_out<'a>(
     let (deepest, planes) = deepest_pair(a, b, shift, pair_overlaps);
     let deepest = deepest.or_else(|| {
         let point = engulfed_point(a, b, shift)?;
-        Some(Meeting {
+        Some(PartHit {
             mover: Convex::point(point),
             obstacle: Part::new(Convex::point(point), b.polygon_around(point).unwrap_or(0)),
-            border: Border::default(),
+            border: Separation::default(),
         })
     });
     // What lies on a seam overlaps no single part.

@@ -8,7 +8,7 @@ use bevy::math::{DAffine2, DMat2, DVec2, Rect, UVec2};
 
 use super::grid_walk::walk;
 use super::parts::Part;
-use super::swept_aabb::{Path, Reach, Slabs, Window};
+use super::swept_aabb::{Path, Reach, Slabs, SweptAabb};
 use crate::geometry::convex::{Convex, Core, Margin};
 use crate::shape::ColliderShape;
 use crate::shape::outline::{Outline, OutlineKind};
@@ -75,7 +75,7 @@ impl<'a> Posed<'a> {
 
     /// Visits the convex parts that the window may touch.
     #[inline(always)]
-    pub fn search(&self, window: &Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
+    pub fn search(&self, window: &SweptAabb, mut visit: impl FnMut(&Part<'a>) -> Reach) {
         let label = Label::default();
         let ColliderShape::Tiles(map) = self.shape else {
             let _ = self.parts(window, label, &mut |part| window.shorten(visit(part)));
@@ -99,7 +99,7 @@ impl<'a> Posed<'a> {
             );
     }
 
-    fn parts(&self, window: &Window, label: Label, offer: Visit<Part<'a>>) -> ControlFlow<()> {
+    fn parts(&self, window: &SweptAabb, label: Label, offer: Visit<Part<'a>>) -> ControlFlow<()> {
         self.leaves(window, label, &mut |leaf| match *leaf {
             Leaf::Part(ref part) => offer(part),
             Leaf::Polygon(polygon, ref frame, label) => {
@@ -118,7 +118,7 @@ impl<'a> Posed<'a> {
 
     /// Visits the index of each polygon that has `point` strictly inside it.
     pub fn polygons_around(&self, point: DVec2, visit: Visit<u32>) -> ControlFlow<()> {
-        let window = Window::new((point, DVec2::ZERO), Path::default());
+        let window = SweptAabb::new((point, DVec2::ZERO), Path::default());
         self.leaves(&window, Label::default(), &mut |leaf| match leaf {
             Leaf::Polygon(polygon, frame, label) if surrounds(polygon, frame, point) => {
                 visit(&label.index.unwrap_or(0))
@@ -127,7 +127,7 @@ impl<'a> Posed<'a> {
         })
     }
 
-    fn leaves(&self, window: &Window, label: Label, visit: Visit<Leaf<'a>>) -> ControlFlow<()> {
+    fn leaves(&self, window: &SweptAabb, label: Label, visit: Visit<Leaf<'a>>) -> ControlFlow<()> {
         match (self.shape, self.outline) {
             (ColliderShape::Compound(compound), _) => {
                 let (pieces, tree) = compound.pieces();
@@ -260,7 +260,7 @@ fn magnitude(bounds: Option<Rect>) -> f32 {
 fn search_edges(
     polygon: &HitPolygon,
     frame: &DAffine2,
-    window: &Window,
+    window: &SweptAabb,
     mut visit: impl FnMut(Convex<'static>, DVec2) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let (edges, tree) = polygon.edges();
@@ -287,7 +287,7 @@ fn search_edges(
 pub(crate) fn search_links(
     outline: Outline,
     frame: &DAffine2,
-    window: &Window,
+    window: &SweptAabb,
     mut visit: impl FnMut(Convex<'static>, u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let margin = Margin::of(frame.matrix2, outline.radius);

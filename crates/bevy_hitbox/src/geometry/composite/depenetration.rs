@@ -11,7 +11,7 @@ use bevy::math::DVec2;
 use super::overlap::engulfed_point;
 use super::parts::{Parts, for_each_pair};
 use super::swept_aabb::{GO_ON, Path};
-use crate::geometry::convex::difference::{Border, Difference};
+use crate::geometry::convex::difference::{Difference, Separation};
 use crate::geometry::convex::unit;
 
 /// Enough to slide along two sides into a corner, or to come close on a curve.
@@ -25,12 +25,12 @@ const PRECISION: f64 = 1e-6;
 /// Half-planes that a move must end in: `normal.dot(move) >= distance`. It keeps the most urgent.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Planes {
-    planes: [Border; MAX_PLANES],
+    planes: [Separation; MAX_PLANES],
     len: usize,
 }
 
 impl Planes {
-    pub fn push(&mut self, plane: Border) {
+    pub fn push(&mut self, plane: Separation) {
         let planes = &mut self.planes[..self.len];
         let slot = match planes.iter_mut().find(|it| it.normal == plane.normal) {
             Some(parallel) => parallel,
@@ -48,7 +48,7 @@ impl Planes {
         }
     }
 
-    pub fn deepest(&self) -> Option<Border> {
+    pub fn deepest(&self) -> Option<Separation> {
         (self.planes[..self.len].iter().copied()).max_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
@@ -93,7 +93,7 @@ struct Exit {
 impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
     /// `planes` are the ways out of the pairs of parts that overlap. The distance is zero if the two
     /// only touch.
-    pub fn way_out(&self, planes: &Planes) -> Border {
+    pub fn way_out(&self, planes: &Planes) -> Separation {
         let hint = planes.deepest().unwrap_or_default();
         let extent = self.extent();
         let turns = [DVec2::X, DVec2::splat(FRAC_1_SQRT_2)].map(|turn| turn.rotate(hint.normal));
@@ -118,7 +118,7 @@ impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
                 }
                 let (length, least) = (exit.push.length(), hint.distance * (1.0 + PRECISION));
                 if length <= least {
-                    return Border::at(exit.push, way);
+                    return Separation::at(exit.push, way);
                 }
                 let push = self.slide_nearer(exit);
                 if best.is_none_or(|best| push.length() < best.length() * (1.0 - PRECISION)) {
@@ -127,7 +127,7 @@ impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
             }
             limit *= 4.0;
         }
-        Border::at(best.unwrap_or_default(), hint.normal)
+        Separation::at(best.unwrap_or_default(), hint.normal)
     }
 
     /// No way out is longer.
@@ -145,7 +145,7 @@ impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
     fn slide_nearer(&self, mut exit: Exit) -> DVec2 {
         let mut last = None;
         for _ in 0..MAX_SLIDES {
-            let plane = Border {
+            let plane = Separation {
                 distance: exit.normal.dot(exit.push),
                 normal: exit.normal,
             };
@@ -175,7 +175,7 @@ impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
     fn follow(&self, start: DVec2, direction: DVec2, limit: f64) -> Option<Exit> {
         let nudge = 1e-9 * self.extent();
         let aside = direction.perp() * nudge * f64::from(self.is_thin);
-        let mut exit = Border {
+        let mut exit = Separation {
             distance: 0.0,
             normal: direction,
         };
@@ -184,7 +184,7 @@ impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
             let step = self.through_parts(place, direction, 0.0).or_else(|| {
                 engulfed_point(self.a, self.b, place + direction * nudge + aside)?;
                 let rest = limit - exit.distance;
-                let beyond = Border {
+                let beyond = Separation {
                     distance: f64::INFINITY,
                     ..exit
                 };
@@ -204,13 +204,13 @@ impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
 
     /// The far side of the pair of parts that is entered first within `reach`. Of those that
     /// overlap already, it is the one that is left last.
-    fn through_parts(&self, start: DVec2, direction: DVec2, reach: f64) -> Option<Border> {
+    fn through_parts(&self, start: DVec2, direction: DVec2, reach: f64) -> Option<Separation> {
         let path = Path {
             start,
             direction,
             length: reach,
         };
-        let mut best: Option<(f64, Border)> = None;
+        let mut best: Option<(f64, Separation)> = None;
         for_each_pair(self.a, self.b, path, |a, b| {
             let difference = Difference::new(a.convex, b.convex);
             // Rounding grows with the distance from the origin, and the last step has its own.
@@ -220,7 +220,7 @@ impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
                 .filter(|it| it.depth() > tolerance)
             {
                 let (entry, exit) = ((line.entry().distance - tolerance).max(0.0), line.exit());
-                let is_better = |&(first, last): &(f64, Border)| {
+                let is_better = |&(first, last): &(f64, Separation)| {
                     (entry, -exit.distance) < (first, -last.distance)
                 };
                 if entry <= reach

@@ -4,7 +4,7 @@ use bevy::math::{DAffine2, DVec2, Rect, UVec2, Vec2};
 
 use super::decompose::{Posed, cell_center, surrounds};
 use super::parts::Parts;
-use super::swept_aabb::{GO_ON, Path, STOP, Window};
+use super::swept_aabb::{GO_ON, Path, STOP, SweptAabb};
 use crate::geometry::convex::difference::Difference;
 use crate::geometry::convex::{Convex, Core, Margin};
 use crate::geometry::world_shape::WorldShape;
@@ -19,7 +19,7 @@ impl WorldShape<'_> {
     #[inline]
     pub(crate) fn distance_to(&self, point: Vec2) -> f32 {
         let point = point.as_dvec2();
-        let distance = if let Some(upright) = self.as_upright() {
+        let distance = if let Some(upright) = self.as_axis_aligned() {
             upright.distance_to(point)
         } else if let Some((frame, outline)) = self.as_polyline() {
             to_polyline(point, outline, &frame.affine(), f64::INFINITY)
@@ -39,7 +39,7 @@ impl WorldShape<'_> {
         }
         // The nearest part may be far away, and is of no interest then.
         let (point, mut is_on_a_part) = (point.as_dvec2(), false);
-        let window = || Window::new((point, DVec2::ZERO), Path::default());
+        let window = || SweptAabb::new((point, DVec2::ZERO), Path::default());
         self.search(window, |part| {
             is_on_a_part = to_part(point, part.convex) <= part.convex.rounding();
             if is_on_a_part { STOP } else { GO_ON }
@@ -144,7 +144,7 @@ fn to_part(point: DVec2, part: Convex) -> f64 {
         return (to_segment(point - part.center, half) - radius).max(0.0);
     }
     let difference = Difference::new(Convex::point(point), part);
-    let gap = -difference.nearest_border(0.0).distance;
+    let gap = -difference.separation(0.0).distance;
     if gap <= difference.tolerance {
         0.0
     } else {

@@ -4,7 +4,7 @@ use core::ops::ControlFlow;
 
 use bevy::math::{DAffine2, DMat2, DVec2, UVec2};
 
-use super::swept_aabb::Window;
+use super::swept_aabb::SweptAabb;
 use crate::shape::tiles::{BAND_HEIGHT, HitTileMap, OVERHANG};
 
 /// Visits the cells that are not empty and that the window may touch. `visit` may shorten it.
@@ -12,7 +12,7 @@ use crate::shape::tiles::{BAND_HEIGHT, HitTileMap, OVERHANG};
 pub(crate) fn walk(
     map: &HitTileMap,
     frame: &DAffine2,
-    window: &Window,
+    window: &SweptAabb,
     mut visit: impl FnMut(UVec2) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     // From here on, a cell is a unit square.
@@ -50,7 +50,7 @@ pub(crate) fn walk(
 fn follow(
     map: &HitTileMap,
     [x, y]: [Axis; 2],
-    window: &Window,
+    window: &SweptAabb,
     visit: &mut dyn FnMut(UVec2) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let size = map.cells();

@@ -24,7 +24,7 @@ pub(crate) fn boxes_overlap(a: Rect, b: Rect) -> bool {
 /// Whether the two overlap. Touching is no overlap.
 #[inline]
 pub(crate) fn overlaps(a: &WorldShape, b: &WorldShape) -> bool {
-    if let (Some(a), Some(b)) = (a.as_upright(), b.as_upright()) {
+    if let (Some(a), Some(b)) = (a.as_axis_aligned(), b.as_axis_aligned()) {
         a.overlaps(&b)
     } else if a.is_convex() && b.is_convex() {
         parts_overlap(&a.first_part(), &b.first_part())
@@ -106,7 +106,7 @@ pub(crate) fn overlapped_parts(a: &WorldShape, b: &WorldShape, mut visit: impl F
     for_each_pair(a, b, Path::default(), |a, b| {
         let touches = || {
             let difference = Difference::new(a.convex, b.convex);
-            difference.nearest_border(0.0).distance >= -difference.tolerance
+            difference.separation(0.0).distance >= -difference.tolerance
         };
         if pair_overlaps(a, b) || (is_on_a_seam && touches()) {
             visit(b.index);

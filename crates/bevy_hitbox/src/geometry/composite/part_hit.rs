@@ -6,7 +6,7 @@ use super::depenetration::Planes;
 use super::parts::{Part, Parts, for_each_pair};
 use super::swept_aabb::{GO_ON, Path};
 use crate::geometry::convex::Convex;
-use crate::geometry::convex::difference::{Border, Difference, TILT};
+use crate::geometry::convex::difference::{Difference, Separation, TILT};
 
 /// Where a ray or a cast shape meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,16 +19,16 @@ pub(crate) struct SurfaceHit {
 
 /// Two parts at the start of a move, and how far the mover gets.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Meeting<'a> {
+pub(crate) struct PartHit<'a> {
     pub mover: Convex<'a>,
     pub obstacle: Part<'a>,
-    pub border: Border,
+    pub border: Separation,
 }
 
-impl Meeting<'_> {
+impl PartHit<'_> {
     pub fn point(&self, direction: DVec2) -> DVec2 {
         let mover = self.mover.moved(direction * self.border.distance);
-        meeting_point(&mover, &self.obstacle.convex, self.border.normal)
+        contact_point(&mover, &self.obstacle.convex, self.border.normal)
     }
 
     pub fn surface_hit(&self, direction: DVec2) -> SurfaceHit {
@@ -47,13 +47,13 @@ pub(crate) fn first_meeting<'a>(
     mover: &impl Parts<'a>,
     obstacles: &impl Parts<'a>,
     path: Path,
-    stop: impl Fn(&Part<'a>, &Part<'a>) -> Option<(Convex<'a>, Border)>,
-) -> Option<Meeting<'a>> {
+    stop: impl Fn(&Part<'a>, &Part<'a>) -> Option<(Convex<'a>, Separation)>,
+) -> Option<PartHit<'a>> {
     let (mut first, mut least) = (None, GO_ON);
     for_each_pair(mover, obstacles, path, |mover, obstacle| {
         if let Some((mover, border)) = stop(mover, obstacle).filter(|it| it.1.distance < least) {
             least = border.distance;
-            first = Some(Meeting {
+            first = Some(PartHit {
                 mover,
                 obstacle: *obstacle,
                 border,
@@ -65,18 +65,18 @@ pub(crate) fn first_meeting<'a>(
 }
 
 /// Stops at `entry`. Parts that are past it stop at once, facing the shortest way out.
-pub(crate) fn stop_at(entry: Border, difference: &Difference) -> Border {
+pub(crate) fn stop_at(entry: Separation, difference: &Difference) -> Separation {
     if entry.distance > difference.tolerance {
         entry
     } else if entry.distance >= -difference.tolerance {
-        Border {
+        Separation {
             distance: 0.0,
             ..entry
         }
     } else {
-        Border {
+        Separation {
             distance: 0.0,
-            ..difference.nearest_border(f64::INFINITY)
+            ..difference.separation(f64::INFINITY)
         }
     }
 }
@@ -87,18 +87,17 @@ pub(crate) fn deepest_pair<'a>(
     b: &impl Parts<'a>,
     shift: DVec2,
     counts: impl Fn(&Part, &Part) -> bool,
-) -> (Option<Meeting<'a>>, Planes) {
-    let (mut deepest, mut planes) = (None::<Meeting>, Planes::default());
+) -> (Option<PartHit<'a>>, Planes) {
+    let (mut deepest, mut planes) = (None::<PartHit>, Planes::default());
     for_each_pair(a, b, Path::staying_at(shift), |mover, obstacle| {
         if counts(mover, obstacle) {
-            let border =
-                Difference::new(mover.convex, obstacle.convex).nearest_border(f64::INFINITY);
+            let border = Difference::new(mover.convex, obstacle.convex).separation(f64::INFINITY);
             planes.push(border);
             if deepest
                 .as_ref()
                 .is_none_or(|it| border.distance >= it.border.distance)
             {
-                deepest = Some(Meeting {
+                deepest = Some(PartHit {
                     mover: mover.convex,
                     obstacle: *obstacle,
                     border,
@@ -112,7 +111,7 @@ pub(crate) fn deepest_pair<'a>(
 
 /// The point of `obstacle`'s surface with this `normal` that faces `mover`. Where two flat sides
 /// meet, it is the middle of what they share.
-pub(crate) fn meeting_point(mover: &Convex, obstacle: &Convex, normal: DVec2) -> DVec2 {
+pub(crate) fn contact_point(mover: &Convex, obstacle: &Convex, normal: DVec2) -> DVec2 {
     let tangent = normal.perp();
     let side_of = |part: &Convex, facing: DVec2| {
         let center = part.center - obstacle.center;

@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 use bevy::math::{DMat2, DVec2, Vec2};
 
 use super::decompose::{Posed, search_links};
-use super::swept_aabb::{GO_ON, Path, Reach, STOP, Window};
+use super::swept_aabb::{GO_ON, Path, Reach, STOP, SweptAabb};
 use crate::geometry::convex::{Convex, Core, Margin, unit};
 use crate::geometry::frame::Frame;
 use crate::geometry::world_shape::{RoundedBox, WorldShape};
@@ -62,10 +62,10 @@ impl<'a> Part<'a> {
 /// A union of convex parts and of the insides of polygons: one shape, or several.
 pub(crate) trait Parts<'a> {
     /// Visits the parts that a window may touch, and perhaps others, in an order of its own.
-    fn search(&self, window: impl FnOnce() -> Window, visit: impl FnMut(&Part<'a>) -> Reach);
+    fn search(&self, window: impl FnOnce() -> SweptAabb, visit: impl FnMut(&Part<'a>) -> Reach);
 
     /// A window that holds all of it along `path`.
-    fn window(&self, path: Path) -> Window;
+    fn window(&self, path: Path) -> SweptAabb;
 
     fn has_polygon(&self) -> bool {
         false
@@ -108,7 +108,7 @@ pub(crate) fn for_each_pair_within<'a>(
                 ..*part
             };
             b.search(
-                || Window::new(bounds(), forth).grown(gap),
+                || SweptAabb::new(bounds(), forth).grown(gap),
                 |obstacle| {
                     path.length = path.length.min(visit(&mover, obstacle));
                     path.length
@@ -142,31 +142,35 @@ pub(crate) fn any_pair<'a>(
 
 impl<'a> Parts<'a> for Convex<'a> {
     #[inline]
-    fn search(&self, _: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
+    fn search(&self, _: impl FnOnce() -> SweptAabb, mut visit: impl FnMut(&Part<'a>) -> Reach) {
         visit(&Part::new(*self, 0));
     }
 
     #[inline]
-    fn window(&self, path: Path) -> Window {
-        Window::new(self.bounds(), path)
+    fn window(&self, path: Path) -> SweptAabb {
+        SweptAabb::new(self.bounds(), path)
     }
 }
 
 impl<'a> Parts<'a> for Part<'a> {
     #[inline]
-    fn search(&self, _: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
+    fn search(&self, _: impl FnOnce() -> SweptAabb, mut visit: impl FnMut(&Part<'a>) -> Reach) {
         visit(self);
     }
 
     #[inline]
-    fn window(&self, path: Path) -> Window {
+    fn window(&self, path: Path) -> SweptAabb {
         self.convex.window(path)
     }
 }
 
 impl<'a> Parts<'a> for WorldShape<'a> {
     #[inline]
-    fn search(&self, window: impl FnOnce() -> Window, mut visit: impl FnMut(&Part<'a>) -> Reach) {
+    fn search(
+        &self,
+        window: impl FnOnce() -> SweptAabb,
+        mut visit: impl FnMut(&Part<'a>) -> Reach,
+    ) {
         if let Some(composite) = self.as_composite() {
             composite.search(&window(), visit);
         } else if let Some((frame, outline)) = self.as_polyline() {
@@ -179,13 +183,13 @@ impl<'a> Parts<'a> for WorldShape<'a> {
         }
     }
 
-    fn window(&self, path: Path) -> Window {
+    fn window(&self, path: Path) -> SweptAabb {
         let spine = (path.direction == DVec2::ZERO).then(|| self.spine(Vec2::ZERO));
         let Some(spine) = spine.flatten() else {
-            return Window::new(self.hull().bounds(), path);
+            return SweptAabb::new(self.hull().bounds(), path);
         };
         let corners = [spine.start.min.as_dvec2(), spine.start.max.as_dvec2()];
-        Window::between(corners, Path::by(path.start, spine.travel.as_dvec2()))
+        SweptAabb::between(corners, Path::by(path.start, spine.travel.as_dvec2()))
     }
 
     #[inline]

@@ -63,14 +63,14 @@ impl Path {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Window {
+pub(crate) struct SweptAabb {
     pub center: DVec2,
     pub half_size: DVec2,
     pub direction: DVec2,
     length: Cell<f64>,
 }
 
-impl Window {
+impl SweptAabb {
     /// What a box, given as its center and half size, covers along `path`.
     #[inline]
     pub fn new((center, half_size): (DVec2, DVec2), path: Path) -> Self {
@@ -139,7 +139,7 @@ pub(crate) struct Slabs {
 impl Slabs {
     /// No coordinate in the shape's own space is greater than `magnitude`. Its parts reach `margin`
     /// beyond their boxes.
-    pub fn new(frame: &DAffine2, magnitude: f32, margin: DVec2, window: &Window) -> Self {
+    pub fn new(frame: &DAffine2, magnitude: f32, margin: DVec2, window: &SweptAabb) -> Self {
         let (matrix, origin) = (frame.matrix2, frame.translation);
         let (center, half_size) = (window.center, window.half_size + margin);
         let reach = (matrix.x_axis.abs() + matrix.y_axis.abs()) * f64::from(magnitude);

@@ -2,13 +2,13 @@
 
 use bevy::math::{DVec2, Vec2};
 
-use super::difference::Border;
+use super::difference::Separation;
 use super::{Convex, Core, Margin, unit};
 use crate::geometry::world_shape::WorldShape;
 
 /// All within `radius` of an unturned rectangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Upright {
+pub(crate) struct AxisAligned {
     pub(crate) center: DVec2,
     /// Half the rectangle's size.
     pub(crate) core: DVec2,
@@ -18,13 +18,13 @@ pub(crate) struct Upright {
 impl WorldShape<'_> {
     /// A circle or an unturned rectangle: either the core or the radius is zero.
     #[inline(always)]
-    pub(crate) fn as_upright(&self) -> Option<Upright> {
+    pub(crate) fn as_axis_aligned(&self) -> Option<AxisAligned> {
         let Self::RoundedBox(rounded_box) = self else {
             return None;
         };
         let (frame, radius) = (rounded_box.core, rounded_box.radius);
         let core = frame.axes[0].abs() + frame.axes[1].abs();
-        (frame.is_upright() & ((radius == 0.0) | (core == Vec2::ZERO))).then(|| Upright {
+        (frame.is_axis_aligned() & ((radius == 0.0) | (core == Vec2::ZERO))).then(|| AxisAligned {
             center: frame.origin.as_dvec2(),
             core: core.as_dvec2(),
             radius: radius.into(),
@@ -34,7 +34,7 @@ impl WorldShape<'_> {
 
 impl Convex<'_> {
     #[inline(always)]
-    pub(crate) fn as_upright(&self) -> Option<Upright> {
+    pub(crate) fn as_axis_aligned(&self) -> Option<AxisAligned> {
         let is_on_an_axis = |half: DVec2| (half.x == 0.0) | (half.y == 0.0);
         let core = match self.core {
             Core::Point => DVec2::ZERO,
@@ -50,7 +50,7 @@ impl Convex<'_> {
             return None;
         };
         let center = self.center;
-        Some(Upright {
+        Some(AxisAligned {
             center,
             core,
             radius,
@@ -58,7 +58,7 @@ impl Convex<'_> {
     }
 }
 
-impl Upright {
+impl AxisAligned {
     /// Whether the two overlap. It has no branch, since circles and rectangles come in any order.
     #[inline]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
@@ -86,9 +86,9 @@ impl Upright {
         [self.center - half_size, self.center + half_size]
     }
 
-    /// The twin of [`meeting_point`](crate::geometry::composite::part_hit::meeting_point), with this as the obstacle.
+    /// The twin of [`contact_point`](crate::geometry::composite::part_hit::contact_point), with this as the obstacle.
     #[inline]
-    pub(crate) fn meeting_point(&self, mover: &Self, normal: DVec2) -> DVec2 {
+    pub(crate) fn contact_point(&self, mover: &Self, normal: DVec2) -> DVec2 {
         let (low, high) = (self.center - self.core, self.center + self.core);
         let shared =
             (low.max(mover.center - mover.core)).midpoint(high.min(mover.center + mover.core));
@@ -103,12 +103,12 @@ impl Upright {
 
 /// The twin of a [`Difference`](super::difference::Difference), for two upright shapes. It is
 /// upright too.
-pub(crate) struct UprightDifference(Upright);
+pub(crate) struct AxisAlignedDifference(AxisAligned);
 
-impl UprightDifference {
+impl AxisAlignedDifference {
     #[inline(always)]
-    pub fn new(mover: &Upright, obstacle: &Upright) -> Self {
-        Self(Upright {
+    pub fn new(mover: &AxisAligned, obstacle: &AxisAligned) -> Self {
+        Self(AxisAligned {
             center: obstacle.center - mover.center,
             core: obstacle.core + mover.core,
             radius: obstacle.radius + mover.radius,
@@ -117,8 +117,8 @@ impl UprightDifference {
 
     /// The depth of an overlap, or minus the gap, and the way out.
     #[inline]
-    pub fn nearest_border(&self) -> Border {
-        let Self(Upright {
+    pub fn separation(&self) -> Separation {
+        let Self(AxisAligned {
             center,
             core,
             radius,
@@ -133,7 +133,7 @@ impl UprightDifference {
             (gap.y, outward.with_x(0.0))
         };
         let distance = radius - from_core;
-        Border { distance, normal }
+        Separation { distance, normal }
     }
 
     /// How far it reaches past the line along a unit `direction`, on the side where that is less.
@@ -146,8 +146,8 @@ impl UprightDifference {
     /// Where a line of some [depth](Self::depth) enters it. That is where it enters the box around
     /// it, unless the box is rounded off there.
     #[inline]
-    pub fn entry(&self, direction: DVec2) -> Border {
-        let Self(Upright {
+    pub fn entry(&self, direction: DVec2) -> Separation {
+        let Self(AxisAligned {
             center,
             core,
             radius,
@@ -161,12 +161,12 @@ impl UprightDifference {
         };
         let (place, tangent) = (direction * distance - center, normal.perp().abs());
         if radius == 0.0 || place.dot(tangent).abs() <= core.dot(tangent) {
-            return Border { distance, normal };
+            return Separation { distance, normal };
         }
         let corner = center + core.copysign(place);
         let side = direction.perp_dot(corner);
         let half_chord = ((radius - side) * (radius + side)).max(0.0).sqrt();
-        Border {
+        Separation {
             distance: corner.dot(direction) - half_chord,
             normal: unit(-direction * half_chord - direction.perp() * side).unwrap_or(normal),
         }
@@ -175,8 +175,8 @@ impl UprightDifference {
     /// Whether the line that enters at `entry` comes within about `margin` of a sharp corner there,
     /// or a round one that is all but flush with a side.
     #[inline]
-    pub fn is_near_a_corner(&self, direction: DVec2, entry: Border, margin: f64) -> bool {
-        let Self(Upright {
+    pub fn is_near_a_corner(&self, direction: DVec2, entry: Separation, margin: f64) -> bool {
+        let Self(AxisAligned {
             center,
             core,
             radius,
@@ -195,7 +195,7 @@ impl UprightDifference {
 /// An upright shape around a part. What does not meet it does not meet the part.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Envelope {
-    pub shape: Upright,
+    pub shape: AxisAligned,
     /// Whether it is the part itself, and not merely its box.
     pub is_exact: bool,
 }
@@ -203,7 +203,7 @@ pub(crate) struct Envelope {
 impl Envelope {
     #[inline(always)]
     pub fn of(part: &Convex) -> Self {
-        part.as_upright().map_or_else(
+        part.as_axis_aligned().map_or_else(
             || Self::of_box(part.bounds()),
             |shape| Self {
                 shape,
@@ -217,7 +217,7 @@ impl Envelope {
     pub fn of_box((center, core): (DVec2, DVec2)) -> Self {
         let radius = 0.0;
         Self {
-            shape: Upright {
+            shape: AxisAligned {
                 center,
                 core,
                 radius,

@@ -31,12 +31,12 @@ pub(crate) struct Difference<'a> {
 
 /// A point of the border, as a distance along some direction, and the outward normal there.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Border {
+pub(crate) struct Separation {
     pub(crate) distance: f64,
     pub(crate) normal: DVec2,
 }
 
-impl Border {
+impl Separation {
     /// At the end of `push`, with the normal along it, or else `fallback`.
     pub(crate) fn at(push: DVec2, fallback: DVec2) -> Self {
         Self {
@@ -46,7 +46,7 @@ impl Border {
     }
 }
 
-impl Default for Border {
+impl Default for Separation {
     fn default() -> Self {
         Self::at(DVec2::ZERO, DVec2::X)
     }
@@ -129,9 +129,9 @@ impl<'a> Difference<'a> {
     ///
     /// The distance is the depth of an overlap, or minus the gap. Depths are followed only up to
     /// `limit`.
-    pub(crate) fn nearest_border(&self, limit: f64) -> Border {
+    pub(crate) fn separation(&self, limit: f64) -> Separation {
         if let Some(radius) = self.as_circle() {
-            return Border {
+            return Separation {
                 distance: (radius - self.center.length()).min(limit),
                 normal: unit(-self.center).unwrap_or(DVec2::X),
             };
@@ -146,7 +146,7 @@ impl<'a> Difference<'a> {
             ..*self
         };
 
-        let mut best = Border {
+        let mut best = Separation {
             distance: limit - radius,
             normal: DVec2::X,
         };
@@ -155,17 +155,17 @@ impl<'a> Difference<'a> {
         for (from, to) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
             cores.search_between(supports[from], supports[to], MAX_STEPS, &mut best);
         }
-        Border {
+        Separation {
             distance: best.distance + radius,
             ..best
         }
     }
 
-    fn try_direction(&self, direction: DVec2, best: &mut Border) -> Support {
+    fn try_direction(&self, direction: DVec2, best: &mut Separation) -> Support {
         let point = self.support(direction);
         let distance = point.dot(direction);
         if distance < best.distance {
-            *best = Border {
+            *best = Separation {
                 distance,
                 normal: direction,
             };
@@ -178,7 +178,7 @@ impl<'a> Difference<'a> {
     ///
     /// The set reaches at least as far as the chord between the two points does. The chord reaches
     /// least along its normal, or from one of its ends toward the origin.
-    fn search_between(&self, from: Support, to: Support, steps: u32, best: &mut Border) {
+    fn search_between(&self, from: Support, to: Support, steps: u32, best: &mut Separation) {
         let is_between =
             |way: &DVec2| from.direction.perp_dot(*way) > 0.0 && way.perp_dot(to.direction) > 0.0;
         let most_promising = [(from.point - to.point).perp(), -from.point, -to.point]
@@ -211,9 +211,9 @@ impl Line<'_> {
     }
 
     /// Where the line enters the set.
-    pub(crate) fn entry(&self) -> Border {
+    pub(crate) fn entry(&self) -> Separation {
         let border = self.reversed().exit();
-        Border {
+        Separation {
             distance: -border.distance,
             ..border
         }
@@ -225,7 +225,7 @@ impl Line<'_> {
     }
 
     /// A corner has many normals. This gives `entry` the one that points back along the line.
-    pub(crate) fn head_on_at_a_corner(&self, mut entry: Border, margin: f64) -> Border {
+    pub(crate) fn head_on_at_a_corner(&self, mut entry: Separation, margin: f64) -> Separation {
         if self.meets_a_corner(margin) {
             entry.normal = -self.direction;
         }
@@ -233,7 +233,7 @@ impl Line<'_> {
     }
 
     /// Where the line leaves the set.
-    pub(crate) fn exit(&self) -> Border {
+    pub(crate) fn exit(&self) -> Separation {
         self.find_exit(|_, _| false)
     }
 
@@ -259,7 +259,7 @@ impl Line<'_> {
 
     /// Minkowski portal refinement: pushes a chord that spans the line outward, until it lies on the
     /// border or `is_settled` accepts the least and the most that the distance can be.
-    fn find_exit(&self, is_settled: impl Fn(f64, f64) -> bool) -> Border {
+    fn find_exit(&self, is_settled: impl Fn(f64, f64) -> bool) -> Separation {
         let Self {
             difference,
             direction,
@@ -269,14 +269,14 @@ impl Line<'_> {
         if let Some(radius) = difference.as_circle() {
             let side = direction.perp_dot(difference.center);
             let half_chord = ((radius - side) * (radius + side)).max(0.0).sqrt();
-            return Border {
+            return Separation {
                 distance: difference.center.dot(direction) + half_chord,
                 normal: unit(direction * half_chord - direction.perp() * side).unwrap_or(direction),
             };
         }
         if self.width() == 0.0 {
             let distance = difference.support(direction).dot(direction);
-            return Border {
+            return Separation {
                 distance,
                 normal: direction,
             };
@@ -292,7 +292,7 @@ impl Line<'_> {
                 || is_settled(distance, distance + bulge / normal.dot(direction))
                 || steps == MAX_STEPS
             {
-                return Border { distance, normal };
+                return Separation { distance, normal };
             }
             // At most one end of the chord may lie on the line.
             let side = self.side(point);

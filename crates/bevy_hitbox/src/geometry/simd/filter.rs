@@ -9,7 +9,7 @@ use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::lanes::{LANES, gather};
 use super::packed::PackedShape;
-use crate::geometry::convex::axis_aligned::Upright;
+use crate::geometry::convex::axis_aligned::AxisAligned;
 use crate::geometry::frame::{Frame, even_scale};
 use crate::geometry::world_shape::{RoundedBox, WorldShape};
 use crate::pose::TURN_ROUNDING;
@@ -59,9 +59,9 @@ impl Approximation {
 
     /// The circle that it [is](Self::is_circle).
     #[inline(always)]
-    pub(crate) fn circle(&self) -> Upright {
+    pub(crate) fn circle(&self) -> AxisAligned {
         let [.., x, y, radius, _] = self.0;
-        Upright {
+        AxisAligned {
             center: Vec2::new(x, y).as_dvec2(),
             core: Default::default(),
             radius: radius.into(),
@@ -164,7 +164,7 @@ impl Approximation {
 
     /// Makes it hold for a shape that has been anywhere within `distance` of where it is.
     #[inline(always)]
-    pub(crate) fn stray(&mut self, distance: f32) {
+    pub(crate) fn displace(&mut self, distance: f32) {
         let [.., slack] = &mut self.0;
         *slack += distance;
     }

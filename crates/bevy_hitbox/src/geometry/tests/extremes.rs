@@ -12,7 +12,7 @@ use crate::geometry::cast::sweep::sweep;
 use crate::geometry::composite::contact::contact;
 use crate::geometry::world_shape::WorldShape;
 use crate::shape::composite::Shared;
-use crate::shape::invalid::Flaw;
+use crate::shape::invalid::InvalidShape;
 use crate::{Collider, ColliderShape, Pose, ShapeError};
 
 fn extreme(rng: &mut Rng) -> f32 {
@@ -150,8 +150,8 @@ fn a_ray_from_far_away_finds_a_small_shape() {
 }
 
 #[test]
-fn each_flaw_is_named() {
-    let flaw = |collider: Collider, place: Vec2| {
+fn each_error_is_named() {
+    let error = |collider: Collider, place: Vec2| {
         WorldShape::new(
             collider.shape(),
             collider.offset(),
@@ -166,24 +166,30 @@ fn each_flaw_is_named() {
     let cases = [
         (
             Collider::point().with_offset(Vec2::INFINITY),
-            Flaw::NonFiniteOffset,
+            InvalidShape::NonFiniteOffset,
         ),
-        (Collider::rectangle(1.0, f32::NAN), Flaw::NonFiniteSize),
-        (Collider::segment(Vec2::NAN, Vec2::X), Flaw::NonFiniteSize),
-        (Collider::capsule(-1.0, 1.0), Flaw::NegativeSize),
-        (Collider::circle(2e12), Flaw::TooFar),
-        (Collider::polyline(1.0, []), Flaw::EmptyPolyline),
-        (flat, Flaw::Polygon(ShapeError::NoArea)),
+        (
+            Collider::rectangle(1.0, f32::NAN),
+            InvalidShape::NonFiniteSize,
+        ),
+        (
+            Collider::segment(Vec2::NAN, Vec2::X),
+            InvalidShape::NonFiniteSize,
+        ),
+        (Collider::capsule(-1.0, 1.0), InvalidShape::NegativeSize),
+        (Collider::circle(2e12), InvalidShape::TooFar),
+        (Collider::polyline(1.0, []), InvalidShape::EmptyPolyline),
+        (flat, InvalidShape::Polygon(ShapeError::NoArea)),
     ];
     for (collider, expected) in cases {
-        assert_eq!(flaw(collider, Vec2::ZERO), Some(expected));
+        assert_eq!(error(collider, Vec2::ZERO), Some(expected));
     }
     assert_eq!(
-        flaw(Collider::point(), Vec2::NAN),
-        Some(Flaw::NonFinitePose)
+        error(Collider::point(), Vec2::NAN),
+        Some(InvalidShape::NonFinitePose)
     );
     assert_eq!(
-        flaw(Collider::point(), Vec2::splat(1e30)),
-        Some(Flaw::TooFar)
+        error(Collider::point(), Vec2::splat(1e30)),
+        Some(InvalidShape::TooFar)
     );
 }

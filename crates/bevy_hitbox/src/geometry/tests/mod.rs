@@ -1,5 +1,6 @@
 //! Holds the geometry to oracles that share no code with it.
 
+mod axis_aligned;
 mod extremes;
 mod filter;
 mod moving;
@@ -7,7 +8,7 @@ mod oracle;
 mod placement;
 mod prepared;
 mod resting;
-mod upright;
+
 mod whole_numbers;
 
 use bevy::math::{DVec2, Vec2};
@@ -20,7 +21,7 @@ use crate::pose::Pose;
 use crate::shape::ColliderShape;
 use crate::shape::collider::Collider;
 use crate::shape::composite::Shared;
-use crate::shape::invalid::Flaw;
+use crate::shape::invalid::InvalidShape;
 use crate::shape::outline::PreparedOutline;
 use oracle::{Body, KINDS, Region, point_within};
 
@@ -32,7 +33,7 @@ impl Body {
     /// The shape as a pass sees it, given what [`prepare`] made of the collider.
     fn prepared_shape<'a>(&self, prepared: &'a PreparedOutline) -> WorldShape<'a> {
         let (collider, pose) = (&self.collider, Pose::from(self.transform()));
-        let swap = |_| Ok::<_, Flaw>(Shared::Outline(prepared.outline()));
+        let swap = |_| Ok::<_, InvalidShape>(Shared::Outline(prepared.outline()));
         WorldShape::new(collider.shape(), collider.offset(), &pose.0, swap)
             .unwrap()
             .0

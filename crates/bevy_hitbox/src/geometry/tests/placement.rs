@@ -69,7 +69,7 @@ fn placing_in_vectors_equals_placing_one_by_one() {
                 Shared::validated,
             );
             let prepared = prepare(collider);
-            let bounds = if collider.shape().outline().is_some() && prepared.flaw().is_none() {
+            let bounds = if collider.shape().outline().is_some() && prepared.error().is_none() {
                 (placement.add_outline(number, &mut shapes[number], (7, &prepared))).map(to_aabb)
             } else {
                 (placed.done >> number & 1 == 1).then_some(boxes[number])

@@ -14,7 +14,7 @@ use crate::geometry::composite::contact::contact;
 use crate::geometry::composite::overlap::overlaps;
 use crate::geometry::composite::overlap::parts_overlap;
 use crate::geometry::composite::parts::{Parts, for_each_pair};
-use crate::geometry::composite::swept_aabb::{GO_ON, Path, Window};
+use crate::geometry::composite::swept_aabb::{GO_ON, Path, SweptAabb};
 use crate::geometry::convex::Convex;
 use crate::geometry::world_shape::WorldShape;
 use crate::shape::collider::Collider;
@@ -69,7 +69,7 @@ fn pairs_of<'a>(a: &impl Parts<'a>, b: &impl Parts<'a>, path: Path) -> Vec<[Conv
 
 fn parts_of<'a>(shape: &WorldShape<'a>) -> Vec<Convex<'a>> {
     let mut parts = Vec::new();
-    shape.search(Window::everywhere, |part| {
+    shape.search(SweptAabb::everywhere, |part| {
         parts.push(part.convex);
         GO_ON
     });

@@ -9,10 +9,10 @@ use core::ops::Range;
 use bevy::math::DVec2;
 
 use super::angle::rotation;
-use super::solid::{Separation, Solid, Zonotope};
+use super::solid::{Gap, Solid, Zonotope};
 use super::{ROUNDING, tolerance};
 use crate::geometry::cast::sweep::Impact;
-use crate::geometry::composite::part_hit::meeting_point;
+use crate::geometry::composite::part_hit::contact_point;
 use crate::geometry::convex::{Convex, Core, Margin};
 
 /// Parts that slide past each other within the tolerance for a half turn take a few hundred steps.
@@ -54,7 +54,7 @@ impl Track {
         let point = if B::IS_POINT {
             b.farthest(axis) - axis * radius
         } else {
-            meeting_point(&a.convex(), &with_radius(b.convex(), radius), -axis)
+            contact_point(&a.convex(), &with_radius(b.convex(), radius), -axis)
         };
         let forth = DVec2::new(back.x, -back.y);
         Touch {
@@ -103,12 +103,12 @@ impl Encounter {
             (Some(a), Some(Zonotope { center, .. }), Core::Point) => {
                 let b = Zonotope { center, halves: [] };
                 self.advance((a, b), radii, times, |b, slack| {
-                    Separation::of_zonotope(b.center - a.center, a.halves, slack)
+                    Gap::of_zonotope(b.center - a.center, a.halves, slack)
                 })
             }
             (Some(a), Some(b), _) => self.advance((a, b), radii, times, |b, slack| {
                 let halves = [a.halves[0], a.halves[1], b.halves[0], b.halves[1]];
-                Separation::of_zonotope(b.center - a.center, halves, slack)
+                Gap::of_zonotope(b.center - a.center, halves, slack)
             }),
             _ => self.advance((a, b), radii, times, |_, _| None),
         }
@@ -121,22 +121,27 @@ impl Encounter {
         (a, b): (A, B),
         [a_radius, b_radius]: [f64; 2],
         times: Range<f64>,
-        closed_form: impl Fn(&B, f64) -> Option<Separation>,
+        closed_form: impl Fn(&B, f64) -> Option<Gap>,
     ) -> Option<Touch> {
         let [a_track, b_track] = self.tracks;
         let (radius, velocity) = (a_radius + b_radius, b_track.velocity - a_track.velocity);
         let (speed, between) = (velocity.length(), b_track.pivot - a_track.pivot);
-        let [a_arm, b_arm] =
-            [(a.reach(), a_track), (b.reach(), b_track)].map(|(reach, track)| Arm {
-                reach,
-                spin: track.spin.abs(),
-            });
-        let b_range = between.length() + b_arm.reach;
-        let extent = a_arm.reach + b_range + radius + speed;
+        let [a_arm, b_arm] = [
+            (a.bounding_radius(), a_track),
+            (b.bounding_radius(), b_track),
+        ]
+        .map(|(bounding_radius, track)| Arm {
+            bounding_radius,
+            spin: track.spin.abs(),
+        });
+        let b_range = between.length() + b_arm.bounding_radius;
+        let extent = a_arm.bounding_radius + b_range + radius + speed;
         let tolerance = a_arm.tolerance() + b_arm.tolerance() + 1e-10 * extent;
-        let b_swerve = a_arm.swerve_of(b_arm, b_range.min(a_arm.reach + radius), speed);
-        let a_swerve = b_arm.swerve_of(a_arm, b_arm.reach + radius, speed);
-        let needs_both_views = !B::IS_POINT || b_swerve > 4.0 * a_swerve;
+        let b_max_acceleration =
+            a_arm.max_acceleration_of(b_arm, b_range.min(a_arm.bounding_radius + radius), speed);
+        let a_max_acceleration =
+            b_arm.max_acceleration_of(a_arm, b_arm.bounding_radius + radius, speed);
+        let needs_both_views = !B::IS_POINT || b_max_acceleration > 4.0 * a_max_acceleration;
 
         let (mut time, mut steps) = (times.start, 0);
         loop {
@@ -147,12 +152,12 @@ impl Encounter {
             }
             let b_pivot = back.rotate(between + velocity * (time - 1.0));
             let b = b.placed(turn, b_pivot);
-            let Separation { gap, axis } = closed_form(&b, AIM * tolerance)
-                .unwrap_or_else(|| Separation::search(&a.convex(), &b.convex()));
+            let Gap { gap, axis } = closed_form(&b, AIM * tolerance)
+                .unwrap_or_else(|| Gap::search(&a.convex(), &b.convex()));
             let gap = gap - radius;
 
             // Parts that only touch at the very start get one step in which to part.
-            let may_part = time == 0.0 && steps == 0 && gap >= -ROUNDING * a_arm.reach;
+            let may_part = time == 0.0 && steps == 0 && gap >= -ROUNDING * a_arm.bounding_radius;
             if (gap <= tolerance && !may_part) || steps == MAX_STEPS {
                 return Some(a_track.touch((time, back), &a, (&b, b_radius), axis));
             }
@@ -163,9 +168,9 @@ impl Encounter {
                 drift: axis.dot(back.rotate(velocity)) + b_track.spin * axis.perp_dot(b_pivot),
                 spin: a_track.spin - b_track.spin,
             };
-            let mut step = closing.safe_time(&b, -1.0, b_swerve, times.end - time);
+            let mut step = closing.safe_time(&b, -1.0, b_max_acceleration, times.end - time);
             if needs_both_views && step < times.end - time {
-                step = step.max(closing.safe_time(&a, 1.0, a_swerve, times.end - time));
+                step = step.max(closing.safe_time(&a, 1.0, a_max_acceleration, times.end - time));
             }
             if gap <= tolerance {
                 step = step.min((times.end - time) / 2.0);
@@ -190,7 +195,7 @@ fn with_radius(core: Convex, radius: f64) -> Convex {
 /// How far a solid reaches from its pivot, and how fast it turns either way.
 #[derive(Clone, Copy)]
 struct Arm {
-    reach: f64,
+    bounding_radius: f64,
     spin: f64,
 }
 
@@ -200,17 +205,17 @@ impl Arm {
         if self.spin == 0.0 {
             0.0
         } else {
-            tolerance(self.spin, self.reach)
+            tolerance(self.spin, self.bounding_radius)
         }
     }
 
     /// The greatest acceleration, as this one sees it, of those points of the `other` that ever come
     /// within `range` of its pivot: centrifugal, Coriolis, and that of their own turn.
     #[inline(always)]
-    fn swerve_of(self, other: Self, range: f64, speed: f64) -> f64 {
-        let speed = speed + other.spin * other.reach;
+    fn max_acceleration_of(self, other: Self, range: f64, speed: f64) -> f64 {
+        let speed = speed + other.spin * other.bounding_radius;
         self.spin * (self.spin * (range + speed) + 2.0 * speed)
-            + other.spin * other.spin * other.reach
+            + other.spin * other.spin * other.bounding_radius
     }
 }
 
@@ -227,17 +232,23 @@ struct Closing {
 
 impl Closing {
     /// For how long, up to `limit`, no point of the other `solid` uses up the room. It faces along
-    /// the axis times `sign`, and no point's acceleration is above `swerve`.
+    /// the axis times `sign`, and no point's acceleration is above `max_acceleration`.
     ///
-    /// Each point keeps at least `room + rate * t - swerve * t² / 2`. The least of these is concave,
+    /// Each point keeps at least `room + rate * t - max_acceleration * t² / 2`. The least of these is concave,
     /// so the time can be cut back from above, to the root of whichever point is then in front.
     #[inline(always)]
-    fn safe_time<'a, S: Solid<'a>>(&self, solid: &S, sign: f64, swerve: f64, limit: f64) -> f64 {
+    fn safe_time<'a, S: Solid<'a>>(
+        &self,
+        solid: &S,
+        sign: f64,
+        max_acceleration: f64,
+        limit: f64,
+    ) -> f64 {
         let (facing, tilt) = (self.axis * sign, self.axis.perp() * self.spin);
         let rate_of = |point: DVec2| self.drift + tilt.dot(point);
         let nearest = solid.farthest(facing);
         let mut front = nearest;
-        let mut time = root(self.room, rate_of(front), swerve, limit);
+        let mut time = root(self.room, rate_of(front), max_acceleration, limit);
         if S::IS_POINT {
             return time;
         }
@@ -248,27 +259,31 @@ impl Closing {
                 return time;
             }
             let (room, rate) = (self.room + facing.dot(nearest - next), rate_of(next));
-            let left = room + (rate - swerve * time / 2.0) * time;
+            let left = room + (rate - max_acceleration * time / 2.0) * time;
             if left >= 0.0 {
                 return time;
             } else if corners == MAX_CORNERS {
                 // A concave function lies above its chord.
                 return time * self.room / (self.room - left);
             }
-            (front, time, corners) = (next, root(room.max(0.0), rate, swerve, time), corners + 1);
+            (front, time, corners) = (
+                next,
+                root(room.max(0.0), rate, max_acceleration, time),
+                corners + 1,
+            );
         }
     }
 }
 
-/// When `room + rate * t - swerve * t² / 2` falls below zero, or else `limit`.
+/// When `room + rate * t - max_acceleration * t² / 2` falls below zero, or else `limit`.
 #[inline(always)]
-fn root(room: f64, rate: f64, swerve: f64, limit: f64) -> f64 {
+fn root(room: f64, rate: f64, max_acceleration: f64, limit: f64) -> f64 {
     // Each form is free of cancellation on its own side. With no root, they are infinite or NaN.
-    let sum = (rate * rate + 2.0 * swerve * room).sqrt() + rate.abs();
+    let sum = (rate * rate + 2.0 * max_acceleration * room).sqrt() + rate.abs();
     let time = if rate < 0.0 {
         2.0 * room / sum
     } else {
-        sum / swerve
+        sum / max_acceleration
     };
     if time < limit { time } else { limit }
 }

@@ -139,7 +139,7 @@ impl<S: Simd> Boxes<S> {
 
     /// How far the core reaches from the pivot.
     #[inline(always)]
-    fn reach(&self) -> f64x8<S> {
+    fn bounding_radius(&self) -> f64x8<S> {
         let mut most = self.center.dot(self.center);
         for corner in self.corners() {
             most = greater(most, corner.dot(corner));
@@ -168,11 +168,16 @@ fn advance<S: Simd, const N: usize>(
 ) -> End<S> {
     let (zero, one) = (f64x8::splat(spin.simd, 0.0), f64x8::splat(spin.simd, 1.0));
     let (radius, velocity, rate) = (a.radius + b.radius, b.travel - a.travel, spin.abs());
-    let (speed, a_reach, b_reach) = (velocity.dot(velocity).sqrt(), a.reach(), b.reach());
-    let extent = a_reach + b_reach + radius + speed;
-    let tolerance = (rate * TOLERANCE + ROUNDING) * a_reach + extent * 1e-10;
-    let a_swerve = rate * rate * a_reach;
-    let b_swerve = rate * (rate * (lesser(b_reach, a_reach + radius) + speed) + speed * 2.0);
+    let (speed, a_bounding_radius, b_bounding_radius) = (
+        velocity.dot(velocity).sqrt(),
+        a.bounding_radius(),
+        b.bounding_radius(),
+    );
+    let extent = a_bounding_radius + b_bounding_radius + radius + speed;
+    let tolerance = (rate * TOLERANCE + ROUNDING) * a_bounding_radius + extent * 1e-10;
+    let a_max_acceleration = rate * rate * a_bounding_radius;
+    let b_max_acceleration = rate
+        * (rate * (lesser(b_bounding_radius, a_bounding_radius + radius) + speed) + speed * 2.0);
 
     let none = mask64x8::splat(spin.simd, false);
     let (mut time, mut touches, mut misses, mut steps) = (zero, none, none, 0);
@@ -191,7 +196,7 @@ fn advance<S: Simd, const N: usize>(
         let is_near = gap.simd_le(tolerance);
         open &= doubt.simd_le(tolerance * AIM);
         if steps == 0 {
-            open &= !is_near | gap.simd_lt(a_reach * -ROUNDING);
+            open &= !is_near | gap.simd_lt(a_bounding_radius * -ROUNDING);
         }
         (touches, open) = (touches | open & is_near, open & !is_near);
         if open.any_true() {
@@ -201,11 +206,11 @@ fn advance<S: Simd, const N: usize>(
                 tilt: axis.perp() * spin,
             };
             let step = if N == 2 {
-                closing.root(closing.room, target.center, b_swerve, left)
+                closing.root(closing.room, target.center, b_max_acceleration, left)
             } else {
                 greater(
-                    closing.safe_time(&target, -axis, b_swerve, left),
-                    closing.safe_time(a, axis, a_swerve, left),
+                    closing.safe_time(&target, -axis, b_max_acceleration, left),
+                    closing.safe_time(a, axis, a_max_acceleration, left),
                 )
             };
             let is_over = step.simd_ge(left);
@@ -228,7 +233,7 @@ fn advance<S: Simd, const N: usize>(
     }
 }
 
-/// The gap and its axis, as [`Separation::of_zonotope`](super::solid::Separation::of_zonotope) has
+/// The gap and its axis, as [`Gap::of_zonotope`](super::solid::Gap::of_zonotope) has
 /// them for the first `N` of the `halves`, and by how much the gap may fall short. That may be NaN.
 #[inline(always)]
 fn separation<S: Simd, const N: usize>(
@@ -285,31 +290,31 @@ impl<S: Simd> Closing<S> {
         &self,
         boxes: &Boxes<S>,
         facing: Points<S>,
-        swerve: f64x8<S>,
+        max_acceleration: f64x8<S>,
         mut limit: f64x8<S>,
     ) -> f64x8<S> {
         let [u, v] = boxes.halves;
         let front = facing.dot(boxes.center) + facing.dot(u).abs() + facing.dot(v).abs();
         for corner in boxes.corners() {
             let room = self.room + (front - facing.dot(corner)).abs();
-            limit = self.root(room, corner, swerve, limit);
+            limit = self.root(room, corner, max_acceleration, limit);
         }
         limit
     }
 
-    /// When `room + rate * t - swerve * t² / 2` falls below zero for a `point`, or else `limit`.
+    /// When `room + rate * t - max_acceleration * t² / 2` falls below zero for a `point`, or else `limit`.
     #[inline(always)]
     fn root(
         &self,
         room: f64x8<S>,
         point: Points<S>,
-        swerve: f64x8<S>,
+        max_acceleration: f64x8<S>,
         limit: f64x8<S>,
     ) -> f64x8<S> {
         let rate = self.drift + self.tilt.dot(point);
-        let sum = (rate * rate + swerve * room * 2.0).sqrt() + rate.abs();
+        let sum = (rate * rate + max_acceleration * room * 2.0).sqrt() + rate.abs();
         let is_closing = rate.simd_lt(0.0);
-        let time = is_closing.select(room * 2.0, sum) / is_closing.select(sum, swerve);
+        let time = is_closing.select(room * 2.0, sum) / is_closing.select(sum, max_acceleration);
         lesser(time, limit)
     }
 }

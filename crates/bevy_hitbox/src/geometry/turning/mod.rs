@@ -22,10 +22,10 @@ const TOLERANCE: f64 = 1e-4;
 /// How far the rounding of `f32` may turn a pose, in radians.
 const ROUNDING: f64 = 1e-6;
 
-/// The gap that counts as a hit, for a part with this `reach` from its pivot that turns by `angle`.
+/// The gap that counts as a hit, for a part with this `bounding_radius` from its pivot that turns by `angle`.
 #[inline(always)]
-fn tolerance(angle: f64, reach: f64) -> f64 {
-    (TOLERANCE * angle.abs() + ROUNDING) * reach
+fn tolerance(angle: f64, bounding_radius: f64) -> f64 {
+    (TOLERANCE * angle.abs() + ROUNDING) * bounding_radius
 }
 
 /// How a shape came to where it is.
@@ -49,8 +49,8 @@ impl Motion {
     /// The spine of a `shape` that came this way, if it is worth having.
     pub fn spine_of(self, shape: &WorldShape) -> Option<Spine> {
         let RoundedBox { core, radius } = shape.enclosing_box();
-        let stray = self.turn.map_or(0.0, |turn| turn.stray);
-        find_spine(core, radius + stray, self.travel)
+        let max_displacement = self.turn.map_or(0.0, |turn| turn.max_displacement);
+        find_spine(core, radius + max_displacement, self.travel)
     }
 }
 
@@ -61,7 +61,7 @@ pub(crate) struct Turn {
     /// Counterclockwise, in radians.
     angle: f32,
     /// The turn by itself makes the shape hit nothing that is farther from it than this.
-    pub stray: f32,
+    pub max_displacement: f32,
 }
 
 impl Turn {
@@ -79,24 +79,26 @@ impl Turn {
             return None;
         }
         let (corners, radius) = corners_around(shape, pivot);
-        let reach = (corners.iter()).fold(0.0, |most, it| it.length_squared().max(most));
-        if reach == 0.0 {
+        let bounding_radius = (corners.iter()).fold(0.0, |most, it| it.length_squared().max(most));
+        if bounding_radius == 0.0 {
             return None;
         }
 
-        let (angle, reach) = (angle_of(turn) as f32, reach.sqrt() + radius);
+        let (angle, bounding_radius) = (angle_of(turn) as f32, bounding_radius.sqrt() + radius);
         let place = pivot.as_dvec2();
-        let margin = 2.0 * tolerance(angle.into(), reach) + ROUNDING * place.abs().max_element();
+        let margin =
+            2.0 * tolerance(angle.into(), bounding_radius) + ROUNDING * place.abs().max_element();
         let [min, max] = box_of_arcs(corners, angle.into());
         let bounds = Rect {
             min: (place + min - (radius + margin)).as_vec2(),
             max: (place + max + (radius + margin)).as_vec2(),
         };
-        let stray = ((f64::from(angle.abs()).min(2.0) * reach + margin) as f32).next_up();
+        let max_displacement =
+            ((f64::from(angle.abs()).min(2.0) * bounding_radius + margin) as f32).next_up();
         let turn = Self {
             pivot,
             angle,
-            stray,
+            max_displacement,
         };
         Some((turn, bounds))
     }

@@ -17,22 +17,22 @@ pub(super) trait Solid<'a>: Copy {
     fn farthest(&self, direction: DVec2) -> DVec2;
 
     /// No point is farther from the origin. It is at most √2 times too much.
-    fn reach(&self) -> f64;
+    fn bounding_radius(&self) -> f64;
 
     fn convex(&self) -> Convex<'a>;
 }
 
 /// How far apart two solids are, or minus how deep they overlap.
 #[derive(Clone, Copy)]
-pub(super) struct Separation {
+pub(super) struct Gap {
     pub gap: f64,
     /// The unit vector along which it is measured, from the first toward the second.
     pub axis: DVec2,
 }
 
-impl Separation {
+impl Gap {
     pub fn search(a: &Convex, b: &Convex) -> Self {
-        let border = Difference::new(*a, *b).nearest_border(f64::INFINITY);
+        let border = Difference::new(*a, *b).separation(f64::INFINITY);
         Self {
             gap: -border.distance,
             axis: -border.normal,
@@ -85,7 +85,7 @@ impl Separation {
     }
 }
 
-/// The half axes of a box. Those of a flattened one are joined, since a [`Separation`] can lay only
+/// The half axes of a box. Those of a flattened one are joined, since a [`Gap`] can lay only
 /// two parallel edges end to end.
 #[inline(always)]
 pub(super) fn halves_of(axes: DMat2) -> [DVec2; 2] {
@@ -138,7 +138,7 @@ impl<'a, const N: usize> Solid<'a> for Zonotope<N> {
     }
 
     #[inline(always)]
-    fn reach(&self) -> f64 {
+    fn bounding_radius(&self) -> f64 {
         let [u, v] = self.halves[..] else {
             return self.center.length();
         };
@@ -188,7 +188,7 @@ impl<'a> Solid<'a> for Convex<'a> {
         self.center + self.support(direction)
     }
 
-    fn reach(&self) -> f64 {
+    fn bounding_radius(&self) -> f64 {
         let (center, half_size) = self.bounds();
         (center.abs() + half_size).length()
     }
@@ -213,8 +213,8 @@ mod tests {
                 halves: halves_of(DMat2::from_cols(vector(2), vector(2))),
             });
             let halves = [a.halves[0], a.halves[1], b.halves[0], b.halves[1]];
-            if let Some(found) = Separation::of_zonotope(b.center, halves, 1e-9) {
-                let expected = Separation::search(&a.convex(), &b.convex());
+            if let Some(found) = Gap::of_zonotope(b.center, halves, 1e-9) {
+                let expected = Gap::search(&a.convex(), &b.convex());
                 assert!(
                     (found.gap - expected.gap).abs() < 1e-6,
                     "{halves:?} {}",

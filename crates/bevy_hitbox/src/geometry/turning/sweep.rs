@@ -19,7 +19,7 @@ use crate::geometry::world_shape::{RoundedBox, WorldShape};
 const MAX_SLICES: f64 = 32.0;
 
 /// In one slice, the turns are to carry no point farther than this share of the smaller shape.
-const STRAY_PER_SLICE: f64 = 1.0 / 8.0;
+const DISPLACEMENT_PER_SLICE: f64 = 1.0 / 8.0;
 
 /// The first impact of two shapes that came by these motions to where they are now.
 #[inline]
@@ -97,17 +97,22 @@ impl<'s, 'a> Unions<'s, 'a> {
 
     fn on_the_way(&self) -> Option<Touch> {
         let hulls = self.shapes.map(|shape| shape.hull().moved(-self.origin));
-        let reach = |hull: usize, from: usize| hulls[hull].moved(-self.tracks[from].pivot).reach();
-        let (mut stray, mut margin) = (0.0, 0.0);
+        let bounding_radius = |hull: usize, from: usize| {
+            hulls[hull]
+                .moved(-self.tracks[from].pivot)
+                .bounding_radius()
+        };
+        let (mut max_displacement, mut margin) = (0.0, 0.0);
         for (own, other) in [(0, 1), (1, 0)] {
             // Of a large shape, only what the other can get at matters.
             let [spin, other_spin] = [own, other].map(|it| self.tracks[it].spin.abs());
-            let other_way = self.velocity.length() + other_spin * reach(other, other);
-            stray += spin * reach(own, own).min(reach(other, own) + other_way);
-            margin += 2.0 * tolerance(spin, reach(own, own));
+            let other_way = self.velocity.length() + other_spin * bounding_radius(other, other);
+            max_displacement +=
+                spin * bounding_radius(own, own).min(bounding_radius(other, own) + other_way);
+            margin += 2.0 * tolerance(spin, bounding_radius(own, own));
         }
         let size = hulls.map(|hull| hull.bounds().1.length());
-        let wanted = stray / (STRAY_PER_SLICE * size[0].min(size[1]) + margin);
+        let wanted = max_displacement / (DISPLACEMENT_PER_SLICE * size[0].min(size[1]) + margin);
         let slices = if wanted < MAX_SLICES {
             wanted
         } else {
@@ -116,7 +121,7 @@ impl<'s, 'a> Unions<'s, 'a> {
             + 1;
 
         let time = |slice: u32| f64::from(slice) / f64::from(slices);
-        let gap = stray * time(1) / 2.0 + margin;
+        let gap = max_displacement * time(1) / 2.0 + margin;
         let touch = (0..slices).find_map(|it| self.within(time(it), time(it + 1), gap))?;
         Some(Touch {
             point: self.origin + touch.point,

@@ -105,8 +105,12 @@ impl<'a> Batch<'a> {
     fn allow_for_turns(&mut self, pairs: &[[BoxId; 2]]) -> u64 {
         let mut turned = 0;
         for (number, pair) in (0..BATCH).zip(pairs) {
-            let [a, b] = pair.map(|id| self.proxies.turn(id).map_or(0.0, |turn| turn.stray));
-            self.sides[0].shapes[number].stray(a + b);
+            let [a, b] = pair.map(|id| {
+                self.proxies
+                    .turn(id)
+                    .map_or(0.0, |turn| turn.max_displacement)
+            });
+            self.sides[0].shapes[number].displace(a + b);
             turned |= u64::from(a + b > 0.0) << number;
         }
         turned

@@ -53,12 +53,12 @@ pub(super) struct Worker {
 
 /// Why a collider has no shape.
 #[derive(Clone, Copy)]
-pub(super) enum Setback {
+pub(super) enum PoseError {
     Fault(Fault),
     Unprepared,
 }
 
-impl<F: Into<Fault>> From<F> for Setback {
+impl<F: Into<Fault>> From<F> for PoseError {
     fn from(fault: F) -> Self {
         Self::Fault(fault.into())
     }
@@ -148,7 +148,7 @@ impl Worker {
                 )?;
                 self.last_shared = id;
                 let prepared = &prepared.outline;
-                prepared.flaw().is_none().then_some(())?;
+                prepared.error().is_none().then_some(())?;
                 (self.placement).add_outline(row, &mut columns.shapes[row], (id.0, prepared))
             });
             match bounds {
@@ -170,11 +170,11 @@ impl Worker {
     ) {
         self.placement.half_widths[row] = 0.0;
         let placed = self.shape(context.hierarchy, cache, rows, row);
-        let (shape, bounds) = placed.unwrap_or_else(|setback| {
+        let (shape, bounds) = placed.unwrap_or_else(|error| {
             let entity = rows.entities()[row];
-            match setback {
-                Setback::Fault(fault) => self.skipped.push(Skipped { entity, fault }),
-                Setback::Unprepared => self.unprepared.push((columns.first_slot + row, entity)),
+            match error {
+                PoseError::Fault(fault) => self.skipped.push(Skipped { entity, fault }),
+                PoseError::Unprepared => self.unprepared.push((columns.first_slot + row, entity)),
             }
             columns.layers[row] = Layers::NONE;
             (PackedShape::NONE, Rect::default())
@@ -189,15 +189,15 @@ impl Worker {
         cache: &ShapeCache,
         rows: &Rows,
         row: usize,
-    ) -> Result<(PackedShape, Rect), Setback> {
+    ) -> Result<(PackedShape, Rect), PoseError> {
         let (collider, pose) = (&rows.colliders[row], self.world_pose(hierarchy, rows, row)?);
         let (shape, bounds) =
             WorldShape::new(collider.shape(), collider.offset(), &pose, |shared| {
                 let (id, prepared) = cache
                     .find(&shared, [self.last_shared; 2])
-                    .ok_or(Setback::Unprepared)?;
+                    .ok_or(PoseError::Unprepared)?;
                 self.last_shared = id;
-                (prepared.flaw()).map_or(Ok(prepared.get()), |flaw| Err(Setback::from(flaw)))
+                (prepared.error()).map_or(Ok(prepared.get()), |error| Err(PoseError::from(error)))
             })?;
         let origin = pose.transform_point2(collider.offset());
         Ok((PackedShape::new(&shape, origin, self.last_shared.0), bounds))

@@ -164,7 +164,7 @@ impl Scratch {
             total += invalid.clone().map(|it| it.count).sum::<usize>();
             self.skipped.extend(invalid.next().map(|it| Skipped {
                 entity: entry.entity,
-                fault: Fault::Member(it.first, it.flaw),
+                fault: Fault::Member(it.first, it.error),
             }));
         }
         let checked = self.roster.entries.iter().filter(|it| it.is_unchecked);

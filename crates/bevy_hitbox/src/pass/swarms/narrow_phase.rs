@@ -163,7 +163,7 @@ impl<'a> Subject<'a> {
         let mut approximation = Approximation::fetch(proxies.packed_shape(id));
         approximation.complete(|handle| set.cache.get(ShapeId(handle)));
         if let Some(&travel) = set.motions.get(id.slot()) {
-            approximation.stray(proxies.turn(id).map_or(0.0, |turn| turn.stray));
+            approximation.displace(proxies.turn(id).map_or(0.0, |turn| turn.max_displacement));
             approximation.sweep(travel);
         }
         approximation

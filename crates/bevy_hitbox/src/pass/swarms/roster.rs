@@ -69,8 +69,8 @@ impl Roster {
         self.grid_numbers.clear();
         let (mut left_out, mut last) = (0, None);
         for (entity, swarm, layers, owner, key) in swarms {
-            let reach = swarm.reach().inspect_err(|&flaw| {
-                let fault = Fault::Shape(flaw);
+            let reach = swarm.reach().inspect_err(|&error| {
+                let fault = Fault::Shape(error);
                 skipped.push(Skipped { entity, fault });
             });
             let len = reach.map_or(0, |_| swarm.numbered_len());

@@ -12,7 +12,7 @@ use super::narrow_phase::{NarrowPhase, Pair, Subject};
 use crate::bits::{BATCH, bits_of, ones};
 use crate::linear_quadtree::to_aabb;
 use crate::pass::narrow_phase::budget::Budget;
-use crate::shape::invalid::Flaw;
+use crate::shape::invalid::InvalidShape;
 use crate::swarm::screen::Screen;
 
 /// About so many pairs go through each step together, which keeps them in the first cache.
@@ -36,7 +36,7 @@ pub(super) struct Invalid {
     pub count: usize,
     pub first: u32,
     /// That of the first.
-    pub flaw: Flaw,
+    pub error: InvalidShape,
 }
 
 #[derive(Default)]
@@ -208,9 +208,15 @@ impl Worker {
                     );
                     budget.spend(pairs, self.hits.len() - before);
                 }
-                Err(flaw) => {
+                Err(error) => {
                     let (count, first) = (0, member);
-                    invalid.get_or_insert(Invalid { count, first, flaw }).count += 1;
+                    invalid
+                        .get_or_insert(Invalid {
+                            count,
+                            first,
+                            error,
+                        })
+                        .count += 1;
                 }
             }
         }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ShapeError;
 use super::composite::Traits;
-use super::invalid::Flaw;
+use super::invalid::InvalidShape;
 use super::piece::Piece;
 use crate::shape::collider::Collider;
 pub(crate) use cells::BAND_HEIGHT;
@@ -196,8 +196,8 @@ impl HitTileMap {
     }
 
     fn add_piece(&mut self, mut piece: Piece) -> Result<HitTile, ShapeError> {
-        piece.validate().map_err(|flaw| match flaw {
-            Flaw::Polygon(error) => error,
+        piece.validate().map_err(|error| match error {
+            InvalidShape::Polygon(error) => error,
             _ => ShapeError::InvalidTile,
         })?;
         let (traits, bounds, number) = (piece.shape.traits(), piece.bounds(), self.0.shapes.len());
@@ -216,13 +216,13 @@ impl HitTileMap {
         Ok(HitTile::Shape(number as u16))
     }
 
-    pub(super) fn validate(&self) -> Result<(), Flaw> {
+    pub(super) fn validate(&self) -> Result<(), InvalidShape> {
         if self.0.held != self.0.size {
-            Err(Flaw::TooManyCells)
+            Err(InvalidShape::TooManyCells)
         } else if self.cell_size().is_finite() && self.cell_size().min_element() > 0.0 {
             Ok(())
         } else {
-            Err(Flaw::BadCellSize)
+            Err(InvalidShape::BadCellSize)
         }
     }
 

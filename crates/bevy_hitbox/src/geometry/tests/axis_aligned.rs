@@ -4,10 +4,10 @@ use bevy::math::{DMat2, DVec2};
 use fastrand::Rng;
 
 use crate::geometry::cast::{Encounter, Skin};
-use crate::geometry::composite::part_hit::meeting_point;
+use crate::geometry::composite::part_hit::contact_point;
 use crate::geometry::composite::parts::Part;
 use crate::geometry::composite::swept_aabb::Path;
-use crate::geometry::convex::axis_aligned::UprightDifference;
+use crate::geometry::convex::axis_aligned::AxisAlignedDifference;
 use crate::geometry::convex::{Convex, Core, Margin};
 use crate::geometry::world_shape::WorldShape;
 
@@ -34,8 +34,8 @@ fn an_upright_cast_ends_as_the_general_one_does() {
         let (mover, obstacle) = (any_upright(rng), any_upright(rng));
         let directions = [DVec2::from_angle(rng.f64() * 7.0), DVec2::X, DVec2::NEG_Y];
         let path = Path::along(directions[rng.usize(..3)], 99.0);
-        let [a, b] = [mover, obstacle].map(|it| it.as_upright().unwrap());
-        let difference = UprightDifference::new(&a, &b);
+        let [a, b] = [mover, obstacle].map(|it| it.as_axis_aligned().unwrap());
+        let difference = AxisAlignedDifference::new(&a, &b);
         let found = Encounter::of_uprights(&difference, path, skin.against(&obstacle));
         let expected = skin.encounter(&Part::new(mover, 0), &Part::new(obstacle, 0), path);
         let case = format!("{mover:?} {obstacle:?} {path:?}: {found:?} {expected:?}");
@@ -48,9 +48,9 @@ fn an_upright_cast_ends_as_the_general_one_does() {
             (Encounter::Stops(found), Encounter::Stops(expected)) => {
                 stops += 1;
                 let travel = path.at(found.distance);
-                let point = meeting_point(&mover.moved(travel), &obstacle, found.normal);
+                let point = contact_point(&mover.moved(travel), &obstacle, found.normal);
                 assert!(
-                    b.meeting_point(&a.moved(travel), found.normal)
+                    b.contact_point(&a.moved(travel), found.normal)
                         .abs_diff_eq(point, 1e-4),
                     "{case}"
                 );
