@@ -1,5 +1,6 @@
 //! Over a million random steps through random rooms.
 
+use bevy::ecs::system::SystemState;
 use bevy::math::DVec2;
 
 use crate::models::clearance::Solid;
