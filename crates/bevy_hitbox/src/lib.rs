@@ -15,6 +15,7 @@ mod events;
 mod geometry;
 mod history;
 mod layers;
+mod lifts;
 mod linear_quadtree;
 pub mod manual;
 mod mover;
@@ -27,6 +28,7 @@ mod plugin;
 mod pose;
 mod proxies;
 mod query;
+mod scratch;
 mod settings;
 mod shape;
 mod stamp;
@@ -39,11 +41,11 @@ pub use components::{HitOnce, HitOwner, StaticCollider, Swept};
 pub use debug::{CollisionDebug, CollisionDebugPlugin};
 pub use diagnostics::CollisionDiagnosticsPlugin;
 pub use events::{EndReason, Hit, HitEnded, HitStarted};
-pub use geometry::{cast::sweep::Impact, composite::contact::Contact};
+pub use geometry::{cast::ray::RayHit, cast::sweep::Impact, composite::contact::Contact};
 pub use history::Hits;
 pub use layers::HitLayers;
 pub use linear_quadtree::{LinearQuadtree, QuadtreeCell};
-pub use mover::settings::{SlideResult, SlideSettings};
+pub use mover::{result::SlideResult, settings::SlideSettings};
 pub use one_way::OneWayCollider;
 pub use order::HitOrder;
 pub use pass::refresh::refresh_spatial_query;
@@ -69,9 +71,9 @@ pub mod prelude {
         CollisionSettings, CollisionStats, CollisionSystems, Contact, DistanceTo, EndReason, Hit,
         HitCompound, HitEnded, HitLayers, HitOnce, HitOrder, HitOwner, HitPolygon, HitStarted,
         HitSwarm, HitTile, HitTileMap, Hits, Impact, InstructionSet, LinearQuadtree, Neighbor,
-        OneWayCollider, Pose, QuadtreeCell, QuadtreeLevel, ShapeError, SlideResult, SlideSettings,
-        SpatialFilter, SpatialQuery, SpatialResults, StaticCollider, SwarmHit, SwarmHits, Swept,
-        approx_length, refresh_spatial_query,
+        OneWayCollider, Pose, QuadtreeCell, QuadtreeLevel, RayHit, ShapeError, SlideResult,
+        SlideSettings, SpatialFilter, SpatialQuery, SpatialResults, StaticCollider, SwarmHit,
+        SwarmHits, Swept, approx_length, refresh_spatial_query,
     };
     #[cfg(feature = "debug")]
     #[doc(no_inline)]

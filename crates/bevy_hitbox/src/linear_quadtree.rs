@@ -9,6 +9,7 @@ use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Partition};
 use crate::geometry::simd::packed::PackedShape;
 use crate::history::table::Member;
 use crate::layers::HitLayers;
+use crate::lifts::{Lifts, PoseHistory};
 use crate::proxies::{Proxies, ProxySet};
 
 /// The colliders as of the last pass, in a linear quadtree. It is rebuilt in
@@ -21,6 +22,7 @@ use crate::proxies::{Proxies, ProxySet};
 pub struct LinearQuadtree {
     pub(crate) index: Index,
     pub(crate) proxies: Proxies,
+    pub(crate) lifts: Lifts,
     /// Whether a pass has posed the scenery into it.
     pub(crate) has_scenery: bool,
 }
@@ -84,7 +86,18 @@ impl LinearQuadtree {
         if core::mem::replace(&mut set.shapes[id.slot()], PackedShape::NONE).is_none() {
             set.skipped.retain(|skipped| skipped.entity != entity);
         }
+        set.one_way_poses.remove(entity);
         set.vacancies += 1;
+    }
+
+    /// Finds the one-way surfaces that have moved since the passes of this `history`.
+    pub(crate) fn find_lifts(&mut self, history: &PoseHistory) {
+        self.lifts
+            .rebuild(&self.proxies.one_way_poses(), history, |entity| {
+                let id = self.proxies.find(entity)?;
+                let Rect { min, max } = self.proxies.shape(id)?.bounds();
+                Some((id, [min.as_dvec2(), max.as_dvec2()]))
+            });
     }
 }
 

@@ -14,7 +14,7 @@ use crate::layers::HitLayers;
 use crate::linear_quadtree::LinearQuadtree;
 use crate::one_way::OneWayCollider;
 use crate::order::HitOrder;
-use crate::pass::{broad_phase, detect, notify, outbox, pose::Poser};
+use crate::pass::{broad_phase, detect, new_level, notify, outbox, pose::Poser};
 use crate::settings::CollisionSettings;
 use crate::shape::collider::Collider;
 use crate::stats::CollisionStats;
@@ -101,6 +101,7 @@ impl Plugin for CollisionPlugin {
                     notify::notify.in_set(Notify),
                 ),
             );
+        new_level::plugin(app);
         whole_shapes::register(app.world());
     }
 }

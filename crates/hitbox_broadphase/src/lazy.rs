@@ -3,8 +3,9 @@
 use core::mem;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-#[derive(Default)]
-pub(crate) struct Lazy<T> {
+/// A value that is built when it is first asked for.
+#[derive(Debug, Default)]
+pub struct Lazy<T> {
     built: OnceLock<T>,
     outdated: Mutex<T>,
 }
@@ -34,15 +35,18 @@ impl<T: Default> Lazy<T> {
         value
     }
 
+    /// The value, if it is built.
     #[inline]
     pub fn get(&self) -> Option<&T> {
         self.built.get()
     }
 
+    /// The same, to change in place.
     pub fn get_mut(&mut self) -> Option<&mut T> {
         self.built.get_mut()
     }
 
+    /// Has it built again when it is next asked for.
     pub fn invalidate(&mut self) {
         if let Some(value) = self.built.take() {
             self.outdated = Mutex::new(value);

@@ -74,6 +74,6 @@ pub use stream::PairSink;
 // Shared with `bevy_hitbox`, and no part of this crate's interface.
 #[doc(hidden)]
 pub use {
-    buffer::Buffer, executor::take_front, id::Partition, partition::Contents, prefetch::prefetch,
-    spine::Spine,
+    buffer::Buffer, executor::take_front, id::Partition, lazy::Lazy, partition::Contents,
+    prefetch::prefetch, spine::Spine,
 };

@@ -5,7 +5,7 @@ use bevy::math::{DVec2, Rect, Vec2, Vec4, Vec4Swizzles};
 use super::convex::Margin;
 use super::frame::Frame;
 use super::world_shape::{RoundedBox, WorldShape};
-use crate::shape::outline::{FEW_POINTS, OrientedBox, Outline};
+use crate::shape::outline::{OrientedBox, Outline};
 
 /// A spine is worth having if the shape's box is this many times what the spine covers of it.
 pub(super) const WORTHWHILE_RATIO: f32 = 4.0;
@@ -130,8 +130,8 @@ fn around(low: Vec2, high: Vec2, origin: Vec2) -> Rect {
 
 #[inline(always)]
 pub(super) fn outline_bounds(frame: Frame, outline: &Outline) -> Rect {
-    if outline.points.len() > FEW_POINTS || outline.radius != 0.0 {
-        let margin = Margin::of(frame.matrix(), outline.radius).half_size();
+    let margin = Margin::of(frame.matrix(), outline.radius.into()).half_size();
+    if outline.has_hull() {
         return bounds_by_support(frame, margin, |way| outline.farthest(way).dot(way));
     }
     let [of_x, of_y] = frame.axes.map(|axis| Vec4::from((-axis, axis)));
@@ -141,15 +141,15 @@ pub(super) fn outline_bounds(frame: Frame, outline: &Outline) -> Rect {
         (most, sum) = (most.max(reaches), sum + reaches);
     }
     // `max` may drop the NaN of an overflow, and the sum keeps it.
-    let most = most + sum * 0.0;
+    let most = most + sum * 0.0 + Vec4::from((margin.as_vec2(), margin.as_vec2()));
     around(-most.xy(), most.zw(), frame.origin)
 }
 
 #[inline(never)]
-fn bounds_by_support(frame: Frame, margin: DVec2, reach: impl Fn(DVec2) -> f64) -> Rect {
+fn bounds_by_support(frame: Frame, margin: DVec2, support: impl Fn(DVec2) -> f64) -> Rect {
     let matrix = frame.matrix();
     let corner = |sign: f64| {
-        let reaches = DVec2::new(reach(matrix.row(0) * sign), reach(matrix.row(1) * sign));
+        let reaches = DVec2::new(support(matrix.row(0) * sign), support(matrix.row(1) * sign));
         (frame.origin.as_dvec2() + (reaches + margin) * sign).as_vec2()
     };
     Rect {

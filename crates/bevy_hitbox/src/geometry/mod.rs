@@ -16,6 +16,7 @@ pub(crate) mod cast;
 pub(crate) mod composite;
 pub(crate) mod convex;
 mod frame;
+mod hull;
 pub(crate) mod simd;
 #[cfg(feature = "debug")]
 mod tessellate;

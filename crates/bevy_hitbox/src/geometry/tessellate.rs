@@ -5,8 +5,8 @@ use core::ops::ControlFlow;
 
 use bevy::math::{DMat2, DVec2, Vec2};
 
-use super::composite::parts::Parts;
-use super::composite::swept_aabb::{GO_ON, STOP, SweptAabb};
+use super::composite::part::Parts;
+use super::composite::swept_aabb::SweptAabb;
 use super::convex::{Convex, Core, Margin, unit};
 use super::world_shape::WorldShape;
 use crate::shape::sector::Wedge;
@@ -20,13 +20,13 @@ impl WorldShape<'_> {
         points: &mut Vec<Vec2>,
         mut emit: impl FnMut(&[Vec2]) -> ControlFlow<()>,
     ) {
-        self.search(SweptAabb::everywhere, |part| {
+        self.search(&SweptAabb::everywhere, &mut |part| {
             let part = &part.convex;
             points.clear();
             trace(part, detail.into(), |point| {
                 points.push((part.center + point).as_vec2())
             });
-            if emit(points).is_break() { STOP } else { GO_ON }
+            SweptAabb::unless_broken(emit(points))
         });
     }
 }

@@ -3,10 +3,10 @@
 use bevy::math::{Affine2, Rect, Vec2, Vec4};
 
 use super::frame::{Frame, even_scale};
-use crate::shape::ColliderShape;
 use crate::shape::composite::Shared;
 use crate::shape::invalid::{InvalidShape, MAX_MAGNITUDE};
 use crate::shape::outline::Outline;
+use crate::shape::{ColliderShape, Piece};
 
 /// A valid shape in world space. An outline or a composite stays in its own.
 #[derive(Clone, Copy, Debug)]
@@ -48,11 +48,6 @@ impl RoundedBox {
 }
 
 impl<'a> WorldShape<'a> {
-    pub(super) fn point(origin: Vec2) -> Self {
-        let axes = [Vec2::ZERO; 2];
-        Self::rounded_box(Frame { axes, origin }, Vec2::ZERO, 0.0)
-    }
-
     #[inline(always)]
     pub(super) fn shared(frame: Frame, shared: Shared<'a>) -> Self {
         match shared {
@@ -82,10 +77,30 @@ impl<'a> WorldShape<'a> {
         pose: &Affine2,
         prepare: impl FnOnce(Shared<'s>) -> Result<Shared<'a>, E>,
     ) -> Result<(Self, Rect), E> {
+        let checked = Self::in_frame(shape, Frame::new(offset, pose), prepare)?
+            .map(|it| (it, it.bounds()))
+            .filter(|&(_, bounds)| are_in_range(bounds));
+        checked.ok_or_else(|| find_error(shape, offset, *pose).into())
+    }
+
+    /// The shape of a valid piece, in its own space.
+    pub(super) fn of_piece(piece: &'a Piece) -> Self {
+        let frame = Frame::new(Vec2::ZERO, &Affine2::IDENTITY);
+        let prepare =
+            |shared| Ok::<_, InvalidShape>(piece.outline().map_or(shared, Shared::Outline));
+        (Self::in_frame(&piece.shape, frame, prepare).ok().flatten()).expect("a piece is validated")
+    }
+
+    /// `None` if a size is negative or NaN.
+    #[inline(always)]
+    fn in_frame<'s, E>(
+        shape: &'s ColliderShape,
+        frame: Frame,
+        prepare: impl FnOnce(Shared<'s>) -> Result<Shared<'a>, E>,
+    ) -> Result<Option<Self>, E> {
         use ColliderShape::*;
-        let frame = Frame::new(offset, pose);
         let are_sizes = |x: f32, y: f32| x >= 0.0 && y >= 0.0;
-        let posed = match *shape {
+        Ok(match *shape {
             Point => Some(Self::rounded_box(frame, Vec2::ZERO, 0.0)),
             Circle { radius } => {
                 (radius >= 0.0).then(|| Self::rounded_box(frame, Vec2::ZERO, radius))
@@ -113,11 +128,7 @@ impl<'a> WorldShape<'a> {
                 let shared = prepare(shape.shared().expect("these are shared"))?;
                 is_in_range(frame.origin).then_some(Self::shared(frame, shared))
             }
-        };
-        let checked = posed
-            .map(|it| (it, it.bounds()))
-            .filter(|&(_, bounds)| are_in_range(bounds));
-        checked.ok_or_else(|| find_error(shape, offset, *pose).into())
+        })
     }
 
     #[inline(always)]

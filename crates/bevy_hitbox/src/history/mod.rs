@@ -14,6 +14,7 @@ use bevy::ecs::entity::{Entity, EntityMapper, MapEntities};
 use bevy::ecs::resource::Resource;
 
 use crate::events::{Hit, HitEnded, HitStarted};
+use crate::lifts::PoseHistory;
 use changes::Changes;
 use sweep_start::SweepStarts;
 use table::{RankPair, SweptHit};
@@ -30,6 +31,7 @@ use table::{RankPair, SweptHit};
 pub struct Hits {
     pub(crate) changes: Changes,
     pub(crate) sweep_starts: SweepStarts,
+    pub(crate) one_way_poses: PoseHistory,
 }
 
 impl Hits {
@@ -101,6 +103,7 @@ impl MapEntities for Hits {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         self.changes = self.changes.mapped(mapper);
         self.sweep_starts = Arc::new(self.sweep_starts.mapped(mapper));
+        self.one_way_poses.map_entities(mapper);
     }
 }
 

@@ -1,27 +1,37 @@
 //! Moves a shape through the level, and slides it along what it meets.
 //!
-//! A move has four steps: get [clear](clearance) of what the body starts in, [slide], follow the
-//! [floor](floors), and round to a place in `f32` that is still clear. Until that last step it all
-//! happens in `f64` and on the true surfaces, so the body needs no margin, and fits where it fits.
+//! A move has four steps: get [out](depenetration) of what the body starts in, [slide], follow the
+//! [floor](floors), and [round](rounding) to a place in `f32` that is still clear. Until that last
+//! step it all happens in `f64` and on the true surfaces, so the body needs no margin, and fits where
+//! it fits.
 
 mod body;
-mod cast;
-mod clearance;
+mod depenetration;
 mod floors;
+mod lifts;
+pub(crate) mod result;
+mod rounding;
 pub(crate) mod settings;
 mod slide;
+mod slopes;
+mod state;
 mod surroundings;
 
 use bevy::math::{DVec2, Vec2};
 
+use crate::geometry::composite::part::Parts;
 use crate::geometry::composite::swept_aabb::Path;
 use crate::geometry::world_shape::is_in_range;
 use crate::pose::Pose;
+use crate::query::colliders::Colliders;
 use crate::query::{SpatialFilter, SpatialQuery};
 use crate::shape::collider::Collider;
 use body::Body;
-use settings::{SlideResult, SlideSettings};
-use slide::Mover;
+use result::SlideResult;
+use settings::SlideSettings;
+use slopes::Slopes;
+use state::Mover;
+use surroundings::Surroundings;
 
 impl SpatialQuery<'_, '_> {
     /// How far `shape` gets when it moves from `pose` by `motion`, and slides along what it meets.
@@ -58,71 +68,69 @@ impl SpatialQuery<'_, '_> {
         filter: SpatialFilter,
     ) -> SlideResult {
         let pose = pose.into();
-        let (Some(body), true) = (
-            Body::new(shape, pose),
+        let (Some(posed), true) = (
+            shape.world_shape(pose),
             is_in_range(pose.0.translation + motion),
         ) else {
             return SlideResult::default();
         };
-        let (mut mover, wish) = (Mover::new(self, filter, body, settings), motion.as_dvec2());
-        mover.look_around(wish);
-        let is_alone = mover.surroundings.parts().is_empty() && !mover.is_engulfed();
-        let motion = if is_alone {
-            motion
-        } else {
-            mover.run(shape, pose, wish)
-        };
-        SlideResult {
+        let (mut body, wish, slopes) = (Body::new(posed), motion.as_dvec2(), Slopes::of(settings));
+        let result = SlideResult {
             motion,
+            slopes,
+            ..SlideResult::default()
+        };
+
+        // Gather what most moves of this size come near.
+        let mut surroundings = Surroundings::new(Colliders {
+            space: self,
+            filter,
+        });
+        let path = Path::by(DVec2::ZERO, wish);
+        let slack = slopes.usual_detour(path.length, settings).min(body.size());
+        surroundings.cover(body.region(path), slack + 2.0 * body.leeway());
+        if surroundings.is_empty() && self.tree.lifts.is_empty() {
+            return result;
+        }
+        let mut mover = Mover {
+            body: &mut body,
+            surroundings: &mut surroundings,
+            settings,
+            slopes,
+            position: DVec2::ZERO,
+            traveled: 0.0,
+            walks_from: None,
+            result,
+        };
+        mover.run(wish);
+        SlideResult {
+            motion: mover.round(shape, pose),
             ..mover.result
         }
     }
 }
 
-impl<'a> Mover<'a> {
-    /// The four steps. Returns the motion.
-    fn run(&mut self, collider: &'a Collider, pose: Pose, wish: DVec2) -> Vec2 {
-        let was_clear = self.get_clear();
+impl Mover<'_, '_> {
+    /// All steps but the last.
+    fn run(&mut self, mut wish: DVec2) {
+        let skin = self.body.skin;
+        let was_clear = !self.is_in_anything() || self.push_out(wish);
+        if !self.surroundings.level.space.tree.lifts.is_empty() {
+            self.pick_up();
+        }
         // A push in the direction of the motion is a part of it, or a lift would throw its rider.
-        let pushed = self.position;
-        let share = (wish.dot(pushed) / pushed.length_squared()).clamp(0.0, 1.0);
-        let wish = if share > 0.0 {
-            wish - pushed * share
+        if self.position != DVec2::ZERO {
+            let pushed = self.position;
+            wish -= pushed * (wish.dot(pushed) / pushed.length_squared()).clamp(0.0, 1.0);
+        }
+        if self.settings.stop_at_first {
+            self.slide(wish, wish, 1);
         } else {
-            wish
-        };
-        self.walk(wish);
+            self.walk(wish);
+        }
         if !was_clear {
-            self.cover(Path::staying_at(self.position));
+            self.body.skin = skin;
             self.result.crushed = self.is_in_anything();
         }
-        let rounded = self.round(collider, pose, self.position);
-        let rounded =
-            rounded.or_else(|| was_clear.then(|| self.run_padded(collider, pose, pushed, wish))?);
-        self.result.crushed |= rounded.is_none();
-        rounded.unwrap_or_default()
-    }
-
-    /// Moves again from `start`, and keeps out of the crack in which the first move ended.
-    #[cold]
-    fn run_padded(
-        &mut self,
-        collider: &'a Collider,
-        pose: Pose,
-        start: DVec2,
-        wish: DVec2,
-    ) -> Option<Vec2> {
-        self.body.pad();
-        self.surroundings.forget(self.body.skin);
-        (self.position, self.traveled) = (start, 0.0);
-        self.result = SlideResult {
-            slopes: self.slopes,
-            ..SlideResult::default()
-        };
-        if !self.get_clear() || self.position.distance(start) > self.body.leeway() {
-            self.position = start;
-        }
-        self.walk(wish);
-        (self.round(collider, pose, self.position)).or_else(|| self.round(collider, pose, start))
     }
 }

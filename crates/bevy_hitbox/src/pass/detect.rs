@@ -106,6 +106,7 @@ pub(crate) fn detect(
         changes.clone()
     };
     hits.sweep_starts = Arc::clone(&search.sweep_starts);
+    hits.one_way_poses.push(tree.proxies.one_way_poses());
 
     stats.merge_time = searched.elapsed();
     stats.candidate_pairs = budget.pairs() + search.pairs.extra_pieces();

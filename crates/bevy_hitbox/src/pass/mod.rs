@@ -13,6 +13,7 @@ pub(crate) mod broad_phase;
 pub(crate) mod detect;
 mod diff;
 mod narrow_phase;
+pub(crate) mod new_level;
 pub(crate) mod notify;
 pub(crate) mod outbox;
 mod overlaps;

@@ -15,6 +15,7 @@ use hitbox_broadphase::BoxId;
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::turning::{Motion, Turn};
 use crate::geometry::world_shape::WorldShape;
+use crate::lifts::{PoseColumn, Poses};
 use crate::order::{HitOrder, Order};
 use crate::shape::invalid::InvalidShape;
 use crate::stamp::Stamp;
@@ -38,6 +39,7 @@ pub(crate) struct ProxySet {
     pub turns: PartialColumn<Option<Turn>>,
     /// The slot and the +Y side of each one-way collider, in order.
     pub one_ways: Vec<(usize, Vec2)>,
+    pub one_way_poses: PoseColumn,
     pub cache: ShapeCache,
     /// In no order.
     pub skipped: Vec<Skipped>,
@@ -163,6 +165,12 @@ impl Proxies {
         let one_ways = &self.set_of(id).one_ways;
         let found = one_ways.binary_search_by_key(&id.slot(), |&(slot, _)| slot);
         Some(one_ways[found.ok()?].1)
+    }
+
+    pub fn one_way_poses(&self) -> Poses {
+        self.sets
+            .each_ref()
+            .map(|set| set.one_way_poses.list.clone())
     }
 
     #[inline(always)]

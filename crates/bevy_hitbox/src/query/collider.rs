@@ -1,13 +1,15 @@
 //! The tests that a game can make of colliders that are on no entity.
 
-use bevy::math::Rect;
+use bevy::math::{Rect, Vec2};
 
+use crate::geometry::cast::ray::{RayHit, ray};
 use crate::geometry::composite::contact::{Contact, contact};
 use crate::geometry::composite::overlap::hits;
-use crate::geometry::world_shape::WorldShape;
+use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
 use crate::shape::composite::Shared;
+use crate::shape::outline::PreparedOutline;
 
 impl Collider {
     /// Whether two posed colliders overlap, by the same test as a pass. It needs no `App`.
@@ -28,10 +30,7 @@ impl Collider {
         other: &Self,
         other_pose: impl Into<Pose>,
     ) -> bool {
-        (self
-            .world_shape(pose.into())
-            .zip(other.world_shape(other_pose.into())))
-        .is_some_and(|(shape, other)| hits(&shape, &other))
+        self.test(pose.into(), other, other_pose.into(), hits) == Some(true)
     }
 
     /// How to push this collider out of `other`. `None` unless they [overlap](Self::overlaps).
@@ -50,10 +49,44 @@ impl Collider {
         other: &Self,
         other_pose: impl Into<Pose>,
     ) -> Option<Contact> {
-        contact(
-            &self.world_shape(pose.into())?,
-            &other.world_shape(other_pose.into())?,
-        )
+        self.test(pose.into(), other, other_pose.into(), contact)?
+    }
+
+    /// Where a ray meets this collider at `pose`, by the rules of
+    /// [`SpatialQuery::cast_ray`](crate::SpatialQuery::cast_ray). It needs no `App`.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_hitbox::prelude::*;
+    /// let hit = Collider::circle(2.0).cast_ray(vec2(10.0, 0.0), Vec2::ZERO, Vec2::X, 100.0).unwrap();
+    /// assert_eq!((hit.distance, hit.normal), (8.0, Vec2::NEG_X));
+    /// ```
+    #[must_use]
+    pub fn cast_ray(
+        &self,
+        pose: impl Into<Pose>,
+        origin: Vec2,
+        direction: impl Into<Vec2>,
+        max_distance: f32,
+    ) -> Option<RayHit> {
+        ray(origin, direction.into(), max_distance)?.hit_on(&self.world_shape(pose.into())?)
+    }
+
+    /// The point of this collider at `pose` that is nearest to `point`, which is `point` itself if
+    /// that is inside. `None` if the collider is empty, or a pass would skip it.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_hitbox::prelude::*;
+    /// let wall = Collider::rectangle(2.0, 100.0);
+    /// assert_eq!(wall.closest_point(Vec2::ZERO, vec2(9.0, 7.0)), Some(vec2(1.0, 7.0)));
+    /// ```
+    #[must_use]
+    pub fn closest_point(&self, pose: impl Into<Pose>, point: Vec2) -> Option<Vec2> {
+        let shape = self
+            .world_shape(pose.into())
+            .filter(|_| is_in_range(point))?;
+        shape.closest_point(point)
     }
 
     /// The smallest upright rectangle around the collider at `pose`, or `None` if a pass would skip
@@ -67,12 +100,39 @@ impl Collider {
     /// ```
     #[must_use]
     pub fn bounds(&self, pose: impl Into<Pose>) -> Option<Rect> {
-        Some(self.world_shape(pose.into())?.bounds())
+        Some(self.world_shape_and_bounds(pose.into())?.1)
     }
 
     /// The shape in world space, if it is valid there.
+    #[inline(always)]
     pub(crate) fn world_shape(&self, pose: Pose) -> Option<WorldShape<'_>> {
-        let posed = WorldShape::new(self.shape(), self.offset(), &pose.0, Shared::validated);
-        Some(posed.ok()?.0)
+        Some(self.world_shape_and_bounds(pose)?.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn world_shape_and_bounds(&self, pose: Pose) -> Option<(WorldShape<'_>, Rect)> {
+        WorldShape::new(self.shape(), self.offset(), &pose.0, Shared::validated).ok()
+    }
+
+    /// Puts two valid shapes to a `test`. Each part of the first is looked up in the second, so if both
+    /// have many, they are prepared as a pass would have them.
+    fn test<T>(
+        &self,
+        pose: Pose,
+        other: &Self,
+        other_pose: Pose,
+        test: impl Fn(&WorldShape, &WorldShape) -> T,
+    ) -> Option<T> {
+        let mut shapes = [self.world_shape(pose)?, other.world_shape(other_pose)?];
+        let are_simple = [self, other].map(|it| it.shape().shared().is_none());
+        let prepared = [self, other].map(|it| {
+            PreparedOutline::of(it.shape().outline().filter(|_| are_simple == [false; 2]))
+        });
+        for (shape, prepared) in shapes.iter_mut().zip(&prepared) {
+            if let (WorldShape::Outline { outline, .. }, Some(prepared)) = (shape, prepared) {
+                *outline = prepared.outline();
+            }
+        }
+        Some(test(&shapes[0], &shapes[1]))
     }
 }

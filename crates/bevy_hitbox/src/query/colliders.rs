@@ -1,72 +1,81 @@
-//! Some of the colliders of the last pass, as one union of parts.
+//! The colliders of the last pass that a filter allows, as one union of parts.
+
+use core::ops::ControlFlow;
 
 use bevy::math::DVec2;
 use hitbox_broadphase::BoxId;
 
-use crate::geometry::composite::parts::{Part, Parts};
-use crate::geometry::composite::swept_aabb::{Path, Reach, STOP, SweptAabb};
-use crate::geometry::world_shape::WorldShape;
-use crate::proxies::Proxies;
+use super::filter::SpatialFilter;
+use super::param::SpatialQuery;
+use crate::geometry::composite::part::{Part, Parts, Probe, Region, Search, Visit};
+use crate::geometry::composite::swept_aabb::{MaxDistance, Path, SweptAabb};
+use crate::scratch::{Scratch, pool};
 
-/// A [`Part::collider`] of these is the bits of a [`BoxId`].
+pool!(pub(crate) BOXES: BoxId);
+
+/// A [`Part::collider`] of these is the bits of a [`BoxId`]. They come in the order of events.
 #[derive(Clone, Copy)]
-pub(crate) struct Colliders<'s, 'a> {
-    pub proxies: &'a Proxies,
-    /// In an order that no setting changes.
-    pub ids: &'s [BoxId],
-    /// Whether what is one-way is left out.
-    pub are_solid: bool,
+pub(crate) struct Colliders<'a> {
+    pub space: &'a SpatialQuery<'a, 'a>,
+    pub filter: SpatialFilter<'a>,
 }
 
-impl<'a> Colliders<'_, 'a> {
-    /// The shapes that count whole, but for their one-way tiles.
-    fn shapes(&self) -> impl Iterator<Item = (BoxId, WorldShape<'a>)> {
-        let counts = |id: &&BoxId| !self.are_solid || self.proxies.one_way(**id).is_none();
-        (self.ids.iter().filter(counts)).filter_map(|&id| Some((id, self.proxies.shape(id)?)))
+impl<'a> Colliders<'a> {
+    /// Those whose boxes a region may touch.
+    #[inline(always)]
+    pub fn list(&self, region: &SweptAabb) -> Scratch<BoxId> {
+        let mut ids = Scratch::from(&BOXES);
+        self.space.list_colliders(region, self.filter, &mut ids);
+        ids
+    }
+
+    /// Visits the parts of one of them.
+    #[inline(always)]
+    pub fn search_one(&self, id: BoxId, region: &SweptAabb, visit: Search<'_, 'a>) {
+        let proxies = &self.space.tree.proxies;
+        let one_way = proxies.one_way(id);
+        if let Some(shape) = proxies.shape(id) {
+            shape.search_parts(&|| region.clone(), &mut |part| {
+                visit(&Part {
+                    collider: id.to_bits(),
+                    one_way: one_way.or(part.one_way),
+                    ..*part
+                })
+            });
+        }
     }
 }
 
-impl<'a> Parts<'a> for Colliders<'_, 'a> {
-    #[inline]
-    fn search(
-        &self,
-        window: impl FnOnce() -> SweptAabb,
-        mut visit: impl FnMut(&Part<'a>) -> Reach,
-    ) {
-        let (window, mut reach) = (window(), Reach::INFINITY);
-        for (id, shape) in self.shapes() {
-            let one_way = self.proxies.one_way(id);
-            shape.search(
-                || window.clone(),
-                #[inline(always)]
-                |part| {
-                    if !(self.are_solid && part.one_way.is_some()) {
-                        reach = visit(&Part {
-                            collider: id.to_bits(),
-                            one_way: one_way.or(part.one_way),
-                            ..*part
-                        });
-                    }
-                    reach
-                },
-            );
-            if reach == STOP {
+impl Parts for Colliders<'_> {
+    fn search<'s>(&'s self, region: Region, visit: Search<'_, 's>) {
+        let (region, mut max_distance) = (region(), MaxDistance::INFINITY);
+        for &id in self.list(&region).iter() {
+            self.search_one(id, &region, &mut |part| {
+                max_distance = visit(part);
+                max_distance
+            });
+            if region.shorten(max_distance).is_break() {
                 return;
             }
         }
     }
 
-    fn window(&self, path: Path) -> SweptAabb {
-        let corners = (self.shapes()).map(|(_, shape)| shape.window(Path::default()).corners());
-        let union = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        SweptAabb::between(union.unwrap_or_default(), path)
-    }
-
     fn has_polygon(&self) -> bool {
-        self.shapes().any(|(_, shape)| shape.has_polygon())
+        true
     }
 
-    fn surrounds(&self, point: DVec2) -> bool {
-        self.shapes().any(|(_, shape)| shape.surrounds(point))
+    fn polygons_around(&self, probe: Probe, visit: Visit<Part<'static>>) -> ControlFlow<()> {
+        let proxies = &self.space.tree.proxies;
+        let region = SweptAabb::new((probe.point, DVec2::ZERO), Path::default());
+        let ids = self.list(&region);
+        (ids.iter().filter_map(|&id| Some((id, proxies.shape(id)?)))).try_for_each(|(id, shape)| {
+            shape.polygons_around(probe, &mut |&part| {
+                visit(&Part {
+                    collider: id.to_bits(),
+                    one_way: proxies.one_way(id),
+                    ..part
+                })
+            })
+        })
     }
 }

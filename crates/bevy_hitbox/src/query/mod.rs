@@ -1,4 +1,4 @@
-//! Questions about the colliders of the last pass.
+//! Questions about the colliders of the last pass, and about ones that are on no entity.
 
 mod cast;
 mod collider;
@@ -6,125 +6,11 @@ pub(crate) mod colliders;
 mod filter;
 mod nearest;
 mod overlap;
-pub(crate) mod results;
+mod param;
+mod results;
 
-use bevy::ecs::entity::Entity;
-use bevy::ecs::query::With;
-use bevy::ecs::system::{Query, Res, SystemParam};
-use bevy::math::Vec2;
-use hitbox_broadphase::{Aabb, BoxId, Cast};
-
-use crate::geometry::composite::swept_aabb::SweptAabb;
-use crate::geometry::world_shape::WorldShape;
-use crate::linear_quadtree::LinearQuadtree;
-use crate::shape::collider::Collider;
 pub use cast::CastHit;
 pub use filter::SpatialFilter;
 pub use nearest::{DistanceTo, Neighbor};
+pub use param::SpatialQuery;
 pub use results::SpatialResults;
-use results::{Pool, Scratch};
-
-/// A system parameter that finds colliders by point, shape, ray or distance.
-///
-/// It sees shapes, places and layers as they were at the last pass, but leaves out every entity
-/// that has since been despawned or disabled, or has lost its collider. It reads no component, so
-/// it can stand beside `&mut Transform`, and it can be used inside `par_iter`.
-///
-/// An argument that is NaN or out of range gives no result. The
-/// [manual](crate::manual::queries) has examples.
-#[derive(SystemParam)]
-pub struct SpatialQuery<'w, 's> {
-    pub(crate) tree: Res<'w, LinearQuadtree>,
-    /// Like any query, this skips disabled entities.
-    live: Query<'w, 's, (), With<Collider>>,
-}
-
-impl SpatialQuery<'_, '_> {
-    /// Whether a query may return a collider. The index has already seen to the layers.
-    #[inline]
-    fn admits(&self, id: BoxId, filter: SpatialFilter) -> bool {
-        let (proxies, entity) = (&self.tree.proxies, self.tree.proxies.entity(id));
-        !filter.excluded.contains(&entity)
-            && (filter.excluded_owner).is_none_or(|owner| proxies.owner(id) != owner)
-            && self.live.contains(entity)
-            && filter.predicate.is_none_or(|predicate| predicate(entity))
-    }
-
-    #[inline]
-    fn collider(&self, id: BoxId) -> Option<(Entity, WorldShape<'_>)> {
-        let proxies = &self.tree.proxies;
-        Some((proxies.entity(id), proxies.shape(id)?))
-    }
-
-    /// Refills `ids` with the colliders whose boxes a window may touch, in the order of events.
-    pub(crate) fn list_colliders(
-        &self,
-        window: &SweptAabb,
-        filter: SpatialFilter,
-        ids: &mut Vec<BoxId>,
-    ) {
-        let corner = |sign: f64| (window.center + window.half_size * sign).as_vec2();
-        let start = Aabb {
-            min: corner(-1.0).map(f32::next_down).into(),
-            max: corner(1.0).map(f32::next_up).into(),
-        };
-        let (proxies, direction) = (&self.tree.proxies, window.direction.as_vec2());
-        ids.clear();
-        if direction == Vec2::ZERO {
-            self.tree
-                .index
-                .touching(start, filter.mask, |id| ids.push(id));
-        } else {
-            let cast = Cast {
-                start,
-                direction: direction.into(),
-                max_distance: (window.length() as f32).next_up(),
-            };
-            self.visit_along(cast, filter, &mut |id| ids.push(id));
-        }
-        ids.retain(|&id| self.admits(id, filter));
-        if proxies.has_keys() {
-            ids.sort_unstable_by_key(|&id| proxies.order(id));
-        } else {
-            ids.sort_unstable_by_key(|&id| proxies.entity(id).index_u32());
-        }
-    }
-
-    /// The shape of an entity that is still there.
-    pub(crate) fn shape_of(&self, entity: Entity) -> Option<WorldShape<'_>> {
-        let shape = self.tree.proxies.shape(self.tree.proxies.find(entity)?);
-        shape.filter(|_| self.live.contains(entity))
-    }
-
-    /// Puts each collider whose box `search` visits to `test` once, in the order of events.
-    fn test_each<T>(
-        &self,
-        pool: &'static Pool<T>,
-        filter: SpatialFilter,
-        search: impl FnOnce(&mut dyn FnMut(BoxId)),
-        test: impl Fn(Entity, &WorldShape) -> Option<T>,
-    ) -> Scratch<T> {
-        let mut candidates = Scratch::from(&results::CANDIDATES);
-        search(&mut |id| candidates.push((self.tree.proxies.entity(id).index_u32(), id)));
-        if self.tree.proxies.has_keys() {
-            candidates.sort_unstable_by_key(|&(_, id)| self.tree.proxies.order(id));
-        } else {
-            candidates.sort_unstable_by_key(|&(index, _)| index);
-        }
-
-        let mut found = Scratch::from(pool);
-        found.extend(candidates.iter().filter_map(|&(_, id)| {
-            let (entity, shape) = self.collider(id)?;
-            test(entity, &shape).filter(|_| self.admits(id, filter))
-        }));
-        found
-    }
-}
-
-impl core::fmt::Debug for SpatialQuery<'_, '_> {
-    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        formatter
-            .debug_struct("SpatialQuery")
-            .finish_non_exhaustive()
-    }
-}

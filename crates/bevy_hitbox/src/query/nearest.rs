@@ -5,10 +5,15 @@ use bevy::math::Vec2;
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use hitbox_broadphase::{Anchor, BoxId, Measure, NearestQuery, Shapes};
 
-use super::results::{NEAR_BOXES, NEIGHBORS, Scratch};
-use super::{SpatialFilter, SpatialQuery, SpatialResults};
+use super::filter::SpatialFilter;
+use super::param::SpatialQuery;
+use super::results::SpatialResults;
 use crate::geometry::world_shape::is_in_range;
 use crate::proxies::Proxies;
+use crate::scratch::{Scratch, pool};
+
+pool!(NEAR_BOXES: hitbox_broadphase::Neighbor);
+pool!(NEIGHBORS: Neighbor);
 
 /// What the distance to a collider is measured to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]

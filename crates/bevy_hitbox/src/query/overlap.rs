@@ -1,17 +1,27 @@
 //! What lies at a point or under a shape, and how deep.
 
+use core::ops::ControlFlow;
+
 use bevy::ecs::entity::Entity;
-use bevy::math::Vec2;
+use bevy::math::{DVec2, Vec2};
 use hitbox_broadphase::{Aabb, BoxId, Cast};
 
-use super::results::{CONTACTS, ENTITIES, PARTS, Pool, Scratch};
-use super::{SpatialFilter, SpatialQuery, SpatialResults};
+use super::filter::SpatialFilter;
+use super::param::SpatialQuery;
+use super::results::SpatialResults;
 use crate::geometry::composite::contact::{Contact, contact};
-use crate::geometry::composite::overlap::{hits, overlapped_parts};
+use crate::geometry::composite::overlap::{boxes_overlap, for_each_overlap, hits};
+use crate::geometry::composite::skin::Skin;
 use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;
+use crate::scratch::{Pool, Scratch, pool};
 use crate::shape::collider::Collider;
+
+pool!(ENTITIES: Entity);
+pool!(PARTS: u32);
+pool!(PART_PAIRS: (u32, u32));
+pool!(CONTACTS: (Entity, Contact));
 
 impl SpatialQuery<'_, '_> {
     /// The colliders that have `point` inside them or on their border, in [order](crate::manual::hits#order).
@@ -57,15 +67,17 @@ impl SpatialQuery<'_, '_> {
         shape: &Collider,
         pose: impl Into<Pose>,
     ) -> SpatialResults<u32> {
-        let mut parts = Scratch::from(&PARTS);
-        if let Some((shape, other)) = shape.world_shape(pose.into()).zip(self.shape_of(entity))
-            && hits(&shape, &other)
-        {
-            overlapped_parts(&shape, &other, |part| parts.push(part));
-            parts.sort_unstable();
-            parts.dedup();
-        }
-        SpatialResults::new(parts)
+        let shapes = shape.world_shape(pose.into()).zip(self.shape_of(entity));
+        overlapping_parts(&PARTS, shapes, |_, part| part)
+    }
+
+    /// Each [part](crate::CastHit::part) of `entity`'s collider with each of `other`'s that it overlapped
+    /// at the last pass, in rising order and whatever their layers: was it the head or the body?
+    ///
+    /// A swept hit may be over by then. Its [`Impact`](crate::Impact) names the parts that met first.
+    pub fn hit_parts(&self, entity: Entity, other: Entity) -> SpatialResults<(u32, u32)> {
+        let shapes = (self.shape_of(entity).zip(self.shape_of(other))).filter(|_| entity != other);
+        overlapping_parts(&PART_PAIRS, shapes, |part, other_part| (part, other_part))
     }
 
     /// How to push `shape`, at `pose`, out of each collider that it overlaps, in
@@ -145,4 +157,22 @@ impl SpatialQuery<'_, '_> {
             contact(other_shape, shape).map(Contact::flipped)
         }
     }
+}
+
+/// What `name` makes of each pair of parts that overlaps, once and in rising order.
+fn overlapping_parts<T: Ord>(
+    pool: &'static Pool<T>,
+    shapes: Option<(WorldShape, WorldShape)>,
+    name: impl Fn(u32, u32) -> T,
+) -> SpatialResults<T> {
+    let mut found = Scratch::from(pool);
+    if let Some((a, b)) = shapes.filter(|(a, b)| boxes_overlap(a.bounds(), b.bounds())) {
+        let _ = for_each_overlap((&a, &b), DVec2::ZERO, Skin::NONE, &mut |pair| {
+            found.push(name(pair.mover.index, pair.obstacle.index));
+            ControlFlow::Continue(())
+        });
+    }
+    found.sort_unstable();
+    found.dedup();
+    SpatialResults::new(found)
 }

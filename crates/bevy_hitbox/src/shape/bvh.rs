@@ -29,6 +29,12 @@ impl Bvh<'_> {
         self.nodes.first().map(|root| root.bounds)
     }
 
+    /// The greatest size of a coordinate.
+    #[inline]
+    pub fn magnitude(&self) -> f32 {
+        (self.bounds()).map_or(0.0, |bounds| bounds.max.max(-bounds.min).max_element())
+    }
+
     /// Visits the items in order, but for those under a box which `is_wanted` refuses.
     #[inline]
     pub fn search(
@@ -51,16 +57,15 @@ impl Bvh<'_> {
         ControlFlow::Continue(())
     }
 
-    /// Branch and bound: the least `cost` of any item, or `least` if that is less. `cost` is told
-    /// the least so far. No item in a box may cost less than its `lower_bound`.
+    /// Branch and bound: the least `cost` of any item, or `least` if that is less. No item in a box may cost less than its `lower_bound`.
     pub fn minimize(
         &self,
         least: f64,
         lower_bound: &impl Fn(Rect) -> f64,
-        cost: &impl Fn(usize, f64) -> f64,
+        cost: &impl Fn(usize) -> f64,
     ) -> f64 {
         if self.nodes.is_empty() {
-            (0..self.len).fold(least, |least, item| least.min(cost(item, least)))
+            (0..self.len).fold(least, |least, item| least.min(cost(item)))
         } else {
             self.minimize_under(0, least, lower_bound, cost)
         }
@@ -71,11 +76,11 @@ impl Bvh<'_> {
         number: usize,
         mut least: f64,
         lower_bound: &impl Fn(Rect) -> f64,
-        cost: &impl Fn(usize, f64) -> f64,
+        cost: &impl Fn(usize) -> f64,
     ) -> f64 {
         let items = self.nodes[number].items.clone();
         if !items.is_empty() {
-            return items.fold(least, |least, item| least.min(cost(item as usize, least)));
+            return items.fold(least, |least, item| least.min(cost(item as usize)));
         }
         let mut children = [number + 1, self.nodes[number + 1].next as usize]
             .map(|child| (lower_bound(self.nodes[child].bounds), child));
@@ -93,7 +98,7 @@ impl Bvh<'_> {
     /// The greatest `support` of any item in `direction`.
     pub fn support(&self, direction: DVec2, support: impl Fn(usize) -> f64) -> f64 {
         let lower_bound = |bounds| -support_of_box(bounds, direction);
-        -self.minimize(f64::INFINITY, &lower_bound, &|item, _| -support(item))
+        -self.minimize(f64::INFINITY, &lower_bound, &|item| -support(item))
     }
 }
 

@@ -55,6 +55,13 @@ impl Collider {
         }
     }
 
+    /// A collider that is valid and hits nothing: a sword in its sheath, or a frame of an animation
+    /// with no hitbox.
+    #[must_use]
+    pub fn empty() -> Self {
+        Self::compound([])
+    }
+
     /// A point at the entity's origin. It hits what it is strictly inside.
     #[must_use]
     pub fn point() -> Self {
@@ -152,8 +159,8 @@ impl Collider {
 
     /// Several shapes as one, which gives one hit however many of them overlap the other shape.
     ///
-    /// Compounds among the parts are flattened. A pass skips, with a warning, a compound that has
-    /// no parts, an invalid one, or more than 2¹⁸ in all.
+    /// Compounds among the parts are flattened. One with no parts is [empty](Self::empty). A pass
+    /// skips, with a warning, a compound that has an invalid part, or more than 2¹⁸ in all.
     #[must_use]
     pub fn compound(parts: impl IntoIterator<Item = (Isometry2d, Self)>) -> Self {
         let parts = (parts.into_iter()).map(|(pose, part)| (pose, part.offset, part.shape));

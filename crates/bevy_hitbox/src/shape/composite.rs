@@ -74,26 +74,23 @@ impl PreparedShape {
 }
 
 /// What is true of some part of a shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Traits {
     pub has_area: bool,
     /// Its parts are then only its border.
     pub has_polygon: bool,
     pub has_tiles: bool,
+    /// If not, it is empty, or a tile map that may be.
+    pub has_a_point: bool,
 }
 
 impl Traits {
-    pub const SOLID: Self = Self {
-        has_area: true,
-        has_polygon: false,
-        has_tiles: false,
-    };
-
     pub fn union(self, other: Self) -> Self {
         Self {
             has_area: self.has_area | other.has_area,
             has_polygon: self.has_polygon | other.has_polygon,
             has_tiles: self.has_tiles | other.has_tiles,
+            has_a_point: self.has_a_point | other.has_a_point,
         }
     }
 }
@@ -174,6 +171,7 @@ impl ColliderShape {
             has_area,
             has_polygon: matches!(self, Polygon(_)),
             has_tiles: false,
+            has_a_point: true,
         }
     }
 

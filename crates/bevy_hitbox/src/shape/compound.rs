@@ -99,9 +99,7 @@ impl HitCompound {
         }
         let traits = pieces.iter().map(|(_, piece)| piece.shape.traits());
         Ok(Prepared {
-            traits: traits
-                .reduce(Traits::union)
-                .ok_or(InvalidShape::EmptyCompound)?,
+            traits: traits.fold(Traits::default(), Traits::union),
             nodes: bvh::build(&mut pieces, |(_, piece)| piece.bounds()),
             pieces,
         })
@@ -116,7 +114,7 @@ impl HitCompound {
     }
 
     pub(super) fn traits(&self) -> Traits {
-        self.prepared().map_or(Traits::SOLID, |it| it.traits)
+        self.prepared().map_or(Traits::default(), |it| it.traits)
     }
 
     /// The pieces with their indices. An invalid compound has none.
@@ -132,6 +130,9 @@ impl HitCompound {
 
     pub(super) fn support(&self, direction: DVec2) -> f64 {
         let (pieces, tree) = self.pieces();
+        if pieces.is_empty() {
+            return 0.0;
+        }
         tree.support(direction, |number| pieces[number].1.support(direction))
     }
 }

@@ -25,10 +25,6 @@ impl ConvexHull {
         corners.drain(..count);
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.corners.is_empty()
-    }
-
     pub fn farthest(&self, direction: DVec2) -> DVec2 {
         let (lower, upper) = self.corners.split_at(self.lower_len);
         let is_below = direction.y < 0.0 || (direction.y == 0.0 && direction.x > 0.0);

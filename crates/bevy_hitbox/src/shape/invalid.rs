@@ -23,8 +23,6 @@ pub(crate) enum InvalidShape {
     Polygon(#[from] ShapeError),
     #[error("its polyline has no points")]
     EmptyPolyline,
-    #[error("its compound has no parts")]
-    EmptyCompound,
     #[error("its compound has more than {MAX_PARTS} parts")]
     TooManyParts,
     #[error("the pose or the offset of a part of its compound is not finite")]

@@ -20,10 +20,13 @@ use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 #[cfg(feature = "serialize")]
 use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 
+pub(crate) use piece::Piece;
+pub(crate) use tiles::HitTileMap;
+
 use compound::HitCompound;
 use outline::{Outline, OutlineKind};
 use polygon::HitPolygon;
-use tiles::{HitTileMap, MAX_SHAPES};
+use tiles::MAX_SHAPES;
 
 /// The shape of a [`Collider`](crate::Collider), in its entity's own space.
 ///
@@ -172,7 +175,7 @@ pub enum ShapeError {
         ring: usize,
     },
     /// A pass would [skip](crate::manual::limits) the tile's shape.
-    #[error("the tile's shape has a negative or non-finite size, or no parts or too many")]
+    #[error("the tile's shape has a negative or non-finite size, or too many parts")]
     InvalidTile,
     /// The tile's shape sticks out of its cell.
     #[error("the tile's shape sticks out of its cell: its origin is the cell's center")]

@@ -1,7 +1,7 @@
 //! The shapes that are lists of points, and what is worked out once to test them quickly.
 
 use bevy::math::{DVec2, Vec2};
-use hitbox_broadphase::Buffer;
+use hitbox_broadphase::{Buffer, Lazy};
 
 use super::bvh::{self, Bvh, Node};
 use super::convex_hull::ConvexHull;
@@ -9,7 +9,7 @@ use super::convexity::check_convex;
 use super::invalid::{InvalidShape, check_size};
 
 /// Up to this many points are looked through faster than a structure is searched.
-pub(crate) const FEW_POINTS: usize = 16;
+const FEW_POINTS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum OutlineKind {
@@ -68,19 +68,21 @@ impl<'a> Outline<'a> {
     /// Whether [`farthest`](Self::farthest) looks at few of the points.
     #[inline]
     pub fn has_hull(&self) -> bool {
-        self.hull().is_some()
+        self.indexed().is_some()
     }
 
+    /// What it was prepared as, if it has so many points that a search pays.
     #[inline]
-    fn hull(&self) -> Option<&'a ConvexHull> {
-        Some(&self.prepared?.hull).filter(|hull| !hull.is_empty())
+    fn indexed(&self) -> Option<&'a PreparedOutline> {
+        self.prepared.filter(|_| self.points.len() > FEW_POINTS)
     }
 
     /// A point that lies farthest in `direction`.
     #[inline]
     pub fn farthest(&self, direction: DVec2) -> DVec2 {
-        if let Some(hull) = self.hull() {
-            return hull.farthest(direction);
+        if let Some(prepared) = self.indexed() {
+            return (prepared.hull.get_or_build(|hull| hull.rebuild(self.points)))
+                .farthest(direction);
         }
         let (mut farthest, mut most) = (Vec2::ZERO, f64::NEG_INFINITY);
         for &point in self.points {
@@ -100,7 +102,10 @@ impl<'a> Outline<'a> {
     #[inline]
     pub fn links(&self) -> Bvh<'a> {
         Bvh {
-            nodes: self.prepared.map_or(&[], |prepared| &prepared.nodes),
+            nodes: self.indexed().map_or(&[], |it| {
+                it.nodes
+                    .get_or_build(|nodes| bvh::rebuild_over_links(nodes, self.points))
+            }),
             len: self.points.len().max(2) - 1,
         }
     }
@@ -114,11 +119,12 @@ impl<'a> Outline<'a> {
     /// The greatest size of a coordinate.
     #[inline]
     pub fn magnitude(&self) -> f32 {
-        match self.links().bounds() {
-            Some(bounds) => bounds.max.max(-bounds.min),
-            None => (self.points.iter()).fold(Vec2::ZERO, |most, point| most.max(point.abs())),
+        match self.indexed() {
+            Some(_) => self.links().magnitude(),
+            None => (self.points.iter())
+                .fold(Vec2::ZERO, |most, point| most.max(point.abs()))
+                .max_element(),
         }
-        .max_element()
     }
 
     /// A box around the points, which lies along them if they are strung out.
@@ -128,22 +134,30 @@ impl<'a> Outline<'a> {
     }
 
     fn find_oriented_box(&self) -> OrientedBox {
+        let points = || self.points.iter().map(|point| point.as_dvec2());
         let farthest_from = |from: DVec2| {
-            let points = self.points.iter().map(|point| point.as_dvec2());
-            let distance = |point: &DVec2| point.distance_squared(from);
-            (points.max_by(|a, b| distance(a).total_cmp(&distance(b)))).unwrap_or(from)
+            let farther = |best: (f64, DVec2), point: DVec2| {
+                let distance = point.distance_squared(from);
+                if distance > best.0 {
+                    (distance, point)
+                } else {
+                    best
+                }
+            };
+            points().fold((0.0, from), farther).1
         };
         let end = farthest_from(self.points[0].as_dvec2());
         let along = (farthest_from(end) - end).normalize_or(DVec2::X);
-        let slack = f64::from(self.magnitude()) * f64::from(2.0 * f32::EPSILON);
-        let [(middle, half), (other_middle, other_half)] = [along, along.perp()].map(|axis| {
-            let [low, high] = [-axis, axis].map(|way| self.farthest(way).dot(axis));
-            let half_length = (high - low) / 2.0 + slack;
-            (axis * low.midpoint(high), axis * half_length)
-        });
+        let (low, high) =
+            (points().map(|point| DVec2::new(along.dot(point), along.perp_dot(point)))).fold(
+                (DVec2::INFINITY, DVec2::NEG_INFINITY),
+                |(low, high), point| (low.min(point), high.max(point)),
+            );
+        let slack = high.max(-low).element_sum() * f64::from(2.0 * f32::EPSILON);
+        let half_size = (high - low) / 2.0 + slack;
         OrientedBox {
-            center: (middle + other_middle).as_vec2(),
-            half_axes: [half.as_vec2(), other_half.as_vec2()],
+            center: along.rotate(low.midpoint(high)).as_vec2(),
+            half_axes: [along * half_size.x, along.perp() * half_size.y].map(|axis| axis.as_vec2()),
         }
     }
 
@@ -183,13 +197,23 @@ pub(crate) struct PreparedOutline {
     oriented_box: OrientedBox,
     /// Of a polygon.
     pub annulus: Annulus,
-    /// Of many points.
-    hull: ConvexHull,
-    /// Of many links.
-    nodes: Vec<Node>,
+    /// These two are built when a test first needs them, so an outline with nothing near it is only
+    /// measured.
+    hull: Lazy<ConvexHull>,
+    nodes: Lazy<Vec<Node>>,
 }
 
 impl PreparedOutline {
+    /// `None` unless the shape is an outline with so many points that preparing it pays.
+    pub fn of(outline: Option<Outline>) -> Option<Self> {
+        let (outline, mut prepared) = (
+            outline.filter(|it| it.points.len() > FEW_POINTS)?,
+            Self::default(),
+        );
+        prepared.rebuild(outline);
+        Some(prepared)
+    }
+
     /// Prepares `outline` in the memory of what this held before.
     pub fn rebuild(&mut self, outline: Outline) {
         (self.kind, self.radius) = (outline.kind, outline.radius);
@@ -197,6 +221,12 @@ impl PreparedOutline {
         self.points.reserve_exact(outline.points.len());
         self.points.fit(outline.points.len());
         self.points.extend_from_slice(outline.points);
+        if self.points.len() > FEW_POINTS {
+            self.hull.invalidate();
+            self.nodes.invalidate();
+        } else {
+            (self.hull, self.nodes) = Default::default();
+        }
         self.error = outline.validated().err();
         if self.error.is_some() {
             return;
@@ -206,15 +236,6 @@ impl PreparedOutline {
             OutlineKind::ConvexPolygon => outline.find_annulus(),
             OutlineKind::Polyline => Annulus::default(),
         };
-        if outline.points.len() <= FEW_POINTS {
-            (self.hull, self.nodes) = Default::default();
-            return;
-        }
-        self.hull.rebuild(outline.points);
-        match outline.kind {
-            OutlineKind::Polyline => bvh::rebuild_over_links(&mut self.nodes, outline.points),
-            OutlineKind::ConvexPolygon => self.nodes = Vec::new(),
-        }
     }
 
     /// Whether it was made from the same bits. A NaN then equals itself.

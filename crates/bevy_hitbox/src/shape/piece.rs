@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::ColliderShape;
 use super::invalid::InvalidShape;
-use super::outline::{FEW_POINTS, Outline, PreparedOutline};
+use super::outline::{Outline, PreparedOutline};
 
 /// A compound may hold a tile map, whose tiles may hold compounds. Nothing lies deeper.
 const MAX_NESTING: u8 = 3;
@@ -37,12 +37,7 @@ impl Piece {
 
     /// Changes no answer, only its cost.
     pub(super) fn prepare(&mut self) {
-        let outline = (self.shape.outline()).filter(|it| it.points.len() > FEW_POINTS);
-        self.prepared = outline.map(|outline| {
-            let mut prepared = PreparedOutline::default();
-            prepared.rebuild(outline);
-            Arc::new(prepared)
-        });
+        self.prepared = PreparedOutline::of(self.shape.outline()).map(Arc::new);
     }
 
     #[inline]

@@ -71,8 +71,46 @@ impl HitPolygon {
         (edges, Bvh { nodes, len })
     }
 
+    /// Whether `point` is inside. Within `tolerance` of the border it counts as on it, and so as inside
+    /// only if `direction` leads in from there.
+    pub(crate) fn surrounds(&self, point: DVec2, direction: DVec2, tolerance: f64) -> bool {
+        match (tolerance > 0.0 || direction != DVec2::ZERO)
+            .then(|| self.snapped_to_border(point, tolerance))
+            .flatten()
+        {
+            Some(_) if direction == DVec2::ZERO => false,
+            Some((start, step)) => self.winds_around(start + direction.normalize() * step),
+            None => self.winds_around(point),
+        }
+    }
+
+    /// A corner within `tolerance` of `point`, or else a point of an edge, and a tiny share of that edge.
+    fn snapped_to_border(&self, point: DVec2, tolerance: f64) -> Option<(DVec2, f64)> {
+        let ((edges, tree), mut found) = (self.edges(), None);
+        let tolerance = tolerance + 1e-12 * f64::from(tree.magnitude());
+        let is_near = |it: DVec2| it.distance_squared(point) <= tolerance * tolerance;
+        let may_be_near =
+            |bounds: Rect| is_near(point.clamp(bounds.min.as_dvec2(), bounds.max.as_dvec2()));
+        let _ = tree.search(may_be_near, |edge| {
+            let [a, b] = edges[edge].map(|end| end.as_dvec2());
+            let step = 1e-6 * (b - a).abs().max_element();
+            let foot = a.lerp(
+                b,
+                ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0),
+            );
+            if is_near(a) {
+                found = Some((a, step));
+                return ControlFlow::Break(());
+            } else if is_near(foot) {
+                found = Some((foot, step));
+            }
+            ControlFlow::Continue(())
+        });
+        found
+    }
+
     /// Whether `point` is inside and not on the border, by the winding number along a ray.
-    pub(crate) fn surrounds(&self, point: DVec2) -> bool {
+    fn winds_around(&self, point: DVec2) -> bool {
         let (edges, tree) = self.edges();
         let bounds = tree.bounds().unwrap_or_default();
         let (below, above) = (point - bounds.min.as_dvec2(), bounds.max.as_dvec2() - point);

@@ -1,5 +1,7 @@
 //! Colliders from Bevy's primitives. A conversion cannot fail: a pass names a shape that is invalid.
 
+use core::f32::consts::{FRAC_PI_2, TAU};
+
 use bevy::math::Vec2;
 
 use super::ColliderShape;
@@ -138,7 +140,13 @@ impl Corners for compat::Triangle2d {
 
 impl Corners for compat::RegularPolygon {
     fn corners(self) -> Vec<Vec2> {
-        self.vertices(0.0).into_iter().collect()
+        // Bevy's own use the platform's trigonometry, which differs from machine to machine.
+        let (first, step) = (FRAC_PI_2, TAU / self.sides as f32);
+        let corner = |number: u32| {
+            let (sin, cos) = libm::sincosf(first + number as f32 * step);
+            Vec2::new(cos, sin) * self.circumradius()
+        };
+        (0..self.sides).map(corner).collect()
     }
 }
 

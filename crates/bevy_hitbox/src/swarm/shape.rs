@@ -39,8 +39,8 @@ impl MemberShape {
             Ok(approximation) => {
                 let reach = bounding_radius(&shape.collider);
                 shape.reach = Ok(reach);
-                // A map may be empty, and then hits nothing that it lies in.
-                if !shape.collider.shape().traits().has_tiles {
+                // An empty shape hits nothing that it lies in.
+                if shape.collider.shape().traits().has_a_point {
                     shape.approximation = approximation.or_within(reach);
                 }
             }

@@ -1,117 +1,83 @@
-//! What a ray meets.
+//! A cast of a point.
 
 use bevy::math::{DVec2, Vec2};
+use bevy::reflect::Reflect;
 
-use crate::geometry::composite::overlap::overlaps;
-use crate::geometry::composite::part_hit::{PartHit, SurfaceHit, first_meeting, stop_at};
-use crate::geometry::composite::parts::{Part, Parts};
+use super::options::Cast;
+use crate::geometry::composite::pair::PartHit;
+use crate::geometry::composite::part::{Part, Shapes};
+use crate::geometry::composite::skin::Skin;
 use crate::geometry::composite::swept_aabb::Path;
-use crate::geometry::convex::Convex;
-use crate::geometry::convex::axis_aligned::AxisAlignedDifference;
-use crate::geometry::convex::difference::{Difference, Separation};
-use crate::geometry::world_shape::WorldShape;
+use crate::geometry::convex::{Convex, RESOLUTION};
+use crate::geometry::world_shape::{WorldShape, is_in_range};
 
-/// Where a ray along a unit `direction` first meets a shape, its border included.
-///
-/// A ray that starts in the shape meets it at once, with a normal that points back. What lies
-/// beyond `reach` may be left out.
-pub(crate) fn cast_ray(
-    origin: Vec2,
-    direction: DVec2,
-    reach: f32,
-    shape: &WorldShape,
-) -> Option<SurfaceHit> {
-    let (start, path) = (WorldShape::point(origin), Path::along(direction, reach));
-    let hit = |border: Separation, part| SurfaceHit {
-        distance: border.distance as f32,
-        point: (origin.as_dvec2() + direction * border.distance).as_vec2(),
-        normal: border.normal.as_vec2(),
-        part,
-    };
-    let from_inside = Separation {
-        distance: 0.0,
-        normal: -direction,
-    };
-    if let Some(part) = shape.polygon_around(origin.as_dvec2()) {
-        return Some(hit(from_inside, part));
-    }
-    let meeting = first_meeting(
-        &Convex::point(origin.as_dvec2()),
-        shape,
-        path,
-        |start, obstacle| {
-            if let Some(entry) = entry_through_a_side(&start.convex, obstacle, direction) {
-                return Some((start.convex, entry));
-            }
-            let start = sidestep(start.convex, &obstacle.convex, direction);
-            let difference = Difference::new(start, obstacle.convex);
-            let line = difference.line(direction)?;
-            let entry = line.entry();
-            if obstacle.faces_away_from(direction) {
-                // A ray meets an edge from behind only where it starts on it.
-                if entry.distance > difference.tolerance {
-                    return None;
-                }
-            } else if entry.distance >= -difference.tolerance {
-                let entry = line.head_on_at_a_corner(entry, obstacle.convex.rounding());
-                return Some((start, stop_at(entry, &difference)));
-            }
-            let is_inside = difference.separation(0.0).distance >= -difference.tolerance;
-            is_inside.then_some((start, from_inside))
-        },
-    )?;
-    if !shape.is_composite() {
-        Some(hit(meeting.border, meeting.obstacle.index))
-    } else if meeting.border.distance == 0.0 && overlaps(&start, shape) {
-        Some(hit(from_inside, meeting.obstacle.index))
-    } else {
-        let PartHit {
-            border, obstacle, ..
-        } = without_seam(meeting, (&start, shape), path);
-        Some(hit(border, obstacle.index))
-    }
+/// Where a ray meets one collider.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit {
+    /// How far the ray has come, in world units.
+    pub distance: f32,
+    /// Where they meet, in world space. It is not inside, unless the ray starts there.
+    pub point: Vec2,
+    /// The unit normal of the surface there. At a corner, and from inside, it points back along the ray.
+    pub normal: Vec2,
+    /// Which [part](crate::CastHit::part) of the collider it is.
+    pub part: u32,
 }
 
-/// Where a ray enters an unturned rectangle, if no rounding could make that a matter of doubt.
-#[inline]
-fn entry_through_a_side(ray: &Convex, obstacle: &Part, direction: DVec2) -> Option<Separation> {
-    let block =
-        (obstacle.convex.as_axis_aligned()).filter(|it| it.radius == 0.0 && !obstacle.is_edge())?;
-    let difference = AxisAlignedDifference::new(&ray.as_axis_aligned()?, &block);
-    let (entry, rounding) = (difference.entry(direction), obstacle.convex.rounding());
-    let is_plain = difference.depth(direction).min(entry.distance) > rounding
-        && !difference.is_near_a_corner(direction, entry, rounding);
-    is_plain.then_some(entry)
+pub(crate) struct Ray {
+    pub origin: Part<'static>,
+    pub cast: Cast<'static>,
 }
 
-/// The corner of a part need not be one of its composite.
-fn without_seam<'a>(
-    mut meeting: PartHit<'a>,
-    pair: (&impl Parts<'a>, &impl Parts<'a>),
-    path: Path,
-) -> PartHit<'a> {
-    let rounding = meeting.obstacle.convex.rounding();
-    if meeting.is_at_a_corner(path.direction, rounding)
-        && let [Some(left), Some(right)] = meeting.open_faces(pair, path, rounding, |_, _| true)
-    {
-        if left.border.normal.abs_diff_eq(right.border.normal, 1e-3) {
-            return meeting.or_most_glancing([Some(left), Some(right)], path.direction);
+/// `None` unless the arguments make sense.
+#[inline(always)]
+pub(crate) fn ray(origin: Vec2, direction: Vec2, max_distance: f32) -> Option<Ray> {
+    let point = origin.as_dvec2();
+    let cast = Cast {
+        path: Path::along(direction, max_distance)?,
+        skin: Skin::of(&Convex::point(point), f64::INFINITY),
+        is_ray: true,
+        magnitude: point.abs().max_element(),
+        blocks: None,
+    };
+    let origin_part = Part::point(point);
+    is_in_range(origin).then_some(Ray {
+        origin: origin_part,
+        cast,
+    })
+}
+
+impl Ray {
+    /// Where it meets one shape.
+    pub fn hit_on(&self, shape: &WorldShape) -> Option<RayHit> {
+        let shapes: Shapes = (&self.origin, shape);
+        let stop = self.cast.first_stop(shapes, f64::INFINITY)?;
+        Some(self.rounded(self.cast.resolve(stop, shapes)))
+    }
+
+    /// The point is rounded to the near side of the surface, so that a ricochet can start there even
+    /// if the wall has no thickness.
+    #[inline(always)]
+    pub fn rounded(&self, hit: PartHit) -> RayHit {
+        let Path {
+            direction, length, ..
+        } = self.cast.path;
+        let exact = self.origin.convex.center + direction * hit.distance;
+        let mut point = exact.as_vec2();
+        let zero = RESOLUTION * (self.cast.magnitude + hit.distance);
+        if (point.as_dvec2() - exact).dot(hit.normal) < -zero {
+            let is_inward = ((point.as_dvec2() - exact) * hit.normal).cmplt(DVec2::ZERO);
+            let (up, down) = (point.map(f32::next_up), point.map(f32::next_down));
+            let outward = Vec2::select(hit.normal.cmpgt(DVec2::ZERO), up, down);
+            point = Vec2::select(is_inward, outward, point);
         }
-        meeting.border.normal = -path.direction;
-    }
-    meeting
-}
-
-/// Moves a ray that would miss `obstacle` by a rounding error sideways, so that it grazes it.
-/// Tiles that were meant to abut may be that far apart.
-pub(crate) fn sidestep<'a>(ray: Convex<'a>, obstacle: &Convex, direction: DVec2) -> Convex<'a> {
-    let toward = obstacle.center - ray.center;
-    let near_misses = -obstacle.rounding()..0.0;
-    for way in [direction.perp(), -direction.perp()] {
-        let reach = (toward + obstacle.support(way) - ray.support(-way)).dot(way);
-        if near_misses.contains(&reach) {
-            return ray.moved(way * reach);
+        RayHit {
+            distance: hit.distance.min(length) as f32,
+            point,
+            normal: hit.normal.as_vec2(),
+            part: hit.parts[1],
         }
     }
-    ray
 }

@@ -1,305 +1,327 @@
-//! Takes a composite apart: a compound into its pieces, a tile map into its cells, a polygon into
-//! its edges. Each is selected in its own space, and put into the world in `f64`, where neighbors
-//! still abut.
+//! Takes any shape apart: a compound into its pieces, a tile map into its cells, a polygon into its
+//! edges, a polyline into its links. Each is selected in its own space, and put into the world in
+//! `f64`, where neighbors still abut.
 
 use core::ops::ControlFlow;
 
-use bevy::math::{DAffine2, DMat2, DVec2, Rect, UVec2};
+use bevy::math::{DAffine2, DMat2, DVec2, Rect, UVec2, Vec2};
 
 use super::grid_walk::walk;
-use super::parts::Part;
-use super::swept_aabb::{Path, Reach, Slabs, SweptAabb};
+use super::part::{Part, Parts, Probe, Region, Search, Visit};
+use super::swept_aabb::{Path, Slabs, SweptAabb};
 use crate::geometry::convex::{Convex, Core, Margin};
-use crate::shape::ColliderShape;
-use crate::shape::outline::{Outline, OutlineKind};
-use crate::shape::piece::Piece;
+use crate::geometry::world_shape::WorldShape;
+use crate::shape::bvh::Bvh;
+use crate::shape::outline::Outline;
 use crate::shape::polygon::HitPolygon;
 use crate::shape::sector::Wedge;
-use crate::shape::tiles::{HitTile, HitTileMap};
+use crate::shape::tiles::HitTile;
+use crate::shape::{ColliderShape, HitTileMap, Piece};
 
-/// A valid shape in a frame.
+/// A shape, or a piece of one, in world space.
 #[derive(Clone, Copy)]
-pub(crate) struct Posed<'a> {
-    pub shape: &'a ColliderShape,
-    /// The shape's, perhaps prepared.
-    pub outline: Option<Outline<'a>>,
-    pub frame: DAffine2,
+pub(super) enum Node<'a> {
+    Convex(Convex<'a>),
+    Polyline(Outline<'a>, DAffine2),
+    Composite(&'a ColliderShape, DAffine2),
 }
 
-/// What a composite consists of, in the end.
-enum Leaf<'a> {
-    Part(Part<'a>),
-    Polygon(&'a HitPolygon, DAffine2, Label),
-    Polyline(Outline<'a>, DAffine2, Label),
-}
-
-/// What the parts of a piece or a cell have in common.
-#[derive(Clone, Copy, Default)]
-struct Label {
-    /// The outermost compound or map decides it.
-    index: Option<u32>,
-}
-
-impl Label {
-    fn or(self, index: u32) -> Self {
-        Self {
-            index: self.index.or(Some(index)),
+impl<'a> Node<'a> {
+    #[inline(always)]
+    pub fn of(shape: &WorldShape<'a>) -> Self {
+        match (shape.as_convex(), *shape) {
+            (None, WorldShape::Composite { frame, shape }) => {
+                Self::Composite(shape, frame.affine())
+            }
+            (None, WorldShape::Outline { frame, outline }) => {
+                Self::Polyline(outline, frame.affine())
+            }
+            (convex, _) => Self::Convex(convex.expect("all other shapes are convex")),
         }
     }
 
-    fn part(self, convex: Convex) -> Part {
-        Part::new(convex, self.index.unwrap_or(0))
-    }
-}
-
-type Visit<'v, T> = &'v mut dyn FnMut(&T) -> ControlFlow<()>;
-
-impl<'a> Posed<'a> {
-    pub fn new(shape: &'a ColliderShape, frame: DAffine2) -> Self {
-        Self {
-            shape,
-            outline: None,
-            frame,
-        }
-    }
-
-    pub fn piece(&self, piece: &'a Piece, origin: DVec2) -> Self {
+    /// A piece whose translation counts from `origin`, in the space of a shape with this `frame`.
+    pub fn of_piece(piece: &'a Piece, origin: DVec2, frame: &DAffine2) -> Self {
         let rotation = piece.rotation.as_dvec2();
         let translation = origin + piece.translation.as_dvec2();
-        Self {
-            shape: &piece.shape,
-            outline: piece.outline(),
-            frame: self.frame * DAffine2::from_cols(rotation, rotation.perp(), translation),
+        let frame = *frame * DAffine2::from_cols(rotation, rotation.perp(), translation);
+        match Self::of(&WorldShape::of_piece(piece)) {
+            Self::Convex(convex) => Self::Convex(convex.transformed(&frame)),
+            Self::Polyline(outline, _) => Self::Polyline(outline, frame),
+            Self::Composite(shape, _) => Self::Composite(shape, frame),
         }
     }
 
-    /// Visits the convex parts that the window may touch.
-    #[inline(always)]
-    pub fn search(&self, window: &SweptAabb, mut visit: impl FnMut(&Part<'a>) -> Reach) {
-        let label = Label::default();
-        let ColliderShape::Tiles(map) = self.shape else {
-            let _ = self.parts(window, label, &mut |part| window.shorten(visit(part)));
-            return;
-        };
-        // Most parts of most levels are the full cells of a map. They take no dynamic call.
-        let _ =
-            walk(
-                map,
-                &self.frame,
-                window,
-                #[inline(always)]
-                |cell| {
-                    let label = label.or(map.part_of(cell));
-                    match map.get(cell) {
-                        Some(HitTile::Shape(number)) => (self.shaped_cell(map, cell, number))
-                            .parts(window, label, &mut |part| window.shorten(visit(part))),
-                        tile => window.shorten(visit(&self.full_cell(map, cell, tile, label))),
-                    }
-                },
-            );
+    pub fn of_cell(map: &'a HitTileMap, cell: UVec2, frame: &DAffine2) -> Self {
+        match map.get(cell) {
+            Some(HitTile::Shape(number)) => {
+                Self::of_piece(map.shape(number), cell_center(map, cell), frame)
+            }
+            _ => Self::Convex(full_cell(map, cell, frame)),
+        }
     }
 
-    fn parts(&self, window: &SweptAabb, label: Label, offer: Visit<Part<'a>>) -> ControlFlow<()> {
-        self.leaves(window, label, &mut |leaf| match *leaf {
-            Leaf::Part(ref part) => offer(part),
-            Leaf::Polygon(polygon, ref frame, label) => {
-                search_edges(polygon, frame, window, |edge, facing| {
-                    offer(&Part {
-                        facing,
-                        ..label.part(edge)
-                    })
+    /// Visits the convex parts that a region may touch. The outermost compound or map decides the
+    /// `index` of all that is in it.
+    fn parts(
+        &self,
+        region: &SweptAabb,
+        index: Option<u32>,
+        visit: Search<'_, 'a>,
+    ) -> ControlFlow<()> {
+        let mut offer = |convex, own, facing| {
+            region.shorten(visit(&Part {
+                facing,
+                ..Part::new(convex, index.unwrap_or(own))
+            }))
+        };
+        match *self {
+            Self::Convex(convex) => offer(convex, 0, DVec2::ZERO),
+            Self::Polyline(outline, ref frame) => {
+                let margin = Margin::of(frame.matrix2, outline.radius.into());
+                let slabs = Slabs::new(frame, outline.magnitude(), margin.half_size(), region);
+                search_lines(
+                    outline.links(),
+                    |link| outline.link(link),
+                    slabs,
+                    |ends, link| {
+                        offer(
+                            Convex::link_in(frame, ends, margin),
+                            link as u32,
+                            DVec2::ZERO,
+                        )
+                    },
+                )
+            }
+            Self::Composite(ColliderShape::Polygon(polygon), ref frame) => {
+                // A mirror swaps inside and outside. A flattened polygon has neither.
+                let determinant = frame.matrix2.determinant();
+                let handedness =
+                    f64::from(i8::from(determinant > 0.0) - i8::from(determinant < 0.0));
+                let (edges, tree) = polygon.edges();
+                let slabs = Slabs::new(frame, tree.magnitude(), DVec2::ZERO, region);
+                search_lines(
+                    tree,
+                    |edge| edges[edge],
+                    slabs,
+                    |[a, b], _| {
+                        let backward = frame.matrix2 * (a.as_dvec2() - b.as_dvec2());
+                        offer(
+                            Convex::link_in(frame, [a, b], Margin::NONE),
+                            0,
+                            backward.perp() * handedness,
+                        )
+                    },
+                )
+            }
+            Self::Composite(ColliderShape::Tiles(map), ref frame) => {
+                cell_parts(map, frame, region, index, visit)
+            }
+            Self::Composite(sector @ ColliderShape::Sector { .. }, ref frame) => {
+                sector_parts(sector, frame).try_for_each(|convex| offer(convex, 0, DVec2::ZERO))
+            }
+            Self::Composite(..) => self.children(region, &mut |(own, child)| {
+                child.parts(region, index.or(Some(*own)), visit)
+            }),
+        }
+    }
+
+    /// Visits the index of each polygon that holds `probe`.
+    fn polygons_around(
+        &self,
+        probe: Probe,
+        index: Option<u32>,
+        visit: Visit<u32>,
+    ) -> ControlFlow<()> {
+        match *self {
+            Self::Composite(ColliderShape::Polygon(polygon), ref frame)
+                if surrounds(polygon, frame, probe) =>
+            {
+                visit(&index.unwrap_or(0))
+            }
+            _ => {
+                let region = SweptAabb::new(
+                    (probe.point, DVec2::splat(probe.tolerance)),
+                    Path::default(),
+                );
+                self.children(&region, &mut |(own, child)| {
+                    child.polygons_around(probe, index.or(Some(*own)), visit)
                 })
             }
-            Leaf::Polyline(outline, ref frame, label) => {
-                search_links(outline, frame, window, |link, _| offer(&label.part(link)))
-            }
-        })
+        }
     }
 
-    /// Visits the index of each polygon that has `point` strictly inside it.
-    pub fn polygons_around(&self, point: DVec2, visit: Visit<u32>) -> ControlFlow<()> {
-        let window = SweptAabb::new((point, DVec2::ZERO), Path::default());
-        self.leaves(&window, Label::default(), &mut |leaf| match leaf {
-            Leaf::Polygon(polygon, frame, label) if surrounds(polygon, frame, point) => {
-                visit(&label.index.unwrap_or(0))
-            }
-            _ => ControlFlow::Continue(()),
-        })
-    }
-
-    fn leaves(&self, window: &SweptAabb, label: Label, visit: Visit<Leaf<'a>>) -> ControlFlow<()> {
-        match (self.shape, self.outline) {
-            (ColliderShape::Compound(compound), _) => {
+    /// Visits the pieces of a compound or the cells of a map that a region may touch, with their indices.
+    fn children(&self, region: &SweptAabb, visit: Visit<(u32, Self)>) -> ControlFlow<()> {
+        match *self {
+            Self::Composite(ColliderShape::Compound(compound), ref frame) => {
                 let (pieces, tree) = compound.pieces();
-                let slabs = Slabs::new(&self.frame, magnitude(tree.bounds()), DVec2::ZERO, window);
+                let slabs = Slabs::new(frame, tree.magnitude(), DVec2::ZERO, region);
                 tree.search(
                     |bounds| slabs.meet(bounds),
                     |number| {
                         let (index, piece) = &pieces[number];
-                        (self.piece(piece, DVec2::ZERO)).leaves(window, label.or(*index), visit)
+                        visit(&(*index, Self::of_piece(piece, DVec2::ZERO, frame)))
                     },
                 )
             }
-            (ColliderShape::Tiles(map), _) => walk(map, &self.frame, window, |cell| {
-                let label = label.or(map.part_of(cell));
-                match map.get(cell) {
-                    Some(HitTile::Shape(number)) => {
-                        (self.shaped_cell(map, cell, number)).leaves(window, label, visit)
-                    }
-                    tile => visit(&Leaf::Part(self.full_cell(map, cell, tile, label))),
-                }
-            }),
-            (ColliderShape::Polygon(polygon), _) => {
-                visit(&Leaf::Polygon(polygon, self.frame, label))
+            Self::Composite(ColliderShape::Tiles(map), ref frame) => {
+                walk(map, frame, region, |cell| {
+                    visit(&(map.part_of(cell), Self::of_cell(map, cell, frame)))
+                })
             }
-            (_, Some(outline)) if outline.kind == OutlineKind::Polyline => {
-                visit(&Leaf::Polyline(outline, self.frame, label))
-            }
-            _ => (self.convex_parts()).try_for_each(|it| visit(&Leaf::Part(label.part(it)))),
+            _ => ControlFlow::Continue(()),
         }
-    }
-
-    fn shaped_cell(&self, map: &'a HitTileMap, cell: UVec2, number: u16) -> Self {
-        self.piece(map.shape(number), cell_center(map, cell))
-    }
-
-    #[inline(always)]
-    fn full_cell(
-        &self,
-        map: &HitTileMap,
-        cell: UVec2,
-        tile: Option<HitTile>,
-        label: Label,
-    ) -> Part<'a> {
-        Part {
-            one_way: (tile == Some(HitTile::OneWay)).then(|| self.frame.y_axis.as_vec2()),
-            ..label.part(self.block(map, cell))
-        }
-    }
-
-    /// A full cell.
-    #[inline(always)]
-    pub fn block(&self, map: &HitTileMap, cell: UVec2) -> Convex<'a> {
-        let half_size = DMat2::from_diagonal(map.cell_size().as_dvec2() / 2.0);
-        Convex {
-            center: self.frame.transform_point2(cell_center(map, cell)),
-            core: Core::Parallelogram(self.frame.matrix2 * half_size),
-            margin: Margin::NONE,
-        }
-    }
-
-    /// The one or two parts of a shape that has no tree of them.
-    pub fn convex_parts(&self) -> impl Iterator<Item = Convex<'a>> {
-        use ColliderShape::*;
-        let matrix = self.frame.matrix2;
-        let scaled = |x: f32, y: f32| matrix * DMat2::from_diagonal(DVec2::new(x.into(), y.into()));
-        let at_origin = |core, margin| Convex {
-            center: self.frame.translation,
-            core,
-            margin,
-        };
-        let mut second = None;
-        let first = match (self.shape, self.outline) {
-            (&Circle { radius }, _) => at_origin(Core::Point, Margin::of(matrix, radius)),
-            (&Rectangle { width, height }, _) => at_origin(
-                Core::Parallelogram(scaled(width, height) / 2.0),
-                Margin::NONE,
-            ),
-            (&Capsule { radius, length }, _) => at_origin(
-                Core::Segment(scaled(0.0, length).y_axis / 2.0),
-                Margin::of(matrix, radius),
-            ),
-            (
-                &Ellipse {
-                    half_width,
-                    half_height,
-                },
-                _,
-            ) => at_origin(
-                Core::Point,
-                Margin::Elliptic(scaled(half_width, half_height)),
-            ),
-            (&Segment { a, b }, _) => Convex::link_in(&self.frame, [a, b], Margin::NONE),
-            (&Sector { radius, half_angle }, _) => match Wedge::new(half_angle) {
-                Wedge(DVec2::NEG_Y) => at_origin(Core::Point, Margin::of(matrix, radius)),
-                // The tip is a notch. Two half discs overlap, and so leave no seam.
-                Wedge(end) if end.y < 0.0 => {
-                    let [right, left] = [end, end * DVec2::new(-1.0, 1.0)].map(|side| {
-                        let turn = DMat2::from_cols(side, side.perp() * side.x.signum());
-                        let core = Core::Wedge(scaled(radius, radius) * turn, Wedge(DVec2::X));
-                        at_origin(core, Margin::NONE)
-                    });
-                    second = Some(left);
-                    right
-                }
-                wedge => at_origin(Core::Wedge(scaled(radius, radius), wedge), Margin::NONE),
-            },
-            (_, Some(outline)) => at_origin(Core::Polygon(matrix, outline), Margin::NONE),
-            _ => at_origin(Core::Point, Margin::NONE),
-        };
-        core::iter::once(first).chain(second)
     }
 }
 
-#[inline]
-pub(crate) fn cell_center(map: &HitTileMap, cell: UVec2) -> DVec2 {
+/// Most parts of most levels are the full cells of a map, so they are made on the spot.
+#[inline(never)]
+fn cell_parts<'a>(
+    map: &'a HitTileMap,
+    frame: &DAffine2,
+    region: &SweptAabb,
+    index: Option<u32>,
+    visit: Search<'_, 'a>,
+) -> ControlFlow<()> {
+    walk(map, frame, region, |cell| {
+        let index = index.unwrap_or(map.part_of(cell));
+        match map.get(cell) {
+            Some(HitTile::Shape(_)) => {
+                Node::of_cell(map, cell, frame).parts(region, Some(index), visit)
+            }
+            tile => region.shorten(visit(&Part {
+                one_way: (tile == Some(HitTile::OneWay)).then(|| frame.y_axis.as_vec2()),
+                ..Part::new(full_cell(map, cell, frame), index)
+            })),
+        }
+    })
+}
+
+impl<'a> WorldShape<'a> {
+    /// [`Parts::search`], for parts that outlive this copy of the shape.
+    #[inline]
+    pub(crate) fn search_parts(&self, region: Region, visit: Search<'_, 'a>) {
+        match Node::of(self) {
+            Node::Convex(convex) => _ = visit(&Part::new(convex, 0)),
+            node => _ = node.parts(&region(), None, visit),
+        }
+    }
+}
+
+impl Parts for WorldShape<'_> {
+    #[inline]
+    fn search<'s>(&'s self, region: Region, visit: Search<'_, 's>) {
+        self.search_parts(region, visit);
+    }
+
+    fn region(&self, path: Path) -> SweptAabb {
+        let spine = (path.direction == DVec2::ZERO).then(|| self.spine(Vec2::ZERO));
+        let Some(spine) = spine.flatten() else {
+            return SweptAabb::new(self.hull().bounds(), path);
+        };
+        let corners = [spine.start.min.as_dvec2(), spine.start.max.as_dvec2()];
+        SweptAabb::between(corners, Path::by(path.start, spine.travel.as_dvec2()))
+    }
+
+    #[inline]
+    fn has_polygon(&self) -> bool {
+        matches!(self, Self::Composite { shape, .. } if shape.traits().has_polygon)
+    }
+
+    fn polygons_around(&self, probe: Probe, visit: Visit<Part<'static>>) -> ControlFlow<()> {
+        if !self.has_polygon() {
+            return ControlFlow::Continue(());
+        }
+        let mut visit = |&index: &u32| visit(&Part::new(Convex::point(probe.point), index));
+        Node::of(self).polygons_around(probe, None, &mut visit)
+    }
+
+    /// Only a compound's parts are placed in `f32`.
+    fn seam_width(&self) -> f64 {
+        match self {
+            Self::Composite {
+                frame,
+                shape: ColliderShape::Compound(compound),
+            } => {
+                let scale = (frame.matrix().abs() * DVec2::ONE).max_element();
+                f64::from(compound.pieces().1.magnitude() * (2.0 * f32::EPSILON)) * scale
+            }
+            _ => 0.0,
+        }
+    }
+}
+
+#[inline(always)]
+fn cell_center(map: &HitTileMap, cell: UVec2) -> DVec2 {
     (cell.as_dvec2() + 0.5) * map.cell_size().as_dvec2()
 }
 
-pub(crate) fn surrounds(polygon: &HitPolygon, frame: &DAffine2, point: DVec2) -> bool {
-    let matrix = frame.matrix2;
-    matrix.determinant() != 0.0 && polygon.surrounds(matrix.inverse() * (point - frame.translation))
+#[inline(always)]
+fn full_cell(map: &HitTileMap, cell: UVec2, frame: &DAffine2) -> Convex<'static> {
+    let half_size = map.cell_size().as_dvec2() / 2.0;
+    let DMat2 { x_axis, y_axis } = frame.matrix2;
+    Convex {
+        center: frame.transform_point2(cell_center(map, cell)),
+        core: Core::Parallelogram(DMat2::from_cols(x_axis * half_size.x, y_axis * half_size.y)),
+        margin: Margin::NONE,
+    }
 }
 
-fn magnitude(bounds: Option<Rect>) -> f32 {
-    bounds.map_or(0.0, |bounds| bounds.max.max(-bounds.min).max_element())
-}
-
-/// Visits edges, each with its [facing](Part::facing).
-#[inline]
-fn search_edges(
-    polygon: &HitPolygon,
+/// One convex part, or two if the tip is a notch.
+pub(super) fn sector_parts(
+    sector: &ColliderShape,
     frame: &DAffine2,
-    window: &SweptAabb,
-    mut visit: impl FnMut(Convex<'static>, DVec2) -> ControlFlow<()>,
+) -> impl Iterator<Item = Convex<'static>> {
+    let &ColliderShape::Sector { radius, half_angle } = sector else {
+        unreachable!("a sector is the only other composite");
+    };
+    let slice = |axes: DMat2, wedge| (Core::Wedge(axes * f64::from(radius), wedge), Margin::NONE);
+    // Two half discs overlap, and so leave no seam.
+    let half_disc = |side: DVec2| {
+        slice(
+            DMat2::from_cols(side, side.perp() * side.x.signum()),
+            Wedge(DVec2::X),
+        )
+    };
+    let parts = match Wedge::new(half_angle) {
+        Wedge(DVec2::NEG_Y) => [Some((Core::Point, Margin::Round(radius.into()))), None],
+        Wedge(end) if end.y < 0.0 => [end, end.with_x(-end.x)].map(|side| Some(half_disc(side))),
+        wedge => [Some(slice(DMat2::IDENTITY, wedge)), None],
+    };
+    parts.into_iter().flatten().map(|(core, margin)| {
+        let center = DVec2::ZERO;
+        Convex {
+            center,
+            core,
+            margin,
+        }
+        .transformed(frame)
+    })
+}
+
+pub(super) fn surrounds(polygon: &HitPolygon, frame: &DAffine2, probe: Probe) -> bool {
+    frame.matrix2.determinant() != 0.0 && {
+        let inverse = frame.matrix2.inverse();
+        let tolerance = probe.tolerance * (inverse.abs() * DVec2::ONE).max_element();
+        let point = inverse * (probe.point - frame.translation);
+        polygon.surrounds(point, inverse * probe.direction, tolerance)
+    }
+}
+
+/// Visits the ends and the number of each edge or link that may meet the `slabs`, in order.
+#[inline(always)]
+fn search_lines(
+    tree: Bvh,
+    ends_of: impl Fn(usize) -> [Vec2; 2],
+    slabs: Slabs,
+    mut visit: impl FnMut([Vec2; 2], usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let (edges, tree) = polygon.edges();
-    let slabs = Slabs::new(frame, magnitude(tree.bounds()), DVec2::ZERO, window);
-    // A mirror swaps inside and outside. A flattened polygon has neither.
-    let determinant = frame.matrix2.determinant();
-    let handedness = f64::from(i8::from(determinant > 0.0) - i8::from(determinant < 0.0));
     tree.search(
         |bounds| slabs.meet(bounds),
-        |number| {
-            let [a, b] = edges[number];
-            if !slabs.meet(Rect::from_corners(a, b)) {
-                return ControlFlow::Continue(());
-            }
-            let backward = frame.matrix2 * (a.as_dvec2() - b.as_dvec2());
-            let edge = Convex::link_in(frame, [a, b], Margin::NONE);
-            visit(edge, backward.perp() * handedness)
-        },
-    )
-}
-
-/// Visits links in order, each with its index.
-#[inline]
-pub(crate) fn search_links(
-    outline: Outline,
-    frame: &DAffine2,
-    window: &SweptAabb,
-    mut visit: impl FnMut(Convex<'static>, u32) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    let margin = Margin::of(frame.matrix2, outline.radius);
-    let slabs = Slabs::new(frame, outline.magnitude(), margin.half_size(), window);
-    outline.links().search(
-        |bounds| slabs.meet(bounds),
-        |number| {
-            let [a, b] = outline.link(number);
-            if !slabs.meet(Rect::from_corners(a, b)) {
-                return ControlFlow::Continue(());
-            }
-            visit(Convex::link_in(frame, [a, b], margin), number as u32)
+        |number| match ends_of(number) {
+            [a, b] if slabs.meet(Rect::from_corners(a, b)) => visit([a, b], number),
+            _ => ControlFlow::Continue(()),
         },
     )
 }

@@ -5,144 +5,106 @@
 //! ends at a foot of a perpendicular, or in a corner.
 
 use core::f64::consts::FRAC_1_SQRT_2;
+use core::ops::ControlFlow;
 
 use bevy::math::DVec2;
 
-use super::overlap::engulfed_point;
-use super::parts::{Parts, for_each_pair};
-use super::swept_aabb::{GO_ON, Path};
-use crate::geometry::convex::difference::{Difference, Separation};
-use crate::geometry::convex::unit;
+use super::overlap::{for_each_overlap, overlaps_by};
+use super::pair::PartPair;
+use super::part::{Shapes, for_each_pair};
+use super::planes::Planes;
+use super::skin::Skin;
+use super::swept_aabb::{GO_ON, MAX_LENGTH, Path};
+use crate::geometry::convex::Separation;
+use crate::scratch::{Scratch, pool};
 
 /// Enough to slide along two sides into a corner, or to come close on a curve.
 const MAX_SLIDES: usize = 6;
 
-const MAX_PLANES: usize = 8;
-
 /// Lengths are taken for equal within this share of them.
 const PRECISION: f64 = 1e-6;
 
-/// Half-planes that a move must end in: `normal.dot(move) >= distance`. It keeps the most urgent.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Planes {
-    planes: [Separation; MAX_PLANES],
-    len: usize,
+pool!(SPANS: Span);
+
+/// Eight unit vectors all round.
+pub(crate) fn compass() -> impl Iterator<Item = DVec2> + Clone {
+    let firsts = [DVec2::Y, DVec2::splat(FRAC_1_SQRT_2)].into_iter();
+    firsts.flat_map(|way| [way, way.perp(), -way.perp(), -way])
 }
 
-impl Planes {
-    pub fn push(&mut self, plane: Separation) {
-        let planes = &mut self.planes[..self.len];
-        let slot = match planes.iter_mut().find(|it| it.normal == plane.normal) {
-            Some(parallel) => parallel,
-            None if self.len < MAX_PLANES => {
-                self.planes[self.len] = plane;
-                self.len += 1;
-                return;
-            }
-            None => (self.planes.iter_mut())
-                .min_by(|a, b| a.distance.total_cmp(&b.distance))
-                .expect("it is full"),
-        };
-        if plane.distance > slot.distance {
-            *slot = plane;
-        }
-    }
-
-    pub fn deepest(&self) -> Option<Separation> {
-        (self.planes[..self.len].iter().copied()).max_by(|a, b| a.distance.total_cmp(&b.distance))
-    }
-
-    /// The shortest move that ends in all, if there is one. It ends on one plane, or on two.
-    pub fn least_move(&self) -> Option<DVec2> {
-        let planes = &self.planes[..self.len];
-        let onto_one = planes.iter().map(|plane| plane.normal * plane.distance);
-        let onto_two = planes.iter().enumerate().flat_map(|(number, a)| {
-            planes[..number].iter().map(move |b| {
-                (a.normal * b.distance - b.normal * a.distance).perp() / a.normal.perp_dot(b.normal)
-            })
-        });
-        let is_allowed = |push: &DVec2| {
-            let slack = 1e-9 * push.abs().element_sum();
-            push.is_finite()
-                && (planes.iter()).all(|it| it.normal.dot(*push) >= it.distance - slack)
-        };
-        (core::iter::once(DVec2::ZERO)
-            .chain(onto_one)
-            .chain(onto_two))
-        .filter(is_allowed)
-        .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
-    }
-}
-
-/// Two unions that overlap when the first is moved by `shift`.
-pub(crate) struct Entangled<'s, A, B> {
-    pub a: &'s A,
-    pub b: &'s B,
+/// Two unions, of which the first is moved by `shift`. They are clear when they overlap by no more
+/// than `skin`.
+pub(crate) struct Depenetration<'s> {
+    pub shapes: Shapes<'s>,
     pub shift: DVec2,
-    /// Whether one has no area, so that it could run along a seam of the other.
-    pub is_thin: bool,
+    pub skin: Skin,
 }
 
 /// A move that ends clear, and the normal of the border that it ends on.
-#[derive(Clone, Copy)]
-struct Exit {
-    push: DVec2,
-    normal: DVec2,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Exit {
+    pub push: DVec2,
+    pub normal: DVec2,
 }
 
-impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
-    /// `planes` are the ways out of the pairs of parts that overlap. The distance is zero if the two
-    /// only touch.
-    pub fn way_out(&self, planes: &Planes) -> Separation {
-        let hint = planes.deepest().unwrap_or_default();
-        let extent = self.extent();
-        let turns = [DVec2::X, DVec2::splat(FRAC_1_SQRT_2)].map(|turn| turn.rotate(hint.normal));
-        let compass = (turns.into_iter()).flat_map(|way| [way, way.perp(), -way.perp(), -way]);
-        let ways = planes
-            .least_move()
-            .and_then(unit)
-            .into_iter()
-            .chain(compass);
+/// The stretch of a way on which two parts meet.
+struct Span {
+    /// From where they overlap by more than the skin. It is infinite if they only graze.
+    entry: f64,
+    exit: Separation,
+}
 
+impl Depenetration<'_> {
+    /// The shortest way out that it finds within `max_distance`, of those that `accepts` takes.
+    /// The search begins within `first_distance`.
+    pub fn shortest_exit(
+        &self,
+        [first_distance, max_distance]: [f64; 2],
+        accepts: &dyn Fn(Exit) -> bool,
+    ) -> Option<Exit> {
+        // No way out is shorter than that of any one pair.
+        let mut deepest = Separation::default();
+        let _ = for_each_overlap(self.shapes, self.shift, self.skin, &mut |pair| {
+            let own = pair.difference().separation();
+            deepest = if own.distance > deepest.distance {
+                own
+            } else {
+                deepest
+            };
+            ControlFlow::Continue(())
+        });
+        let max_distance = max_distance.min(MAX_LENGTH);
+        let ways = compass().filter(|&way| way != deepest.normal);
+        let mut limit = first_distance
+            .max(4.0 * deepest.distance)
+            .max(f64::MIN_POSITIVE);
         // One way may lead through a whole level, so all are followed a little farther at a time.
-        let mut limit = (4.0 * hint.distance).max(PRECISION * extent);
-        let mut best: Option<DVec2> = None;
-        while best.is_none() && limit > 0.0 && limit < 16.0 * extent {
-            for way in ways.clone() {
+        loop {
+            let mut best = None::<Exit>;
+            limit = limit.min(max_distance);
+            for way in core::iter::once(deepest.normal).chain(ways.clone()) {
                 let Some(exit) = self.follow(DVec2::ZERO, way, limit) else {
                     continue;
                 };
-                // A way that only runs along a thin link has not left it.
-                if exit.push == DVec2::ZERO {
-                    continue;
+                if exit.push.length() <= deepest.distance * (1.0 + PRECISION) && accepts(exit) {
+                    return Some(exit);
                 }
-                let (length, least) = (exit.push.length(), hint.distance * (1.0 + PRECISION));
-                if length <= least {
-                    return Separation::at(exit.push, way);
+                let exit = self.slide_nearer(exit);
+                let length = exit.push.length();
+                if best.is_none_or(|best| length < best.push.length() * (1.0 - PRECISION))
+                    && accepts(exit)
+                {
+                    (best, limit) = (Some(exit), limit.min(1.5 * length));
                 }
-                let push = self.slide_nearer(exit);
-                if best.is_none_or(|best| push.length() < best.length() * (1.0 - PRECISION)) {
-                    (best, limit) = (Some(push), limit.min(1.5 * push.length()));
-                }
+            }
+            if best.is_some() || limit == max_distance {
+                return best;
             }
             limit *= 4.0;
         }
-        Separation::at(best.unwrap_or_default(), hint.normal)
     }
 
-    /// No way out is longer.
-    fn extent(&self) -> f64 {
-        let windows = [
-            self.a.window(Path::default()),
-            self.b.window(Path::default()),
-        ];
-        let sizes = windows
-            .map(|window| window.corners())
-            .map(|[min, max]| max - min);
-        (sizes[0] + sizes[1]).element_sum()
-    }
-
-    fn slide_nearer(&self, mut exit: Exit) -> DVec2 {
+    fn slide_nearer(&self, mut exit: Exit) -> Exit {
         let mut last = None;
         for _ in 0..MAX_SLIDES {
             let plane = Separation {
@@ -162,76 +124,67 @@ impl<'a, A: Parts<'a>, B: Parts<'a>> Entangled<'_, A, B> {
                 // The side may end before the foot, which then is more than clear.
                 Some(nearer) if nearer.push == target => {
                     let first = self.follow(DVec2::ZERO, target.normalize(), target.length());
-                    return first.map_or(target, |first| first.push);
+                    return first.unwrap_or(Exit {
+                        push: target,
+                        ..exit
+                    });
                 }
                 Some(nearer) if nearer.push.length() < exit.push.length() => exit = nearer,
                 _ => break,
             }
         }
-        exit.push
+        exit
     }
 
-    /// The first place that is clear, from `start` along a unit `direction`, if it is within `limit`.
-    fn follow(&self, start: DVec2, direction: DVec2, limit: f64) -> Option<Exit> {
-        let nudge = 1e-9 * self.extent();
-        let aside = direction.perp() * nudge * f64::from(self.is_thin);
-        let mut exit = Separation {
-            distance: 0.0,
-            normal: direction,
-        };
-        while exit.distance <= limit {
-            let place = self.shift + start + aside + direction * exit.distance;
-            let step = self.through_parts(place, direction, 0.0).or_else(|| {
-                engulfed_point(self.a, self.b, place + direction * nudge + aside)?;
-                let rest = limit - exit.distance;
-                let beyond = Separation {
-                    distance: f64::INFINITY,
-                    ..exit
-                };
-                Some(self.through_parts(place, direction, rest).unwrap_or(beyond))
-            });
-            let Some(step) = step.filter(|step| exit.distance + step.distance > exit.distance)
-            else {
-                return Some(Exit {
-                    push: start + direction * exit.distance,
-                    normal: exit.normal,
-                });
-            };
-            (exit.distance, exit.normal) = (exit.distance + step.distance, step.normal);
-        }
-        None
-    }
-
-    /// The far side of the pair of parts that is entered first within `reach`. Of those that
-    /// overlap already, it is the one that is left last.
-    fn through_parts(&self, start: DVec2, direction: DVec2, reach: f64) -> Option<Separation> {
+    /// The first place that is clear, from `start` along a unit `direction`, if it is within
+    /// `length`. It is the start, or a place where two parts cease to meet.
+    pub fn follow(&self, start: DVec2, direction: DVec2, length: f64) -> Option<Exit> {
         let path = Path {
-            start,
+            start: self.shift + start,
             direction,
-            length: reach,
+            length,
         };
-        let mut best: Option<(f64, Separation)> = None;
-        for_each_pair(self.a, self.b, path, |a, b| {
-            let difference = Difference::new(a.convex, b.convex);
-            // Rounding grows with the distance from the origin, and the last step has its own.
-            let tolerance = difference.tolerance + 1e-15 * a.convex.center.abs().element_sum();
-            if let Some(line) = difference
-                .line(direction)
-                .filter(|it| it.depth() > tolerance)
-            {
-                let (entry, exit) = ((line.entry().distance - tolerance).max(0.0), line.exit());
-                let is_better = |&(first, last): &(f64, Separation)| {
-                    (entry, -exit.distance) < (first, -last.distance)
-                };
-                if entry <= reach
-                    && exit.distance > tolerance
-                    && best.as_ref().is_none_or(is_better)
-                {
-                    best = Some((entry, exit));
-                }
-            }
-            best.map_or(GO_ON, |(entry, _)| entry)
+        let mut spans = Scratch::from(&SPANS);
+        let (distance, normal) = (0.0, direction);
+        spans.push(Span {
+            entry: f64::INFINITY,
+            exit: Separation { distance, normal },
         });
-        Some(best?.1)
+        for_each_pair(self.shapes, path, 0.0, |a, b| {
+            let difference = PartPair::new(a, path.start, b).difference();
+            let skin = self.skin.against(&b.convex).max(difference.tolerance);
+            if let Some(line) = difference.line(direction, skin)
+                && let exit = line.exit()
+                && exit.distance > 0.0
+            {
+                let Separation { distance, normal } = line.entry();
+                let is_deep =
+                    line.depth() > skin && exit.distance * exit.normal.dot(direction) > skin;
+                let entry = distance + skin / normal.dot(direction).abs();
+                let entry = if is_deep { entry } else { f64::INFINITY };
+                spans.push(Span { entry, exit });
+            }
+            GO_ON
+        });
+        let key = |span: &Span| [span.exit.distance, span.exit.normal.x, span.exit.normal.y];
+        spans.sort_unstable_by(|a, b| {
+            key(a)
+                .partial_cmp(&key(b))
+                .unwrap_or(core::cmp::Ordering::Equal)
+        });
+
+        // Each span's entry becomes the earliest of those that end after it.
+        let mut earliest = f64::INFINITY;
+        for span in spans.iter_mut().rev() {
+            (span.entry, earliest) = (earliest, earliest.min(span.entry));
+        }
+        spans.retain(|span| span.entry >= span.exit.distance && span.exit.distance <= length);
+        spans.dedup_by_key(|span| span.exit.distance);
+        let is_clear =
+            |span: &&Span| !overlaps_by(self.shapes, path.at(span.exit.distance), self.skin);
+        spans.iter().find(is_clear).map(|span| Exit {
+            push: start + direction * span.exit.distance,
+            normal: span.exit.normal,
+        })
     }
 }

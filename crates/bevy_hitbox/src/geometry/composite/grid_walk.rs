@@ -1,4 +1,4 @@
-//! Finds the cells of a tile map under a window: row by row, in the order of its travel.
+//! Finds the cells of a tile map under a region: row by row, in the order of its travel.
 
 use core::ops::ControlFlow;
 
@@ -7,22 +7,22 @@ use bevy::math::{DAffine2, DMat2, DVec2, UVec2};
 use super::swept_aabb::SweptAabb;
 use crate::shape::tiles::{BAND_HEIGHT, HitTileMap, OVERHANG};
 
-/// Visits the cells that are not empty and that the window may touch. `visit` may shorten it.
+/// Visits the cells that are not empty and that the region may touch. `visit` may shorten it.
 #[inline(always)]
 pub(crate) fn walk(
     map: &HitTileMap,
     frame: &DAffine2,
-    window: &SweptAabb,
+    region: &SweptAabb,
     mut visit: impl FnMut(UVec2) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     // From here on, a cell is a unit square.
     let to_cells = inverse(frame.matrix2 * DMat2::from_diagonal(map.cell_size().as_dvec2()));
-    let rounding = (window.center.abs() + frame.translation.abs()).max_element()
+    let rounding = (region.center.abs() + frame.translation.abs()).max_element()
         * f64::from(2.0 * f32::EPSILON);
-    let start = to_cells * (window.center - frame.translation);
-    let half_size = to_cells.abs() * (window.half_size + rounding) + f64::from(2.0 * OVERHANG);
+    let start = to_cells * (region.center - frame.translation);
+    let half_size = to_cells.abs() * (region.half_size + rounding) + f64::from(2.0 * OVERHANG);
     let size = map.cells();
-    if window.direction == DVec2::ZERO {
+    if region.direction == DVec2::ZERO {
         let (low, high) = (start - half_size, start + half_size);
         if !(low.cmplt(size.as_dvec2()) & high.cmpge(DVec2::ZERO)).all() || size.min_element() == 0
         {
@@ -41,30 +41,30 @@ pub(crate) fn walk(
         }
         return ControlFlow::Continue(());
     }
-    let velocity = to_cells * window.direction;
+    let velocity = to_cells * region.direction;
     let axes = [0, 1].map(|axis| Axis::new(start[axis], half_size[axis], velocity[axis]));
-    follow(map, axes, window, &mut visit)
+    follow(map, axes, region, &mut visit)
 }
 
-/// The same for a window that moves. Bands of rows that are empty along its way take one look.
+/// The same for a region that moves. Bands of rows that are empty along its way take one look.
 fn follow(
     map: &HitTileMap,
     [x, y]: [Axis; 2],
-    window: &SweptAabb,
+    region: &SweptAabb,
     visit: &mut dyn FnMut(UVec2) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let size = map.cells();
     let ([x_in, x_out], [y_in, y_out]) = (x.times_over(0, size.x), y.times_over(0, size.y));
     let (enters, leaves) = (x_in.max(y_in).max(0.0), x_out.min(y_out));
-    if size.min_element() == 0 || enters > leaves.min(window.length()) {
+    if size.min_element() == 0 || enters > leaves.min(region.length()) {
         return ControlFlow::Continue(());
     }
     let columns_under = |a: u32, b: u32| {
         let [from, until] = y.times_over(a.min(b), a.max(b) + 1);
-        (from <= window.length())
-            .then(|| x.cells_between(from.max(enters), until.min(window.length()), size.x))
+        (from <= region.length())
+            .then(|| x.cells_between(from.max(enters), until.min(region.length()), size.x))
     };
-    let [mut row, last_row] = y.cells_between(enters, leaves.min(window.length()), size.y);
+    let [mut row, last_row] = y.cells_between(enters, leaves.min(region.length()), size.y);
     let step = if last_row > row { 1 } else { -1 };
     loop {
         let band = row / BAND_HEIGHT * BAND_HEIGHT;
@@ -75,7 +75,7 @@ fn follow(
         if !map.is_empty_band(row, columns) {
             while let Some(columns) = columns_under(row, row) {
                 let row_flow = map.scan_row(row, columns, |cell| {
-                    if x.times_over(cell.x, cell.x + 1)[0] > window.length() {
+                    if x.times_over(cell.x, cell.x + 1)[0] > region.length() {
                         return ControlFlow::Break(ControlFlow::Continue(()));
                     }
                     visit(cell).map_break(ControlFlow::Break)
@@ -96,7 +96,7 @@ fn follow(
     }
 }
 
-/// The window's move along x or y.
+/// The region's move along x or y.
 #[derive(Clone, Copy)]
 struct Axis {
     /// Where its rear and its front start.
@@ -117,7 +117,7 @@ impl Axis {
         }
     }
 
-    /// When the window begins and ceases to be over the cells from `first` to before `end`.
+    /// When the region begins and ceases to be over the cells from `first` to before `end`.
     #[inline(always)]
     fn times_over(&self, first: u32, end: u32) -> [f64; 2] {
         let (near, far) = if self.pace > 0.0 {
@@ -142,7 +142,7 @@ impl Axis {
     }
 }
 
-/// A matrix with a scale of zero is first given a tiny one, so that a window which meets the
+/// A matrix with a scale of zero is first given a tiny one, so that a region which meets the
 /// flattened map covers all cells along the lost axis.
 #[inline]
 fn inverse(matrix: DMat2) -> DMat2 {

@@ -1,11 +1,14 @@
-//! Shapes as unions of convex parts.
+//! Any shape as a union of convex [parts](part::Part), and the questions about two that stand still.
 
 pub(crate) mod contact;
-pub(crate) mod decompose;
+mod decompose;
 pub(crate) mod depenetration;
-pub(crate) mod distance;
-pub(crate) mod grid_walk;
+mod distance;
+mod grid_walk;
 pub(crate) mod overlap;
-pub(crate) mod part_hit;
-pub(crate) mod parts;
+pub(crate) mod pair;
+pub(crate) mod part;
+pub(crate) mod planes;
+pub(crate) mod seams;
+pub(crate) mod skin;
 pub(crate) mod swept_aabb;

@@ -3,15 +3,18 @@
 use core::cell::Cell;
 use core::ops::ControlFlow;
 
-use bevy::math::{DAffine2, DVec2, Rect, Vec4};
+use bevy::math::{DAffine2, DVec2, Rect, Vec2, Vec4};
 
 use crate::geometry::convex::unit;
 use crate::shape::invalid::MAX_MAGNITUDE;
 
 /// How much of a path is still of use. A visitor returns it, so that a search can end early.
-pub(crate) type Reach = f64;
-pub(crate) const GO_ON: Reach = f64::INFINITY;
-pub(crate) const STOP: Reach = -1.0;
+pub(crate) type MaxDistance = f64;
+pub(crate) const GO_ON: MaxDistance = f64::INFINITY;
+const STOP: MaxDistance = -1.0;
+
+/// No two valid shapes are farther apart.
+pub(crate) const MAX_LENGTH: f64 = 4.0 * MAX_MAGNITUDE as f64;
 
 /// A straight move. The default stays where it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,14 +35,17 @@ impl Path {
         }
     }
 
-    pub fn along(direction: DVec2, length: f32) -> Self {
-        Self {
+    /// `None` unless it has a direction and a length.
+    #[inline(always)]
+    pub fn along(direction: Vec2, length: f32) -> Option<Self> {
+        (length > 0.0).then_some(Self {
             start: DVec2::ZERO,
-            direction,
+            direction: unit(direction.as_dvec2())?,
             length: length.into(),
-        }
+        })
     }
 
+    #[inline(always)]
     pub fn by(start: DVec2, motion: DVec2) -> Self {
         Self {
             start,
@@ -48,6 +54,7 @@ impl Path {
         }
     }
 
+    #[inline(always)]
     pub fn at(&self, distance: f64) -> DVec2 {
         self.start + self.direction * distance
     }
@@ -78,7 +85,12 @@ impl SweptAabb {
             center: center + path.start,
             half_size,
             direction: path.direction,
-            length: path.length.min(4.0 * f64::from(MAX_MAGNITUDE)).into(),
+            length: if path.length < MAX_LENGTH {
+                path.length
+            } else {
+                MAX_LENGTH
+            }
+            .into(),
         }
     }
 
@@ -88,7 +100,6 @@ impl SweptAabb {
         Self::new((min.midpoint(max), (max - min) / 2.0), path)
     }
 
-    #[cfg(any(feature = "debug", test))]
     pub fn everywhere() -> Self {
         let half_size = DVec2::splat(2.0 * f64::from(MAX_MAGNITUDE));
         Self::new((DVec2::ZERO, half_size), Path::default())
@@ -115,17 +126,25 @@ impl SweptAabb {
         ]
     }
 
+    /// What a visitor returns to go on, or to end the search.
     #[inline(always)]
-    pub fn shorten(&self, reach: Reach) -> ControlFlow<()> {
-        if reach < 0.0 {
+    pub fn unless_broken(flow: ControlFlow<()>) -> MaxDistance {
+        if flow.is_break() { STOP } else { GO_ON }
+    }
+
+    #[inline(always)]
+    pub fn shorten(&self, max_distance: MaxDistance) -> ControlFlow<()> {
+        if max_distance < 0.0 {
             return ControlFlow::Break(());
         }
-        self.length.set(self.length().min(reach));
+        if max_distance < self.length() {
+            self.length.set(max_distance);
+        }
         ControlFlow::Continue(())
     }
 }
 
-/// A window as three slabs in a shape's own space: along x, along y and along the path. In each
+/// A region as three slabs in a shape's own space: along x, along y and along the path. In each
 /// lane, a point is inside if `of_x * x + of_y * y` is from `low` to `high`. This takes no inverse
 /// of the shape's frame, whose scale may be zero.
 #[derive(Clone, Copy)]
@@ -139,17 +158,17 @@ pub(crate) struct Slabs {
 impl Slabs {
     /// No coordinate in the shape's own space is greater than `magnitude`. Its parts reach `margin`
     /// beyond their boxes.
-    pub fn new(frame: &DAffine2, magnitude: f32, margin: DVec2, window: &SweptAabb) -> Self {
+    pub fn new(frame: &DAffine2, magnitude: f32, margin: DVec2, region: &SweptAabb) -> Self {
         let (matrix, origin) = (frame.matrix2, frame.translation);
-        let (center, half_size) = (window.center, window.half_size + margin);
-        let reach = (matrix.x_axis.abs() + matrix.y_axis.abs()) * f64::from(magnitude);
+        let (center, half_size) = (region.center, region.half_size + margin);
+        let extent = (matrix.x_axis.abs() + matrix.y_axis.abs()) * f64::from(magnitude);
         // A ray may pass a part by its rounding, and this test is itself in `f32`.
-        let rounding = (origin.abs() + center.abs() + reach + half_size).element_sum()
+        let rounding = (origin.abs() + center.abs() + extent + half_size).element_sum()
             * f64::from(8.0 * f32::EPSILON);
         let half_size = half_size + rounding + f64::from(f32::MIN_POSITIVE);
-        let travel = window.direction * window.length();
+        let travel = region.direction * region.length();
 
-        let normals = [DVec2::X, DVec2::Y, window.direction.perp()];
+        let normals = [DVec2::X, DVec2::Y, region.direction.perp()];
         let lanes = |value: &dyn Fn(DVec2) -> f64| {
             Vec4::new(
                 value(normals[0]) as f32,

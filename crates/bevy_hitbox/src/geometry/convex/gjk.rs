@@ -6,7 +6,7 @@
 use bevy::math::DVec2;
 
 use super::difference::Difference;
-use super::unit;
+use super::shape::unit;
 
 /// Curved shapes that nearly touch would take more. They are left to the exact test.
 const MAX_STEPS: usize = 10;

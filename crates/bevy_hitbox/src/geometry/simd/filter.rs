@@ -9,7 +9,7 @@ use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::lanes::{LANES, gather};
 use super::packed::PackedShape;
-use crate::geometry::convex::axis_aligned::AxisAligned;
+use crate::geometry::convex::AxisAligned;
 use crate::geometry::frame::{Frame, even_scale};
 use crate::geometry::world_shape::{RoundedBox, WorldShape};
 use crate::pose::TURN_ROUNDING;

@@ -16,7 +16,7 @@ use crate::geometry::bounds::{WORTHWHILE_RATIO, outline_bounds};
 use crate::geometry::world_shape::{are_in_range, is_in_range};
 use crate::shape::ColliderShape;
 use crate::shape::invalid::MAX_MAGNITUDE;
-use crate::shape::outline::PreparedOutline;
+use crate::shape::outline::{Outline, PreparedOutline};
 
 /// How many shapes are placed in one call. Each has one bit of a word.
 pub(crate) const BATCH: usize = u64::BITS as usize;
@@ -134,7 +134,14 @@ impl Placement {
         (handle, prepared): (u32, &PreparedOutline),
     ) -> Option<Rect> {
         let (frame, outline) = (shape.frame(), prepared.outline());
-        let bounds = outline_bounds(frame, &outline);
+        // Its points have just been read, and its hull may never be needed.
+        let bounds = outline_bounds(
+            frame,
+            &Outline {
+                prepared: None,
+                ..outline
+            },
+        );
         shape.0[6] = f32::from_bits(handle);
         self.half_widths[number] *= outline.radius + prepared.annulus.inner_radius;
         (is_in_range(frame.origin) & are_in_range(bounds)).then_some(bounds)

@@ -4,10 +4,9 @@ use bevy::math::{DVec2, Quat, Vec2, Vec3};
 use bevy::transform::components::Transform;
 use fastrand::Rng;
 
-use super::cast_shape;
 use super::oracle::direction;
+use super::{cast_ray, cast_shape};
 use crate::geometry::bounds::swept_bounds;
-use crate::geometry::cast::ray::cast_ray;
 use crate::geometry::cast::sweep::sweep;
 use crate::geometry::composite::contact::contact;
 use crate::geometry::world_shape::WorldShape;

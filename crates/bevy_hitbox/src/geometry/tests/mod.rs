@@ -1,6 +1,5 @@
 //! Holds the geometry to oracles that share no code with it.
 
-mod axis_aligned;
 mod extremes;
 mod filter;
 mod moving;
@@ -14,7 +13,8 @@ mod whole_numbers;
 use bevy::math::{DVec2, Vec2};
 use fastrand::Rng;
 
-use super::composite::part_hit::SurfaceHit;
+use super::cast::ray::{RayHit, ray};
+use super::cast::shape::cast_of;
 use super::composite::swept_aabb::Path;
 use super::world_shape::WorldShape;
 use crate::pose::Pose;
@@ -57,9 +57,30 @@ impl Body {
     }
 }
 
-fn cast_shape(a: &WorldShape, direction: DVec2, reach: f32, b: &WorldShape) -> Option<SurfaceHit> {
-    let (meeting, _) = super::cast::cast_shape(a, Path::along(direction, reach), reach, b)?;
-    Some(meeting.surface_hit(direction))
+fn cast_ray(origin: Vec2, direction: DVec2, length: f32, shape: &WorldShape) -> Option<RayHit> {
+    let mut ray = ray(origin, Vec2::X, length)?;
+    ray.cast.path.direction = direction;
+    ray.hit_on(shape)
+}
+
+fn cast_shape(a: &WorldShape, direction: DVec2, length: f32, b: &WorldShape) -> Option<RayHit> {
+    let cast = cast_of(
+        a,
+        Path {
+            direction,
+            ..Path::along(Vec2::X, length)?
+        },
+    );
+    let hit = cast.resolve(
+        cast.first_stop_from_anywhere((a, b), length.into())?,
+        (a, b),
+    );
+    Some(RayHit {
+        distance: hit.distance as f32,
+        point: hit.point.as_vec2(),
+        normal: hit.normal.as_vec2(),
+        part: hit.parts[1],
+    })
 }
 
 fn prepare(collider: &Collider) -> PreparedOutline {

@@ -2,12 +2,11 @@
 
 use bevy::math::{DVec2, Rect, Vec2};
 
-use super::cast_shape;
 use super::oracle::{Body, Region, between, direction, point_within};
 use super::{Pair, for_each_pair};
+use super::{cast_ray, cast_shape};
 use crate::Collider;
 use crate::geometry::bounds::swept_bounds;
-use crate::geometry::cast::ray::cast_ray;
 use crate::geometry::cast::sweep::sweep;
 
 /// Checks that a point going from `start` to `end` first meets `region` after the share `stop` of
@@ -137,7 +136,7 @@ fn a_sweep_finds_the_first_overlap_of_two_moving_shapes() {
 }
 
 #[test]
-fn a_swept_point_that_lands_on_a_border_hits_in_exactly_one_of_its_two_steps() {
+fn a_swept_point_hits_a_border_as_it_arrives_and_not_as_it_leaves() {
     let (point, step) = (Collider::point(), Vec2::new(5.0, 0.0));
     let hits_at = |x, wall: &Collider| {
         let [point, wall] = [(&point, x), (wall, 0.0)]
@@ -149,7 +148,10 @@ fn a_swept_point_that_lands_on_a_border_hits_in_exactly_one_of_its_two_steps() {
         Collider::rectangle(2.0, 2.0),
     );
     assert_eq!([0.0, 5.0].map(|x| hits_at(x, &thin)), [Some(1.0), None]);
-    assert_eq!([-1.0, 4.0].map(|x| hits_at(x, &thick)), [None, Some(0.0)]);
+    assert_eq!(
+        [-1.0, 4.0, 6.0].map(|x| hits_at(x, &thick)),
+        [Some(1.0), Some(0.0), None]
+    );
 }
 
 #[test]

@@ -5,17 +5,15 @@ use core::f32::consts::TAU;
 use bevy::math::{DVec2, Vec2};
 use fastrand::Rng;
 
-use super::cast_shape;
 use super::oracle::{Body, KINDS, direction, point_within};
 use super::prepare;
-use crate::geometry::cast::ray::cast_ray;
+use super::{cast_ray, cast_shape};
 use crate::geometry::cast::sweep::sweep;
 use crate::geometry::composite::contact::contact;
 use crate::geometry::composite::overlap::overlaps;
-use crate::geometry::composite::overlap::parts_overlap;
-use crate::geometry::composite::parts::{Parts, for_each_pair};
+use crate::geometry::composite::part::{Part, Parts, for_each_pair};
 use crate::geometry::composite::swept_aabb::{GO_ON, Path, SweptAabb};
-use crate::geometry::convex::Convex;
+use crate::geometry::convex::{Convex, convex_overlap};
 use crate::geometry::world_shape::WorldShape;
 use crate::shape::collider::Collider;
 
@@ -58,18 +56,19 @@ fn answers(a: &WorldShape, way: Vec2, b: &WorldShape) -> [Option<(f32, Vec2)>; 7
     ]
 }
 
-fn pairs_of<'a>(a: &impl Parts<'a>, b: &impl Parts<'a>, path: Path) -> Vec<[Convex<'a>; 2]> {
+/// Whether each pair of parts that is looked at overlaps.
+fn pairs_of(a: &dyn Parts, b: &dyn Parts, path: Path) -> Vec<bool> {
     let mut pairs = Vec::new();
-    for_each_pair(a, b, path, |a, b| {
-        pairs.push([a.convex, b.convex]);
+    for_each_pair((a, b), path, 0.0, |a, b| {
+        pairs.push(convex_overlap(&a.convex, DVec2::ZERO, &b.convex));
         GO_ON
     });
     pairs
 }
 
-fn parts_of<'a>(shape: &WorldShape<'a>) -> Vec<Convex<'a>> {
+fn parts_of<'a>(shape: &'a WorldShape) -> Vec<Convex<'a>> {
     let mut parts = Vec::new();
-    shape.search(SweptAabb::everywhere, |part| {
+    shape.search(&SweptAabb::everywhere, &mut |part| {
         parts.push(part.convex);
         GO_ON
     });
@@ -124,15 +123,12 @@ fn no_link_that_overlaps_is_passed_over() {
         let overlapping = |link| {
             parts_of(&a)
                 .iter()
-                .filter(|it| parts_overlap(it, link))
+                .filter(|it| convex_overlap(it, DVec2::ZERO, link))
                 .count()
         };
         let expected: usize = parts_of(&b).iter().map(overlapping).sum();
         let pairs = pairs_of(&a, &b, Path::default());
-        assert_eq!(
-            pairs.iter().filter(|[a, b]| parts_overlap(a, b)).count(),
-            expected
-        );
+        assert_eq!(pairs.iter().filter(|&&overlaps| overlaps).count(), expected);
         total += expected;
     }
     assert!(total > 1000, "{total}");
@@ -143,11 +139,11 @@ fn a_ray_at_a_long_polyline_looks_at_few_boxes_and_links() {
     let ground = terrain(10_000, 0.0);
     let prepared = prepare(&ground.collider);
     let ground = ground.prepared_shape(&prepared);
-    let ray = Path::along(DVec2::new(0.6, -0.8), f32::INFINITY);
-    let links = pairs_of(&Convex::point(DVec2::new(7000.3, 9.0)), &ground, ray);
+    let ray = Path::along(Vec2::new(0.6, -0.8), f32::INFINITY).unwrap();
+    let links = pairs_of(&Part::point(DVec2::new(7000.3, 9.0)), &ground, ray);
     assert!((1..=3).contains(&links.len()));
 
-    let (outline, looks) = (ground.as_polyline().unwrap().1, core::cell::Cell::new(0));
+    let (outline, looks) = (prepared.outline(), core::cell::Cell::new(0));
     let is_wanted = |bounds: bevy::math::Rect| {
         looks.set(looks.get() + 1);
         (bounds.min.x..bounds.max.x).contains(&7000.3)

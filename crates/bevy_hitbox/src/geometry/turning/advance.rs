@@ -12,8 +12,7 @@ use super::angle::rotation;
 use super::solid::{Gap, Solid, Zonotope};
 use super::{ROUNDING, tolerance};
 use crate::geometry::cast::sweep::Impact;
-use crate::geometry::composite::part_hit::contact_point;
-use crate::geometry::convex::{Convex, Core, Margin};
+use crate::geometry::convex::{Convex, Core, Margin, Sides};
 
 /// Parts that slide past each other within the tolerance for a half turn take a few hundred steps.
 /// A pair that takes this many counts as touching.
@@ -54,13 +53,20 @@ impl Track {
         let point = if B::IS_POINT {
             b.farthest(axis) - axis * radius
         } else {
-            contact_point(&a.convex(), &with_radius(b.convex(), radius), -axis)
+            Sides::new(
+                &a.convex(),
+                DVec2::ZERO,
+                &with_radius(b.convex(), radius),
+                -axis,
+            )
+            .point()
         };
         let forth = DVec2::new(back.x, -back.y);
         Touch {
             time,
             point: self.pivot_at(time) + forth.rotate(point),
             normal: -forth.rotate(axis),
+            parts: [0; 2],
         }
     }
 }
@@ -79,6 +85,7 @@ pub(super) struct Touch {
     pub time: f64,
     pub point: DVec2,
     pub normal: DVec2,
+    pub parts: [u32; 2],
 }
 
 impl Touch {
@@ -89,6 +96,7 @@ impl Touch {
             self.point.as_vec2(),
             self.normal.as_vec2(),
         )
+        .with_parts(self.parts)
     }
 }
 

@@ -1,9 +1,8 @@
 //! What conservative advancement asks of a convex part, with closed forms for boxes and points.
 
-use bevy::math::{DMat2, DVec2};
+use bevy::math::{DAffine2, DMat2, DVec2};
 
-use crate::geometry::convex::difference::Difference;
-use crate::geometry::convex::{Convex, Core, Margin};
+use crate::geometry::convex::{Convex, Core, Difference, Margin};
 
 /// A convex part without its round margin, which no turn changes.
 pub(super) trait Solid<'a>: Copy {
@@ -32,10 +31,10 @@ pub(super) struct Gap {
 
 impl Gap {
     pub fn search(a: &Convex, b: &Convex) -> Self {
-        let border = Difference::new(*a, *b).separation(f64::INFINITY);
+        let nearest = Difference::new(a, DVec2::ZERO, b).separation();
         Self {
-            gap: -border.distance,
-            axis: -border.normal,
+            gap: -nearest.distance,
+            axis: -nearest.normal,
         }
     }
 
@@ -165,23 +164,7 @@ impl<'a> Solid<'a> for Convex<'a> {
     const IS_POINT: bool = false;
 
     fn placed(&self, turn: DVec2, shift: DVec2) -> Self {
-        let matrix = DMat2::from_cols(turn, turn.perp());
-        let core = match self.core {
-            Core::Point => Core::Point,
-            Core::Segment(half) => Core::Segment(matrix * half),
-            Core::Parallelogram(axes) => Core::Parallelogram(matrix * axes),
-            Core::Polygon(axes, outline) => Core::Polygon(matrix * axes, outline),
-            Core::Wedge(axes, wedge) => Core::Wedge(matrix * axes, wedge),
-        };
-        let margin = match self.margin {
-            Margin::Elliptic(axes) => Margin::Elliptic(matrix * axes),
-            round @ Margin::Round(_) => round,
-        };
-        Self {
-            center: matrix * self.center + shift,
-            core,
-            margin,
-        }
+        self.transformed(&DAffine2::from_cols(turn, turn.perp(), shift))
     }
 
     fn farthest(&self, direction: DVec2) -> DVec2 {

@@ -1,5 +1,7 @@
 //! Whether, when and where two shapes met, of which at least one turned on its way.
 
+use core::ops::Range;
+
 use bevy::math::{DVec2, Vec2};
 
 use super::advance::{Encounter, Touch, Track};
@@ -7,19 +9,19 @@ use super::angle::rotation;
 use super::solid::Solid;
 use super::{Motion, tolerance};
 use crate::geometry::cast::sweep::{Impact, sweep};
-use crate::geometry::composite::contact::deepest_and_way_out;
-use crate::geometry::composite::overlap::overlap_when_moved;
-use crate::geometry::composite::parts::for_each_pair_within;
-use crate::geometry::composite::swept_aabb::{GO_ON, Path};
+use crate::geometry::composite::overlap::deepest_overlap;
+use crate::geometry::composite::part::{break_if, for_each_pair};
+use crate::geometry::composite::swept_aabb::{Path, SweptAabb};
 use crate::geometry::convex::unit;
 use crate::geometry::frame::Frame;
 use crate::geometry::world_shape::{RoundedBox, WorldShape};
 
-/// Shapes of many parts are searched for those that are near, in up to so many slices of time.
-const MAX_SLICES: f64 = 32.0;
+/// A slice of time is halved if its turns bring more pairs than this together, of parts that are
+/// smaller than those turns. So no part is tested against ever more as the parts get finer.
+const MAX_LOOSE_PAIRS: u32 = 8;
 
-/// In one slice, the turns are to carry no point farther than this share of the smaller shape.
-const DISPLACEMENT_PER_SLICE: f64 = 1.0 / 8.0;
+/// Points are smaller than any turn.
+const SHORTEST_SLICE: f64 = 1.0 / 4096.0;
 
 /// The first impact of two shapes that came by these motions to where they are now.
 #[inline]
@@ -39,12 +41,12 @@ pub(crate) fn sweep_turning(
         velocity: travel.as_dvec2(),
         spin: turn.map_or(0.0, |turn| turn.angle.into()),
     });
-    let touch = if a.is_convex() && b.is_convex() {
+    let touch = if let (Some(a), Some(b)) = (a.as_convex(), b.as_convex()) {
         let encounter = Encounter {
             tracks,
             posed_at: 1.0,
         };
-        encounter.first_touch(&a.first_part(), &b.first_part(), 0.0..1.0)
+        encounter.first_touch(&a, &b, 0.0..1.0)
     } else {
         Unions::new([a, b], tracks).first_touch()
     }?;
@@ -86,12 +88,12 @@ impl<'s, 'a> Unions<'s, 'a> {
     /// The shapes must be turned as they are at that `time`, and be relative to `origin`.
     fn overlap(&self, time: f64, [a, b]: [WorldShape; 2], origin: DVec2) -> Option<Touch> {
         let shift = self.velocity * (time - 1.0);
-        let (deepest, way_out) =
-            overlap_when_moved(&a, &b, shift).then(|| deepest_and_way_out(&a, &b, shift))??;
+        let deepest = deepest_overlap((&a, &b), shift)?;
         Some(Touch {
             time,
-            point: origin + deepest.point(DVec2::ZERO) + self.tracks[1].velocity * (time - 1.0),
-            normal: way_out.normal,
+            point: origin + deepest.point + self.tracks[1].velocity * (time - 1.0),
+            normal: deepest.normal,
+            parts: deepest.parts,
         })
     }
 
@@ -111,45 +113,50 @@ impl<'s, 'a> Unions<'s, 'a> {
                 spin * bounding_radius(own, own).min(bounding_radius(other, own) + other_way);
             margin += 2.0 * tolerance(spin, bounding_radius(own, own));
         }
-        let size = hulls.map(|hull| hull.bounds().1.length());
-        let wanted = max_displacement / (DISPLACEMENT_PER_SLICE * size[0].min(size[1]) + margin);
-        let slices = if wanted < MAX_SLICES {
-            wanted
-        } else {
-            MAX_SLICES
-        } as u32
-            + 1;
-
-        let time = |slice: u32| f64::from(slice) / f64::from(slices);
-        let gap = max_displacement * time(1) / 2.0 + margin;
-        let touch = (0..slices).find_map(|it| self.within(time(it), time(it + 1), gap))?;
+        let touch = self.within(0.0..1.0, max_displacement, margin)?;
         Some(Touch {
             point: self.origin + touch.point,
             ..touch
         })
     }
 
-    /// The first touch in one slice of time, in which no turn closes more than a `gap`.
-    fn within(&self, start: f64, end: f64, gap: f64) -> Option<Touch> {
+    /// The first touch in a slice of time. In a whole pass, the turns close no gap of more than
+    /// `max_displacement`. One of `margin` counts as a touch.
+    fn within(
+        &self,
+        Range { start, end }: Range<f64>,
+        max_displacement: f64,
+        margin: f64,
+    ) -> Option<Touch> {
+        let (middle, gap) = (start.midpoint(end), max_displacement * (end - start) / 2.0);
         let encounter = Encounter {
             tracks: self.tracks,
-            posed_at: start.midpoint(end),
+            posed_at: middle,
         };
-        let [a, b] = self.turned_as_at(encounter.posed_at);
+        let [a, b] = self.turned_as_at(middle);
         let path = Path {
             start: self.velocity * (start - 1.0),
             direction: unit(self.velocity).unwrap_or_default(),
             length: self.velocity.length() * (end - start),
         };
-        let mut first: Option<Touch> = None;
-        for_each_pair_within(&a, &b, path, gap, |a, b| {
+        let (mut first, mut loose_pairs) = (None::<Touch>, 0);
+        let may_halve = end - start > SHORTEST_SLICE && gap > margin;
+        for_each_pair((&a, &b), path, gap + margin, |a, b| {
+            let size = a.convex.rough_size().max(b.convex.rough_size());
+            loose_pairs += u32::from(may_halve && gap > size / 2.0);
             let until = first.map_or(end, |first| first.time);
-            if start < until {
-                let a = a.convex.moved(-path.start);
-                first = encounter.first_touch(&a, &b.convex, start..until).or(first);
+            if start < until
+                && let Some(touch) = encounter.first_touch(&a.convex, &b.convex, start..until)
+            {
+                let parts = [a.index, b.index];
+                first = Some(Touch { parts, ..touch });
             }
-            GO_ON
+            SweptAabb::unless_broken(break_if(loose_pairs > MAX_LOOSE_PAIRS))
         });
+        if loose_pairs > MAX_LOOSE_PAIRS {
+            let mut halves = [start..middle, middle..end].into_iter();
+            return halves.find_map(|half| self.within(half, max_displacement, margin));
+        }
         first
     }
 

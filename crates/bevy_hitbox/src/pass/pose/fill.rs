@@ -87,6 +87,12 @@ impl Filler<'_> {
         set.one_ways.reuse();
         (set.one_ways).extend(workers.iter().flat_map(|worker| &worker.one_ways));
         set.one_ways.sort_unstable_by_key(|&(slot, _)| slot);
+        (set.one_way_poses).refill(
+            workers
+                .iter()
+                .flat_map(|worker| &worker.one_way_poses)
+                .copied(),
+        );
         (set.turns).refill(
             workers
                 .iter()

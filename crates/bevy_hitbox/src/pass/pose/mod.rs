@@ -80,6 +80,7 @@ impl Poser<'_, '_> {
         self.scenery.update(&mut filler);
         filler.fill(Partition::Moving, || rows::tables(&self.moving));
         filler.starts.finish();
+        tree.find_lifts(&self.hits.one_way_poses);
         self.sweeps.starts()
     }
 }

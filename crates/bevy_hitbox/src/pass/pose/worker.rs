@@ -44,6 +44,8 @@ pub(super) struct Worker {
     pub skipped: Vec<Skipped>,
     pub pivots: Pivots,
     pub one_ways: Vec<(usize, Vec2)>,
+    /// Of those, and of the colliders with tiles, which may be one-way too.
+    pub one_way_poses: Vec<(Entity, Affine2)>,
     /// The slots whose shape is not in the cache yet. They are to be posed again once it is.
     pub unprepared: Vec<(usize, Entity)>,
     placement: Placement,
@@ -70,6 +72,7 @@ impl Worker {
         self.skipped.reuse();
         self.pivots.clear();
         self.one_ways.reuse();
+        self.one_way_poses.reuse();
         self.unprepared.reuse();
     }
 
@@ -95,6 +98,7 @@ impl Worker {
             for row in (0..rows.colliders.len()).take_while(|_| rows.are_one_way) {
                 let side = self.one_way(context.hierarchy, &rows, row);
                 (self.one_ways).extend(side.map(|side| (columns.first_slot + row, side)));
+                self.keep_pose(context.hierarchy, &rows, row, columns);
             }
             self.find_spines(
                 cache,
@@ -180,6 +184,19 @@ impl Worker {
             (PackedShape::NONE, Rect::default())
         });
         (columns.shapes[row], columns.boxes[row]) = (shape, to_aabb(bounds));
+        if !rows.are_one_way && rows.colliders[row].shape().traits().has_tiles {
+            self.keep_pose(context.hierarchy, rows, row, columns);
+        }
+    }
+
+    /// Notes the pose of a collider that may be one-way, unless it has no shape.
+    fn keep_pose(&mut self, hierarchy: &Hierarchy, rows: &Rows, row: usize, columns: &Columns) {
+        if !columns.shapes[row].is_none()
+            && let Ok(mut pose) = self.world_pose(hierarchy, rows, row)
+        {
+            pose.translation = columns.shapes[row].origin();
+            self.one_way_poses.push((rows.entities()[row], pose));
+        }
     }
 
     /// One collider's shape and box, with no vectors.

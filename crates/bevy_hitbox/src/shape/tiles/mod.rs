@@ -124,8 +124,9 @@ impl HitTileMap {
             cells: Cells::new(held),
             shapes: Arc::default(),
             traits: Traits {
+                has_area: true,
                 has_tiles: true,
-                ..Traits::SOLID
+                ..Traits::default()
             },
         }))
     }
@@ -211,7 +212,7 @@ impl HitTileMap {
         }
         piece.prepare();
         let grid = Arc::make_mut(&mut self.0);
-        grid.traits = grid.traits.union(traits);
+        grid.traits.has_polygon |= traits.has_polygon;
         Arc::make_mut(&mut grid.shapes).push(piece);
         Ok(HitTile::Shape(number as u16))
     }

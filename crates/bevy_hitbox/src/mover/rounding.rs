@@ -1,0 +1,102 @@
+//! Finds a place in `f32` for the end of a move, at which a pass sees no hit.
+
+use core::ops::ControlFlow;
+
+use bevy::math::{DVec2, Vec2};
+use hitbox_broadphase::BoxId;
+
+use super::body::Body;
+use super::slopes::Surface;
+use super::state::Mover;
+use crate::geometry::composite::overlap::boxes_overlap;
+use crate::geometry::composite::pair::PartPair;
+use crate::geometry::composite::part::try_each_pair;
+use crate::geometry::composite::planes::Planes;
+use crate::geometry::composite::swept_aabb::Path;
+use crate::geometry::convex::Separation;
+use crate::pose::Pose;
+use crate::shape::collider::Collider;
+
+/// How often a place may be moved, having met another surface.
+const MAX_PUSHES: usize = 6;
+
+impl<'a> Mover<'_, 'a> {
+    /// The motion, rounded so that adding it to the position leaves the body clear. A gap that the body
+    /// only just fits may have no such place, and it then stays in it by a rounding error.
+    pub fn round(&mut self, collider: &'a Collider, pose: Pose) -> Vec2 {
+        let (motion, start) = (self.position, pose.0.translation);
+        self.cover(Path::staying_at(motion));
+        let (mut planes, mut push) = (None::<Planes>, DVec2::ZERO);
+        for attempt in 0..MAX_PUSHES {
+            let (rounded, mut end) = ((motion + push).as_vec2(), pose);
+            end.0.translation = start + rounded;
+            let Some(body) = collider.world_shape(end).map(Body::new) else {
+                return Vec2::ZERO;
+            };
+            let pushed = end.0.translation.as_dvec2() - start.as_dvec2() - motion;
+
+            let mut is_clear = true;
+            let _ = try_each_pair(
+                (&body, &*self.surroundings),
+                DVec2::ZERO,
+                0.0,
+                |own, other| {
+                    let pair = PartPair::new(own, DVec2::ZERO, other);
+                    if let Some(way_out) = self.must_leave(pair, &body, rounded) {
+                        let Separation { distance, normal } = way_out;
+                        let room =
+                            body.rounding_along(normal, rounded) * (1.0 + attempt as f64) / 2.0;
+                        let distance = pushed.dot(normal) + distance + room;
+                        planes
+                            .get_or_insert_default()
+                            .push(Separation { distance, normal });
+                        is_clear = false;
+                    }
+                    ControlFlow::Continue(())
+                },
+            );
+            if is_clear {
+                return rounded;
+            }
+            // Between two sides that are all but parallel, room may be far away.
+            let is_near = |push: &DVec2| push.length() <= self.body.leeway();
+            match planes.as_ref().and_then(Planes::least_move).filter(is_near) {
+                Some(next) => push = next,
+                None => break,
+            }
+            // Going straight up from a floor keeps the body where it is across it.
+            if attempt == 0 && self.slopes.surface(push.normalize_or_zero()) == Surface::Floor {
+                push = self.slopes.up * (push.length_squared() / push.dot(self.slopes.up));
+            }
+        }
+        motion.as_vec2()
+    }
+
+    /// The way out of a pair, if the end of a move is no place to stay. A body may stay deep in what
+    /// is one-way, or crushes it.
+    #[inline(always)]
+    fn must_leave(&self, pair: PartPair, body: &Body, motion: Vec2) -> Option<Separation> {
+        let way_out = pair.overlaps(0.0).then(|| pair.separation())?;
+        let skin = body.skin.against(&pair.obstacle.convex);
+        let is_shallow =
+            way_out.distance <= skin + 2.0 * body.rounding_along(way_out.normal, motion);
+        let counts = match pair.obstacle.top_side() {
+            Some(side) => {
+                is_shallow
+                    && !self.settings.drop_through
+                    && self.slopes.is_top(way_out.normal, side)
+            }
+            None => is_shallow || !self.result.crushed,
+        };
+        // Shapes whose boxes do not overlap in `f32` do not hit, even if `f64` finds them a hair into
+        // each other.
+        let collider = self
+            .surroundings
+            .level
+            .space
+            .tree
+            .proxies
+            .shape(BoxId::from_bits(pair.obstacle.collider))?;
+        (counts && boxes_overlap(collider.bounds(), body.rounded_bounds())).then_some(way_out)
+    }
+}
