@@ -16,6 +16,9 @@ pub enum Agreement {
     /// The rays are followed in different ways, so one in a thousand may graze a corner in only
     /// one of the twins.
     SameButForGrazes,
+    /// The twin takes a round shot for a box, and moves it along one axis at a time. So one in five may
+    /// first bounce in another frame, at a corner.
+    SameButForCorners,
     /// It has all of the twin's hits, but for rounding.
     More,
     /// The twin has all of its hits.
@@ -32,6 +35,7 @@ impl Agreement {
         let grazes = match self {
             Self::Same => 0,
             Self::SameButForGrazes => twin.answers().rays.len().div_ceil(1000),
+            Self::SameButForCorners => twin.answers().rays.len().div_ceil(5),
             _ => return Ok(()),
         };
         if own.stats().overflowed != twin.stats().overflowed {
@@ -47,7 +51,7 @@ impl Agreement {
         let (missing, extra) = (twin.len() - shared, own.len() - shared);
         let rounding = 2 + twin.len() / 100;
         let agree = match self {
-            Self::Same | Self::SameButForGrazes => missing + extra == 0,
+            Self::Same | Self::SameButForGrazes | Self::SameButForCorners => missing + extra == 0,
             Self::SameButForRounding => missing + extra <= rounding,
             Self::More => missing <= rounding,
             Self::Fewer => extra == 0,

@@ -7,7 +7,12 @@ use super::{
     game::{Game, Side},
     scenes::{
         bullets::{Kind, bullets, crowd, region_query},
-        hierarchy, levels, melee, outlines, piles, rays, scenery,
+        contacts,
+        detail::{
+            self, Ask,
+            Extra::{Far, Near},
+        },
+        hierarchy, levels, melee, outlines, piles, rays, scenery, shots, sweeps,
     },
 };
 
@@ -57,6 +62,29 @@ impl Variant {
             about: "30,000 that face where they fly, and all detect each other",
             count: 30_000,
             ..Self::bullets(name, at_most, agreement, build)
+        }
+    }
+
+    const fn finer(name: &'static str, build: fn(&mut Game)) -> Self {
+        Self {
+            name,
+            about: "One kind of query on a polygon, a polyline, a compound and a map, of 2,000 pieces",
+            beside: "a tenth of the pieces",
+            count: 2000,
+            at_most: Some(15.0),
+            agreement: Unrelated,
+            build,
+        }
+    }
+
+    /// The target leaves room for a tree that is a little deeper.
+    const fn longer(name: &'static str, build: fn(&mut Game)) -> Self {
+        Self {
+            about: "The same, with nine tenths of the pieces far away",
+            beside: "only the near tenth",
+            at_most: Some(1.3),
+            agreement: Same,
+            ..Self::finer(name, build)
         }
     }
 }
@@ -235,10 +263,126 @@ const VARIANTS: &[Variant] = &[
         about: "10,000 lines of sight, up to 12 cells long, in the tunnels of a tile map",
         beside: "a grid walk",
         count: 10_000,
-        at_most: None,
+        at_most: Some(3.0),
         agreement: SameButForGrazes,
         build: rays::lines_of_sight,
     },
+    Variant {
+        name: "bouncing-shots",
+        about: "30,000 small shots that bounce in the tunnels of a tile map",
+        beside: "a look at the cells",
+        count: 30_000,
+        at_most: Some(3.0),
+        agreement: SameButForCorners,
+        build: shots::bouncing,
+    },
+    Variant {
+        name: "short-casts",
+        about: "30,000 casts of a small circle, up to half a cell long, over empty cells",
+        beside: "a look at the cells",
+        count: 30_000,
+        at_most: Some(3.0),
+        agreement: Same,
+        build: shots::short_casts,
+    },
+    Variant {
+        name: "short-rays",
+        about: "30,000 rays, up to half a cell long, over empty cells",
+        beside: "a look at the cells",
+        count: 30_000,
+        at_most: Some(3.0),
+        agreement: Same,
+        build: shots::short_rays,
+    },
+    Variant {
+        name: "swept-outlines",
+        about: "200 swept concave outlines of 100 corners, which move 2 in a frame",
+        beside: "unswept outlines",
+        count: 200,
+        at_most: Some(5.0),
+        agreement: More,
+        build: sweeps::outlines,
+    },
+    Variant {
+        name: "buried-bullet",
+        about: "One swept bullet inside the rock of a map of 1024 × 1024",
+        beside: "64 × 64 cells",
+        count: 1024 * 1024,
+        at_most: Some(1.5),
+        agreement: Same,
+        build: sweeps::buried_bullet,
+    },
+    Variant {
+        name: "wheel-in-housing",
+        about: "A wheel of 1,000 corners with `Swept::turning()`, 5 away from its housing",
+        beside: "100 corners",
+        count: 1000,
+        at_most: Some(15.0),
+        agreement: Same,
+        build: sweeps::wheel_in_housing,
+    },
+    Variant {
+        name: "deep-contact",
+        about: "One contact of two jagged polygons of 3,200 corners",
+        beside: "320 corners",
+        count: 3200,
+        at_most: Some(15.0),
+        agreement: Unrelated,
+        build: contacts::deep_in_a_polygon,
+    },
+    Variant {
+        name: "round-ellipse",
+        about: "100 contacts of a round ellipse and a circle on one spot",
+        beside: "1 apart",
+        count: 100,
+        at_most: Some(2.0),
+        agreement: Unrelated,
+        build: contacts::round_ellipse,
+    },
+    Variant {
+        name: "polyline-overlaps",
+        about: "`Collider::overlaps` of two polylines of 4,000 points side by side",
+        beside: "a pass",
+        count: 4000,
+        at_most: Some(2.0),
+        agreement: Unrelated,
+        build: contacts::polylines_side_by_side,
+    },
+    Variant {
+        name: "lone-lasers",
+        about: "100 polylines of 128 points that change in every frame, with nothing near",
+        beside: "unchanged ones",
+        count: 100,
+        at_most: Some(2.0),
+        agreement: Same,
+        build: outlines::lone_lasers,
+    },
+    Variant::finer("finer-overlaps", |game| {
+        detail::ground(game, Near, Ask::Overlaps)
+    }),
+    Variant::finer("finer-contacts", |game| {
+        detail::ground(game, Near, Ask::Contacts)
+    }),
+    Variant::finer("finer-parts", |game| detail::ground(game, Near, Ask::Parts)),
+    Variant::finer("finer-nearest", |game| {
+        detail::ground(game, Near, Ask::Nearest)
+    }),
+    Variant::finer("finer-rays", |game| detail::ground(game, Near, Ask::Rays)),
+    Variant::finer("finer-casts", |game| detail::ground(game, Near, Ask::Casts)),
+    Variant::finer("finer-moves", |game| detail::ground(game, Near, Ask::Moves)),
+    Variant::longer("longer-overlaps", |game| {
+        detail::ground(game, Far, Ask::Overlaps)
+    }),
+    Variant::longer("longer-contacts", |game| {
+        detail::ground(game, Far, Ask::Contacts)
+    }),
+    Variant::longer("longer-parts", |game| detail::ground(game, Far, Ask::Parts)),
+    Variant::longer("longer-nearest", |game| {
+        detail::ground(game, Far, Ask::Nearest)
+    }),
+    Variant::longer("longer-rays", |game| detail::ground(game, Far, Ask::Rays)),
+    Variant::longer("longer-casts", |game| detail::ground(game, Far, Ask::Casts)),
+    Variant::longer("longer-moves", |game| detail::ground(game, Far, Ask::Moves)),
     Variant {
         name: "two-polylines",
         about: "Two polylines of 1,000 points side by side, and 100 balls",

@@ -43,7 +43,7 @@ pub struct Queries;
 /// What the last frame's queries found.
 #[derive(Resource, Default)]
 pub struct Answers {
-    /// How far each ray came, if it hit.
+    /// How far each ray came, if it hit. Other queries put a number of their own here.
     pub rays: Vec<Option<f32>>,
     pub in_region: usize,
 }

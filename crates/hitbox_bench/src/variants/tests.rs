@@ -130,6 +130,67 @@ fn long_rays_cross_a_hundred_cells_and_some_lines_of_sight_are_clear() {
 }
 
 #[test]
+fn shots_bounce_alike_in_both_twins_and_stay_out_of_the_rock() {
+    use bevy::ecs::system::RunSystemOnce;
+    use scenes::shots::{RADIUS, Velocity};
+
+    let buried = |space: SpatialQuery, shots: Query<&Transform, With<Velocity>>| {
+        let ball = Collider::circle(RADIUS - 0.01);
+        let is_buried = |shot: &&Transform| space.overlapping(&ball, *shot, default()).len() > 0;
+        shots.iter().filter(is_buried).count()
+    };
+    let mut twins = played("bouncing-shots", 300);
+    for game in &mut twins {
+        for _ in 0..40 {
+            game.update();
+            assert_eq!(game.world().run_system_once(buried).unwrap(), 0);
+        }
+        assert!(game.answers().count() > 150, "few have bounced");
+    }
+    let [own, twin] = &twins;
+    assert_eq!(Agreement::SameButForCorners.check(own, twin), Ok(()));
+}
+
+#[test]
+fn short_casts_and_rays_meet_no_rock() {
+    for name in ["short-casts", "short-rays"] {
+        for game in played(name, 200) {
+            assert_eq!(game.answers().rays, [None; 200], "{name}");
+        }
+    }
+}
+
+#[test]
+fn every_query_finds_the_ground_at_any_detail() {
+    let is_of_detail = |name: &&str| name.starts_with("finer-") || name.starts_with("longer-");
+    let names = Variant::value_variants().iter().map(|variant| variant.name);
+    let names: Vec<_> = names.filter(is_of_detail).collect();
+    assert_eq!(names.len(), 14);
+    for name in names {
+        for game in played(name, 400) {
+            assert_eq!(game.answers().count(), 96, "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_dear_pairs_touch_or_miss_as_they_say() {
+    for (name, count, found) in [
+        ("buried-bullet", 100 * 100, 1),
+        ("wheel-in-housing", 300, 0),
+        ("deep-contact", 200, 1),
+        ("round-ellipse", 3, 3),
+        ("polyline-overlaps", 200, 0),
+        ("lone-lasers", 5, 0),
+    ] {
+        let results = played(name, count).map(|game| game.pairs().len() + game.answers().count());
+        assert_eq!(results, [found; 2], "{name}");
+    }
+    let [swept, unswept] = played("swept-outlines", 80).map(|game| game.pairs().len());
+    assert!(swept >= unswept && unswept > 20, "{swept} {unswept}");
+}
+
+#[test]
 fn about_half_of_the_actors_touch_either_island() {
     for game in played("long-coast", 5000) {
         let touching = game.pairs().len();

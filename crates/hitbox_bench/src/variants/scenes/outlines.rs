@@ -75,15 +75,39 @@ fn feel_for_ground(
     answers.rays.extend(walkers.iter().map(cast));
 }
 
+/// A wavy line about `height`, with its middle at x = 0.
+pub(super) fn wave(points: usize, height: f32) -> impl Iterator<Item = Vec2> {
+    (0..points)
+        .map(move |index| 2.0 * index as f32 - points as f32)
+        .map(move |x| Vec2::new(x, height + 80.0 * (x / 100.0).sin()))
+}
+
+/// Moves every point of every polyline a little, so that no frame repeats a recent one.
+pub(super) fn ripple(colliders: Query<&mut Collider>, mut frame: Local<f32>) {
+    *frame += 1.0;
+    for mut collider in colliders {
+        if let ColliderShape::Polyline { points, .. } = collider.shape_mut() {
+            (points.iter_mut()).for_each(|point| point.y += 0.1 * (*frame + point.x).sin());
+        }
+    }
+}
+
+/// Curved lasers of 128 points, with nothing near them. In the variant they change in every frame.
+pub fn lone_lasers(game: &mut Game) {
+    for row in 0..game.count {
+        game.spawn(Collider::polyline(2.0, wave(128, 200.0 * row as f32)));
+    }
+    if game.side == Side::Variant {
+        game.app.add_systems(Update, ripple);
+    }
+}
+
 /// Two wavy lines that never touch, and a tenth as many balls as each has points. None is static,
 /// and all detect each other.
 pub fn two_polylines(game: &mut Game) {
     let field = centered(Vec2::new(2.0 * game.count as f32, 200.0));
     for height in [0.0, GAP] {
-        let points: Vec<Vec2> = (0..game.count)
-            .map(|index| field.min.x + 2.0 * index as f32)
-            .map(|x| Vec2::new(x, height + 80.0 * (x / 100.0).sin()))
-            .collect();
+        let points: Vec<Vec2> = wave(game.count, height).collect();
         spawn_outline(game, &points, ());
     }
     let balls = game.count.div_ceil(10);
