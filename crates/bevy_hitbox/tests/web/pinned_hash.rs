@@ -1,7 +1,7 @@
 //! Plays the scene of the determinism tests with each instruction set, and logs the hash of its
-//! events. The browser test holds that to the one that is pinned there.
+//! results. The browser test holds that to the one that is pinned there.
 
-#[path = "../pass/determinism/chaos.rs"]
+#[path = "../pass/determinism/chaos/mod.rs"]
 mod chaos;
 #[expect(dead_code, unused_imports, reason = "it serves other tests too")]
 #[path = "../pass/support/mod.rs"]
@@ -13,7 +13,7 @@ fn main() {
     for set in InstructionSet::available() {
         let mut settings = CollisionSettings::default();
         settings.instruction_set = set;
-        let line = format!("{set}: {:#018x}", chaos::play(settings, false).portable);
+        let line = format!("{set}: {:#018x}", chaos::play(settings, false).hash());
         cfg_select! {
             target_family = "wasm" => web_sys::console::log_1(&line.into()),
             _ => println!("{line}"),

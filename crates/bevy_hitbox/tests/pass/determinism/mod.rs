@@ -13,7 +13,8 @@ use chaos::{Digest, play};
 
 use crate::support::*;
 
-/// It changes only if what hits does, or the scene, or the numbers that `fastrand` draws.
+/// It changes with any bit of any result and with their order, and with the scene and the numbers that
+/// `fastrand` draws.
 const PINNED_HASH: u64 = 0x0e9c_a2d2_316f_6eb9;
 
 static REFERENCE: LazyLock<Digest> = LazyLock::new(|| play(CollisionSettings::default(), false));
@@ -24,8 +25,9 @@ fn report(threads: usize) -> String {
 
 #[test]
 fn the_chaotic_scene_has_its_pinned_hash() {
-    assert_eq!(REFERENCE.portable, PINNED_HASH, "{:#x}", REFERENCE.portable);
+    let hash = REFERENCE.hash();
     println!("{}", report(ComputeTaskPool::get().thread_num()));
+    assert_eq!(hash, PINNED_HASH, "{hash:#018x}");
 }
 
 #[test]

@@ -1,36 +1,36 @@
-//! A long scene with every shape and component, whose course depends on its own hits.
+//! A long scene with every shape, component and query, whose course depends on its own hits.
 //!
-//! Its own list of actors drives it, never the order of a query or an entity's id.
+//! Its own lists drive it, never an entity's id, and it uses none of the platform's trigonometry.
 
-use bevy::ecs::{entity::EntityHashMap, entity_disabling::Disabled};
+mod level;
+mod questions;
+mod record;
+mod shapes;
+mod swarms;
+
+use bevy::ecs::{entity_disabling::Disabled, system::SystemState};
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
 
 use crate::support::*;
+use level::Level;
+pub use record::Digest;
+use record::Record;
+use shapes::{any_pose, every_shape};
 
 const PASSES: u32 = 200;
 const ACTORS: usize = 300;
 const FIELD: f32 = 200.0;
+const QUESTIONS_PER_PASS: usize = 4;
 
-/// For two passes, a swarm gives each stage enough work to use threads.
-const SWARM: u32 = 17_000;
-const SWARM_ARRIVES: u32 = 100;
+/// For two passes, these give each stage enough work to use threads.
+const GNATS: u32 = 17_000;
+const GNATS_ARRIVE: u32 = 100;
 
-/// FNV-1a, a word at a time. The standard hasher may change with the compiler.
-fn mix(hash: &mut u64, words: impl IntoIterator<Item = u64>) {
-    for word in words {
-        *hash = (*hash ^ word).wrapping_mul(0x100_0000_01b3).rotate_left(5);
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Digest {
-    /// Of each pass's events by order of spawning, which is the same in every version of Bevy.
-    pub portable: u64,
-    /// Of the events as they came and of `Hits`, with entity ids and every bit of each impact.
-    pub raw: u64,
-}
+/// Over these passes, every collider gets a `HitOrder`. Until then no entity's index is used again,
+/// since Bevy's versions differ in which they would take, and the order of events would follow.
+const KEYS_ARRIVE: core::ops::Range<u32> = 120..140;
 
 #[derive(Component)]
 struct Marker<const NUMBER: u8>;
@@ -38,15 +38,20 @@ struct Marker<const NUMBER: u8>;
 struct Actor {
     entity: Entity,
     velocity: Vec2,
+    /// The cosine and the sine of half its turn in a pass.
+    spin: Option<Vec2>,
 }
 
 struct Chaos {
     game: Game,
     rng: Rng,
+    pass: u32,
     actors: Vec<Actor>,
-    /// By order of spawning.
-    numbers: EntityHashMap<u64>,
-    digest: Digest,
+    swarms: Vec<Entity>,
+    level: Level,
+    /// All that were ever spawned, in that order.
+    spawned: Vec<Entity>,
+    record: Record,
     reasons: Vec<EndReason>,
 }
 
@@ -55,43 +60,83 @@ pub fn play(settings: CollisionSettings, shuffles_archetypes: bool) -> Digest {
     let mut chaos = Chaos {
         game: Game::new(),
         rng: Rng::with_seed(6),
+        pass: 0,
         actors: Vec::new(),
-        numbers: default(),
-        digest: default(),
+        swarms: Vec::new(),
+        level: default(),
+        spawned: Vec::new(),
+        record: default(),
         reasons: Vec::new(),
     };
     chaos.game.insert_resource(settings);
-    let (mut swarm, mut shuffler) = (Vec::new(), Rng::with_seed(7));
+    chaos.build_level();
+    chaos.spawn_swarms();
+    let (mut gnats, mut shuffler) = (Vec::new(), Rng::with_seed(7));
     for pass in 0..PASSES {
+        chaos.pass = pass;
         while chaos.actors.len() < ACTORS {
             chaos.spawn_actor();
         }
+        chaos.hand_out_keys();
         chaos.stir();
-        if pass == SWARM_ARRIVES {
-            swarm.extend((0..SWARM).map(|_| chaos.spawn_gnat()));
-        } else if pass == SWARM_ARRIVES + 2 {
-            swarm
-                .drain(..)
-                .for_each(|gnat| _ = chaos.game.despawn(gnat));
+        chaos.stir_swarms();
+        chaos.change_level();
+        if pass == GNATS_ARRIVE {
+            gnats.extend((0..GNATS).map(|_| chaos.spawn_gnat()));
+        } else if pass == GNATS_ARRIVE + 2 {
+            gnats.drain(..).for_each(|gnat| chaos.despawn(gnat));
         }
         if shuffles_archetypes {
             chaos.shuffle_archetypes(&mut shuffler);
         }
+        chaos.ask();
         let events = chaos.game.pass();
-        assert!(pass != SWARM_ARRIVES || events.started.len() > SWARM as usize);
-        chaos.digest_raw(&events);
+        assert!(pass != GNATS_ARRIVE || events.started.len() > GNATS as usize);
+        chaos.record_pass(&events);
+        chaos.record_swarms();
         chaos.react(&events);
     }
     assert_eq!(chaos.reasons.len(), 7, "only {:?}", chaos.reasons);
-    chaos.digest
+    chaos.record.digest()
+}
+
+/// Distinct, and in an order that is not that of spawning.
+fn key_of(number: usize) -> HitOrder {
+    HitOrder((number as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }
 
 impl Chaos {
     fn spawn(&mut self, bundle: impl Bundle) -> Entity {
-        let entity = self.game.add(bundle);
-        let number = self.numbers.len() as u64;
-        self.numbers.insert(entity, number);
+        let number = self.spawned.len();
+        let entity = (self.game.spawn(bundle))
+            .insert_if(key_of(number), self.pass >= KEYS_ARRIVE.start)
+            .id();
+        self.spawned.push(entity);
+        self.record.numbers.insert(entity, number as u64);
         entity
+    }
+
+    fn despawn(&mut self, entity: Entity) {
+        if self.pass > KEYS_ARRIVE.end {
+            self.game.despawn(entity);
+            return;
+        }
+        let children = self.game.get::<Children>(entity).map(|it| it.to_vec());
+        (children.into_iter().flatten()).for_each(|child| self.despawn(child));
+        self.game.despawn_no_free(entity);
+    }
+
+    fn hand_out_keys(&mut self) {
+        if !KEYS_ARRIVE.contains(&self.pass) {
+            return;
+        }
+        let first = (self.pass - KEYS_ARRIVE.start) as usize;
+        let due = self.spawned.iter().enumerate().skip(first);
+        for (number, &entity) in due.step_by(KEYS_ARRIVE.len()) {
+            if let Ok(mut entity) = self.game.get_entity_mut(entity) {
+                entity.insert(key_of(number));
+            }
+        }
     }
 
     fn spawn_gnat(&mut self) -> Entity {
@@ -103,15 +148,19 @@ impl Chaos {
 
     fn spawn_actor(&mut self) {
         let rng = &mut self.rng;
-        let pose = Transform {
-            translation: any_spot(rng, FIELD).extend(0.0),
-            rotation: [Quat::IDENTITY, any_rotation(rng)][usize::from(rng.bool())],
-            scale: [Vec3::ONE, any_spot(rng, 2.0).extend(1.0)][usize::from(rng.u8(..4) == 0)],
-        };
-        let layers = HitLayers::new(1 << rng.u32(..3), rng.u32(..8));
-        let (shape, sword) = (any_shape(rng), any_shape(rng).with_offset(Vec2::X * 12.0));
-        let (mut velocity, kind) = (any_spot(rng, 3.0), rng.u8(..100));
+        let (pose, layers) = (
+            any_pose(rng, FIELD),
+            HitLayers::new(1 << rng.u32(..3), rng.u32(..8)),
+        );
+        let [shape, sword, tassel] = [0.0, 12.0, 5.0].map(|x| {
+            let shape = every_shape(rng);
+            let offset = shape.offset() + Vec2::X * x;
+            shape.with_offset(offset)
+        });
+        let (grip, turn) = (any_pose(rng, 5.0), vec2(1.0, any_spot(rng, 0.4).x));
+        let (mut velocity, mut spin, kind) = (any_spot(rng, 3.0), None, rng.u8(..100));
         let entity = self.spawn((shape, pose, layers));
+        let (owner, hand) = (HitOwner(entity), ChildOf(entity));
         match kind {
             0..2 => {
                 _ = self
@@ -119,18 +168,41 @@ impl Chaos {
                     .entity_mut(entity)
                     .insert(Collider::capsule(2.0, 300.0))
             }
-            2..12 => _ = self.spawn((sword, HitOwner(entity), ChildOf(entity))),
+            2..8 => {
+                let sword = self.spawn((sword, grip, owner, hand));
+                self.spawn((tassel, grip, owner, ChildOf(sword), Swept::default()));
+            }
+            8..12 => {
+                spin = Some(turn);
+                self.spawn((sword, owner, hand, Swept::turning(), HitOnce::default()));
+            }
             12..25 => {
                 velocity *= 15.0;
-                self.game.entity_mut(entity).insert(Swept::default());
+                let swept = Swept::default().starting_from(pose.translation.xy());
+                (self.game.entity_mut(entity).insert(swept))
+                    .insert_if(HitOnce::default(), kind < 16);
             }
             25..40 => {
                 velocity = Vec2::ZERO;
                 self.game.entity_mut(entity).insert(StaticCollider);
             }
+            40..44 => {
+                spin = Some(turn);
+                self.game.entity_mut(entity).insert(Swept::turning());
+            }
+            44..48 => {
+                _ = self
+                    .game
+                    .entity_mut(entity)
+                    .insert(OneWayCollider::default())
+            }
             _ => {}
         }
-        self.actors.push(Actor { entity, velocity });
+        self.actors.push(Actor {
+            entity,
+            velocity,
+            spin,
+        });
     }
 
     /// Moves every actor, and does something else to a few.
@@ -148,6 +220,12 @@ impl Chaos {
             } else if actor.velocity != Vec2::ZERO {
                 entity.get_mut::<Transform>().unwrap().translation = spot.extend(0.0);
             }
+            if let Some(spin) = actor.spin {
+                // Bevy's product of quaternions adds its terms in another order on each platform.
+                let rotation = &mut entity.get_mut::<Transform>().unwrap().into_inner().rotation;
+                let half = spin.rotate(vec2(rotation.w, rotation.z)).normalize();
+                *rotation = Quat::from_xyzw(0.0, 0.0, half.y, half.x);
+            }
             match self.rng.u32(..1000) {
                 0 => _ = entity.insert(Disabled),
                 1 => _ = entity.remove::<Collider>(),
@@ -157,7 +235,7 @@ impl Chaos {
                     .get_mut::<Collider>()
                     .into_iter()
                     .for_each(|mut it| it.restart()),
-                5..15 => _ = entity.insert_if_new(any_shape(&mut self.rng)),
+                5..15 => _ = entity.insert_if_new(every_shape(&mut self.rng)),
                 15..60 => _ = entity.remove::<Disabled>(),
                 _ => {}
             }
@@ -177,79 +255,55 @@ impl Chaos {
         }
     }
 
-    fn digest_raw(&mut self, events: &Events) {
-        let ends = events.ended.iter().map(|it| (it.entity, it.other, None));
-        let starts = events
-            .started
-            .iter()
-            .map(|it| (it.entity, it.other, it.impact));
-        let hits = self
-            .game
-            .hits()
-            .iter()
-            .map(|it| (it.entity, it.other, it.impact));
-        for (entity, other, impact) in ends.chain(starts).chain(hits) {
-            mix(&mut self.digest.raw, [entity.to_bits(), other.to_bits()]);
-            if let Some(Impact {
-                time,
-                point,
-                normal,
-                ..
-            }) = impact
-            {
-                let values = [time, point.x, point.y, normal.x, normal.y];
-                mix(
-                    &mut self.digest.raw,
-                    values.map(|value| value.to_bits().into()),
-                );
+    /// Queries and moves, which in every other pass see the colliders as they are now.
+    fn ask(&mut self) {
+        if self.pass.is_multiple_of(2) {
+            self.game.run_system_cached(refresh_spatial_query).unwrap();
+        }
+        let (hits, rng, record) = (self.game.hit_list(), &mut self.rng, &mut self.record);
+        let mut state = SystemState::<SpatialQuery>::new(&mut self.game);
+        let space = state.get(&self.game).unwrap();
+        for _ in 0..QUESTIONS_PER_PASS {
+            questions::ask_the_space(&space, rng, record);
+            questions::ask_lone_colliders(rng, record);
+            if let Some(&hit) = hits.get(rng.u32(..=hits.len() as u32) as usize) {
+                questions::ask_about_a_hit(&space, hit, record);
             }
         }
+        self.level.move_bodies(&space, rng, record);
     }
 
-    /// Takes the events by order of spawning: hashes them, and bounces or kills who starts a hit.
-    fn react(&mut self, events: &Events) {
-        let row = |entities: [Entity; 3], layers: HitLayers, detail: u64| {
-            let [entity, other, owner] = entities.map(|entity| self.numbers[&entity]);
-            [entity, other, owner, layers.member_of.into(), detail]
-        };
-        let mut ends: Vec<_> = (events.ended.iter())
-            .map(|it| {
-                row(
-                    [it.entity, it.other, it.other_owner],
-                    it.other_layers,
-                    it.reason as u64,
-                )
-            })
-            .collect();
-        let mut starts: Vec<_> = (events.started.iter())
-            .map(|it| {
-                row(
-                    [it.entity, it.other, it.other_owner],
-                    it.other_layers,
-                    it.impact.is_some().into(),
-                )
-            })
-            .collect();
-        for rows in [&mut ends, &mut starts] {
-            rows.sort_unstable();
-            mix(&mut self.digest.portable, [rows.len() as u64]);
-            mix(
-                &mut self.digest.portable,
-                rows.as_flattened().iter().copied(),
-            );
-        }
+    fn record_pass(&mut self, events: &Events) {
+        let (hits, record) = (self.game.hits(), &mut self.record);
+        record.add("HitEnded", events.ended.iter().copied());
+        record.add("HitStarted", events.started.iter().copied());
+        record.add("Hits::iter", hits.iter());
+        record.add(
+            "Hits::of",
+            self.actors.iter().flat_map(|actor| hits.of(actor.entity)),
+        );
+        let impacts = events.started.iter().filter_map(|hit| hit.impact);
+        record.add(
+            "impacts on later parts",
+            impacts.filter(|it| it.time > 0.0 && it.part > 0),
+        );
         self.reasons.extend(events.ended.iter().map(|it| it.reason));
         self.reasons.sort_unstable();
         self.reasons.dedup();
+    }
 
-        for [number, ..] in starts {
-            let Ok(place) =
-                (self.actors).binary_search_by_key(&number, |it| self.numbers[&it.entity])
-            else {
+    /// Bounces or kills who starts a hit.
+    fn react(&mut self, events: &Events) {
+        for hit in &events.started {
+            let number = |entity| self.record.numbers[&entity];
+            let found =
+                (self.actors).binary_search_by_key(&number(hit.entity), |it| number(it.entity));
+            let Ok(place) = found else {
                 continue;
             };
             if self.rng.u8(..20) == 0 {
-                self.game.despawn(self.actors.remove(place).entity);
+                let actor = self.actors.remove(place);
+                self.despawn(actor.entity);
             } else {
                 self.actors[place].velocity = self.actors[place].velocity.perp();
             }
