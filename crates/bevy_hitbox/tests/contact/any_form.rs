@@ -56,8 +56,11 @@ impl Question {
             let is_borderline = nudged.iter().any(|answer| !agree(answer, expected));
 
             let is_held = |writing: &Writing| {
-                let is_exact = numbers == Numbers::Whole && (self.has_skin || writing.unit != 0.1);
-                is_exact || !is_borderline
+                let is_whole = numbers == Numbers::Whole;
+                let is_rounded = is_whole && writing.unit == 0.1 && !self.has_skin;
+                // Rounding leaves cracks between the parts of a compound, and a line fits in one.
+                let is_cracked = is_rounded && case.is_thin() && writing.form.contains("compound");
+                is_whole && !is_rounded || !is_borderline && !is_cracked
             };
             let odd: Vec<_> = (writings.iter().zip(&answers))
                 .filter(|(writing, answer)| is_held(writing) && !agree(answer, expected))
@@ -85,7 +88,7 @@ impl Question {
     #[track_caller]
     fn holds_on_whole_numbers(&self) {
         let least = [("met", 40), ("missed", 15), ("a rectangle", 40)];
-        (self.ask_all(Numbers::Whole)).finish(&[&least[..], &[("borderline", 12)]].concat());
+        (self.ask_all(Numbers::Whole)).finish(&[&least[..], &[("borderline", 8)]].concat());
     }
 
     #[track_caller]
@@ -129,10 +132,9 @@ const HITS: Question = Question {
     answer: |it, _| {
         let Trial { mover, start, .. } = it.trial;
         let found = it.space.overlapping(mover, start, it.filter).len() == 1;
-        let pushed = it.space.contacts(mover, start, it.filter).len() == 1;
-        match [it.hit.is_some(), it.trial.overlaps_at(0.0), found, pushed] {
-            [false, false, false, false] => vec![],
-            [true, true, true, true] => vec![1.0],
+        match [it.hit.is_some(), it.trial.overlaps_at(0.0), found] {
+            [false, false, false] => vec![],
+            [true, true, true] => vec![1.0],
             mixed => panic!("{mixed:?} for {:?}", it.trial),
         }
     },

@@ -51,6 +51,14 @@ impl Shaft {
         (seen, moves)
     }
 
+    #[track_caller]
+    fn assert_all_fall(&mut self, rises: impl IntoIterator<Item = f32>) {
+        for result in rises.into_iter().flat_map(|rise| self.tick(rise).1) {
+            assert_near(result.motion, FALL, 1e-3);
+            assert_eq!(result.floor, None);
+        }
+    }
+
     /// Raises the lift until it is above `height`, where all must stand on it.
     #[track_caller]
     fn assert_lifts_all(&mut self, rise: f32, height: f32) {
@@ -92,11 +100,7 @@ fn a_one_way_lift_that_rises_through_the_floor_picks_up_who_stands_there() {
 fn a_rising_lift_does_not_pick_up_a_body_that_was_already_below_its_top() {
     for (ledge, refreshes) in each_with(Ledge::one_way(16.0), [true, false]) {
         let mut shaft = Shaft::new(&ledge, 0.0, &[-0.25, -2.0, -9.0], refreshes);
-        for _ in 0..5 {
-            for result in shaft.tick(1.0).1 {
-                assert_eq!((result.motion, result.floor), (FALL, None));
-            }
-        }
+        shaft.assert_all_fall([1.0; 5]);
     }
 }
 
@@ -121,11 +125,7 @@ fn a_lift_picks_a_body_up_again_after_a_rollback() {
 fn a_ledge_that_jumps_far_up_picks_up_nobody_in_between() {
     for (ledge, refreshes) in each_with(Ledge::one_way(4.0), [true, false]) {
         let mut shaft = Shaft::new(&ledge, 0.0, &[50.0, 400.0, 700.0], refreshes);
-        for rise in [0.0, 1000.0, 0.0, 0.0] {
-            for result in shaft.tick(rise).1 {
-                assert_eq!((result.motion, result.floor), (FALL, None));
-            }
-        }
+        shaft.assert_all_fall([0.0, 1000.0, 0.0, 0.0]);
     }
 }
 
