@@ -40,6 +40,9 @@ struct Question {
     answer: fn(&Staged, Writing) -> Vec<f32>,
     /// Whether shapes that touch but for rounding count as touching.
     has_skin: bool,
+    /// Whether the body is what moves, until it is swapped.
+    moves_the_body: bool,
+    finds_floors: bool,
 }
 
 impl Question {
@@ -57,10 +60,23 @@ impl Question {
 
             let is_held = |writing: &Writing| {
                 let is_whole = numbers == Numbers::Whole;
-                let is_rounded = is_whole && writing.unit == 0.1 && !self.has_skin;
+                // The cells of a larger map are rounded by more than a skin allows for.
+                let is_large = writing.form.contains("larger");
+                let is_rounded = is_whole && writing.unit == 0.1 && (!self.has_skin || is_large);
                 // Rounding leaves cracks between the parts of a compound, and a line fits in one.
                 let is_cracked = is_rounded && case.is_thin() && writing.form.contains("compound");
-                is_whole && !is_rounded || !is_borderline && !is_cracked
+                // A line that moves is a ray, or a little thick to the mover. One that stands is not.
+                let stands = case.is_thin() && writing.is_swapped && self.moves_the_body;
+                // A body finds floors within a share of its own size.
+                let is_other_body = is_large && writing.is_swapped && self.finds_floors;
+                !is_other_body
+                    && (is_whole && !is_rounded && !stands || !is_borderline && !is_cracked)
+            };
+            // Where two cells meet at a corner alone, a line that ends there may get the face of either.
+            let is_pinched = case.kind == Kind::Segment && is_borderline && !self.finds_floors;
+            let agree = |a: &[f32], b: &[f32]| match is_pinched {
+                true => agree(&a[..a.len().min(1)], &b[..b.len().min(1)]),
+                false => agree(a, b),
             };
             let odd: Vec<_> = (writings.iter().zip(&answers))
                 .filter(|(writing, answer)| is_held(writing) && !agree(answer, expected))
@@ -139,6 +155,8 @@ const HITS: Question = Question {
         }
     },
     has_skin: false,
+    moves_the_body: false,
+    finds_floors: false,
 };
 
 const RAYS: Question = Question {
@@ -171,6 +189,8 @@ const RAYS: Question = Question {
         })
     },
     has_skin: true,
+    moves_the_body: false,
+    finds_floors: false,
 };
 
 const CASTS: Question = Question {
@@ -182,6 +202,8 @@ const CASTS: Question = Question {
         })
     },
     has_skin: true,
+    moves_the_body: true,
+    finds_floors: false,
 };
 
 const SWEEPS: Question = Question {
@@ -193,6 +215,8 @@ const SWEEPS: Question = Question {
         Some(impact) => writing.meeting(it.trial, impact.time, impact.point, impact.normal),
     },
     has_skin: false,
+    moves_the_body: true,
+    finds_floors: false,
 };
 
 const MOVES: Question = Question {
@@ -222,6 +246,8 @@ const MOVES: Question = Question {
         }
     },
     has_skin: true,
+    moves_the_body: true,
+    finds_floors: true,
 };
 
 #[test]

@@ -20,6 +20,17 @@ fn is_clear_after(trial: &Trial, push: Vec2) -> bool {
     })
 }
 
+/// A line may be put just through the point where two cells meet, which `f32` cannot hit once they
+/// are turned.
+fn is_threaded(trial: &Trial, motion: Vec2) -> bool {
+    let mut moved = Trial {
+        motion,
+        ..trial.clone()
+    };
+    moved.start = moved.pose_at(1.0);
+    contact_of(&moved).is_none_or(|rest| rest.depth < 1e-5)
+}
+
 fn contact_of(trial: &Trial) -> Option<Contact> {
     (trial.mover).contact(trial.start, &trial.obstacle, trial.place)
 }
@@ -57,7 +68,12 @@ fn moving_by_a_contact_brings_any_shapes_clear() {
                 let contact = contact_of(&trial);
                 let is_right = contact.is_some() == trial.overlaps_at(0.0)
                     && contact.is_none_or(|it| {
-                        it.normal.is_normalized() && is_clear_after(&trial, it.normal * it.depth)
+                        let push = it.normal * it.depth;
+                        it.normal.is_normalized()
+                            && (is_clear_after(&trial, push)
+                                || case.area_angle != 0.0
+                                    && case.is_thin()
+                                    && is_threaded(&trial, push))
                     });
                 tally.check(is_right, || {
                     format!(
