@@ -4,7 +4,8 @@ use bevy::math::{Affine2, Rect, Vec2, Vec4};
 
 use super::frame::{Frame, even_scale};
 use crate::shape::composite::Shared;
-use crate::shape::invalid::{InvalidShape, MAX_MAGNITUDE};
+use crate::shape::error::InvalidShape;
+use crate::shape::limits::MAX_MAGNITUDE;
 use crate::shape::outline::Outline;
 use crate::shape::{ColliderShape, Piece};
 

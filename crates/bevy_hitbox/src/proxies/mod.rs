@@ -17,7 +17,7 @@ use crate::geometry::turning::{Motion, Turn};
 use crate::geometry::world_shape::WorldShape;
 use crate::lifts::{PoseColumn, Poses};
 use crate::order::{HitOrder, Order};
-use crate::shape::invalid::InvalidShape;
+use crate::shape::error::InvalidShape;
 use crate::stamp::Stamp;
 use directory::Directory;
 use partial_column::PartialColumn;

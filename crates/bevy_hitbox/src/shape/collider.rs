@@ -7,8 +7,10 @@ use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 use bevy::transform::components::Transform;
 
-use crate::shape::{ColliderShape, ShapeError, convexity::check_convex};
-use crate::shape::{compound::HitCompound, polygon::HitPolygon, tiles::HitTileMap};
+use super::convexity::check_convex;
+use super::definition::{ColliderShape, HitCompound, HitTileMap};
+use super::error::ShapeError;
+use super::polygon::HitPolygon;
 use crate::stamp::Stamp;
 
 /// The area in which an entity hits and is hit.

@@ -3,9 +3,10 @@
 
 use bevy::math::{DVec2, Rect, Vec2};
 
-use super::ColliderShape::{self, *};
 use super::bvh::support_of_box;
-use super::invalid::{InvalidShape, check_size};
+use super::definition::ColliderShape::{self, *};
+use super::definition::Traits;
+use super::error::{InvalidShape, check_size};
 use super::outline::{Outline, PreparedOutline};
 use super::sector::Wedge;
 
@@ -69,28 +70,6 @@ impl PreparedShape {
         match &self.composite {
             Some(shape) => shape.validate().err(),
             None => self.outline.error(),
-        }
-    }
-}
-
-/// What is true of some part of a shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Traits {
-    pub has_area: bool,
-    /// Its parts are then only its border.
-    pub has_polygon: bool,
-    pub has_tiles: bool,
-    /// If not, it is empty, or a tile map that may be.
-    pub has_a_point: bool,
-}
-
-impl Traits {
-    pub fn union(self, other: Self) -> Self {
-        Self {
-            has_area: self.has_area | other.has_area,
-            has_polygon: self.has_polygon | other.has_polygon,
-            has_tiles: self.has_tiles | other.has_tiles,
-            has_a_point: self.has_a_point | other.has_a_point,
         }
     }
 }

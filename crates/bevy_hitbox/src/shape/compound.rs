@@ -4,39 +4,13 @@ use core::fmt;
 use std::sync::{Arc, OnceLock};
 
 use bevy::math::{DVec2, Isometry2d, Rot2, Vec2};
-use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::ColliderShape;
-use super::bvh::{self, Bvh, Node};
-use super::composite::Traits;
-use super::invalid::InvalidShape;
-use super::piece::Piece;
+use super::bvh::{self, Bvh};
+use super::definition::{ColliderShape, HitCompound, Parts, Piece, Prepared, Traits};
+use super::error::InvalidShape;
+use super::limits::MAX_PARTS;
 use crate::pose::Pose;
-
-/// Nesting a compound in itself doubles its parts, which would soon fill any memory.
-pub(super) const MAX_PARTS: usize = 1 << 18;
-
-/// The parts of a [`Collider::compound`](crate::Collider::compound). Clones share them.
-#[derive(Clone, Reflect)]
-#[reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[type_path = "bevy_hitbox"]
-pub struct HitCompound(Arc<Parts>);
-
-struct Parts {
-    /// Each with its place in the caller's list. There are none if there were too many.
-    pieces: Vec<(u32, Piece)>,
-    has_too_many: bool,
-    /// Made on first use, so that a compound which only goes into another needs none.
-    prepared: OnceLock<Result<Prepared, InvalidShape>>,
-}
-
-struct Prepared {
-    /// In the order of the tree.
-    pieces: Vec<(u32, Piece)>,
-    nodes: Vec<Node>,
-    traits: Traits,
-}
 
 impl HitCompound {
     /// Each part is a pose, an offset and a shape.

@@ -2,7 +2,7 @@
 
 use bevy::math::{DVec2, Vec2};
 
-use super::ShapeError;
+use super::error::ShapeError;
 
 /// Checks that `points` go once around a convex area, give or take the rounding of `f32`.
 pub(crate) fn check_convex(points: &[Vec2]) -> Result<(), ShapeError> {

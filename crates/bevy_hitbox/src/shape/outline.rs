@@ -6,7 +6,7 @@ use hitbox_broadphase::{Buffer, Lazy};
 use super::bvh::{self, Bvh, Node};
 use super::convex_hull::ConvexHull;
 use super::convexity::check_convex;
-use super::invalid::{InvalidShape, check_size};
+use super::error::{InvalidShape, check_size};
 
 /// Up to this many points are looked through faster than a structure is searched.
 const FEW_POINTS: usize = 16;

@@ -1,29 +1,12 @@
 //! A shape within another: a part of a compound, or what a tile holds.
 
-use core::cell::Cell;
 use std::sync::Arc;
 
 use bevy::math::{DVec2, Rect, Vec2};
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use super::ColliderShape;
-use super::invalid::InvalidShape;
+use super::definition::{ColliderShape, Piece};
+use super::error::InvalidShape;
 use super::outline::{Outline, PreparedOutline};
-
-/// A compound may hold a tile map, whose tiles may hold compounds. Nothing lies deeper.
-const MAX_NESTING: u8 = 3;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Piece {
-    #[serde(deserialize_with = "deserialize_nested")]
-    pub shape: ColliderShape,
-    pub translation: Vec2,
-    /// The cosine and the sine.
-    pub rotation: Vec2,
-    /// Of an outline with many points.
-    #[serde(skip)]
-    prepared: Option<Arc<PreparedOutline>>,
-}
 
 impl Piece {
     pub(super) fn new(shape: ColliderShape, translation: Vec2, rotation: Vec2) -> Self {
@@ -75,24 +58,4 @@ impl Piece {
             max: corner(1.0),
         }
     }
-}
-
-impl PartialEq for Piece {
-    fn eq(&self, other: &Self) -> bool {
-        (self.translation, self.rotation) == (other.translation, other.rotation)
-            && self.shape == other.shape
-    }
-}
-
-/// Some formats set no limit to recursion, and would overflow the stack.
-fn deserialize_nested<'de, D: Deserializer<'de>>(input: D) -> Result<ColliderShape, D::Error> {
-    thread_local!(static DEPTH: Cell<u8> = const { Cell::new(0) });
-    let depth = DEPTH.get();
-    if depth == MAX_NESTING {
-        return Err(Error::custom("compounds and tile maps are nested too deep"));
-    }
-    DEPTH.set(depth + 1);
-    let shape = ColliderShape::deserialize(input);
-    DEPTH.set(depth);
-    shape
 }

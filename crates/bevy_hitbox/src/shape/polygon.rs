@@ -11,9 +11,9 @@ use bevy::math::{DVec2, Rect, Vec2};
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::ShapeError;
 use super::boundary::boundary;
 use super::bvh::{self, Bvh, Node};
+use super::error::ShapeError;
 
 /// The outline and the holes of a [`Collider::polygon`](crate::Collider::polygon). Clones share them.
 #[derive(Clone, Reflect)]

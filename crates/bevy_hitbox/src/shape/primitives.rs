@@ -4,8 +4,8 @@ use core::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::math::Vec2;
 
-use super::ColliderShape;
 use super::collider::Collider;
+use super::definition::ColliderShape;
 use super::polygon::HitPolygon;
 use crate::compat;
 

@@ -19,7 +19,7 @@ use hitbox_broadphase::Buffer;
 
 use crate::geometry::world_shape::WorldShape;
 use crate::shape::collider::Collider;
-use crate::shape::invalid::InvalidShape;
+use crate::shape::error::InvalidShape;
 use screen::is_plain_turn;
 use shape::MemberShape;
 

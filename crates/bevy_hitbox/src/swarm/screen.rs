@@ -10,7 +10,7 @@ use fearless_simd::{f32x16, prelude::*};
 
 use super::HitSwarm;
 use crate::bits::first_bits;
-use crate::shape::invalid::MAX_MAGNITUDE;
+use crate::shape::limits::MAX_MAGNITUDE;
 
 const LANES: usize = 16;
 

@@ -9,7 +9,7 @@ use crate::geometry::world_shape::WorldShape;
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
 use crate::shape::composite::PreparedShape;
-use crate::shape::invalid::InvalidShape;
+use crate::shape::error::InvalidShape;
 
 /// How much farther the corners of a regular octagon are from its center than the sides, rounded up.
 const OCTAGON_CORNER: f64 = 1.083;

@@ -5,7 +5,8 @@ use core::ops::ControlFlow;
 use bevy::math::{DAffine2, DMat2, DVec2, UVec2};
 
 use super::swept_aabb::SweptAabb;
-use crate::shape::tiles::{BAND_HEIGHT, HitTileMap, OVERHANG};
+use crate::shape::HitTileMap;
+use crate::shape::tiles::{BAND_HEIGHT, OVERHANG};
 
 /// Visits the cells that are not empty and that the region may touch. `visit` may shorten it.
 #[inline(always)]

@@ -6,7 +6,7 @@ use core::ops::ControlFlow;
 use bevy::math::{DAffine2, DVec2, Rect, Vec2, Vec4};
 
 use crate::geometry::convex::unit;
-use crate::shape::invalid::MAX_MAGNITUDE;
+use crate::shape::limits::MAX_MAGNITUDE;
 
 /// How much of a path is still of use. A visitor returns it, so that a search can end early.
 pub(crate) type MaxDistance = f64;

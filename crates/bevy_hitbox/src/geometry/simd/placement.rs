@@ -15,7 +15,7 @@ use super::poses::{Poses, hypot};
 use crate::geometry::bounds::{WORTHWHILE_RATIO, outline_bounds};
 use crate::geometry::world_shape::{are_in_range, is_in_range};
 use crate::shape::ColliderShape;
-use crate::shape::invalid::MAX_MAGNITUDE;
+use crate::shape::limits::MAX_MAGNITUDE;
 use crate::shape::outline::{Outline, PreparedOutline};
 
 /// How many shapes are placed in one call. Each has one bit of a word.

@@ -11,7 +11,8 @@ use crate::geometry::frame::Frame;
 use crate::geometry::world_shape::WorldShape;
 use crate::pose::ROUNDING_SHIFT;
 use crate::shape::ColliderShape;
-use crate::shape::tiles::{HitTile, HitTileMap, OVERHANG, PATCH_SIDE};
+use crate::shape::HitTileMap;
+use crate::shape::tiles::{HitTile, OVERHANG, PATCH_SIDE};
 
 /// More than rounding can move a coordinate by, relative to its size.
 const ROUNDING: f32 = 8.0 * f32::EPSILON;

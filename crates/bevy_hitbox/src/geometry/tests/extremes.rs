@@ -11,7 +11,7 @@ use crate::geometry::cast::sweep::sweep;
 use crate::geometry::composite::contact::contact;
 use crate::geometry::world_shape::WorldShape;
 use crate::shape::composite::Shared;
-use crate::shape::invalid::InvalidShape;
+use crate::shape::error::InvalidShape;
 use crate::{Collider, ColliderShape, Pose, ShapeError};
 
 fn extreme(rng: &mut Rng) -> f32 {

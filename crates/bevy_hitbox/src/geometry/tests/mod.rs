@@ -21,7 +21,7 @@ use crate::pose::Pose;
 use crate::shape::ColliderShape;
 use crate::shape::collider::Collider;
 use crate::shape::composite::Shared;
-use crate::shape::invalid::InvalidShape;
+use crate::shape::error::InvalidShape;
 use crate::shape::outline::PreparedOutline;
 use oracle::{Body, KINDS, Region, point_within};
 

@@ -9,8 +9,8 @@ use core::ops::Range;
 use bevy::math::DVec2;
 
 use super::angle::rotation;
+use super::motion::{ROUNDING, tolerance};
 use super::solid::{Gap, Solid, Zonotope};
-use super::{ROUNDING, tolerance};
 use crate::geometry::cast::sweep::Impact;
 use crate::geometry::convex::{Convex, Core, Margin, Sides};
 

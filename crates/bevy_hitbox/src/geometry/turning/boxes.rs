@@ -8,9 +8,9 @@ use bevy::math::Vec2;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 
 use super::advance::{AIM, Track};
+use super::motion::{ROUNDING, TOLERANCE, Turn};
 use super::solid::{Zonotope, halves_of};
 use super::wide::{Points, greater, lesser};
-use super::{ROUNDING, TOLERANCE, Turn};
 use crate::bits::ones;
 use crate::geometry::cast::sweep::Impact;
 use crate::geometry::simd::lanes::LANES;

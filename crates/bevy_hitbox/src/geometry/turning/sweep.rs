@@ -6,8 +6,8 @@ use bevy::math::{DVec2, Vec2};
 
 use super::advance::{Encounter, Touch, Track};
 use super::angle::rotation;
+use super::motion::{Motion, tolerance};
 use super::solid::Solid;
-use super::{Motion, tolerance};
 use crate::geometry::cast::sweep::{Impact, sweep};
 use crate::geometry::composite::overlap::deepest_overlap;
 use crate::geometry::composite::part::{break_if, for_each_pair};

@@ -12,7 +12,7 @@ use super::narrow_phase::{NarrowPhase, Pair, Subject};
 use crate::bits::{BATCH, bits_of, ones};
 use crate::linear_quadtree::to_aabb;
 use crate::pass::narrow_phase::budget::Budget;
-use crate::shape::invalid::InvalidShape;
+use crate::shape::error::InvalidShape;
 use crate::swarm::screen::Screen;
 
 /// About so many pairs go through each step together, which keeps them in the first cache.

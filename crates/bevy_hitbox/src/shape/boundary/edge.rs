@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use bevy::math::Vec2;
 
-use crate::shape::ShapeError;
+use crate::shape::error::ShapeError;
 
 /// A finite point, ordered by x and then by y, so that an upright edge too has a left and a right end.
 #[derive(Clone, Copy, Debug, PartialEq)]

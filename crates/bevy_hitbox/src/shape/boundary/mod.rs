@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 
 use bevy::math::Vec2;
 
-use super::ShapeError;
+use super::error::ShapeError;
 use edge::{Edge, Point, Source};
 use sweep_line::Piece;
 

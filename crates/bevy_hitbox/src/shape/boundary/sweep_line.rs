@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound::{Excluded, Unbounded};
 
 use super::edge::{Edge, Point, Span};
-use crate::shape::ShapeError;
+use crate::shape::error::ShapeError;
 
 /// A stretch of an edge from one vertex on it to the next.
 #[derive(Clone, Copy, Debug)]

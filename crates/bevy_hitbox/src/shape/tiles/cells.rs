@@ -17,11 +17,11 @@ const PAGE_SIDE: u32 = CHUNK_SIDE * CHUNKS_ACROSS_PAGE;
 const CHUNK_CELLS: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
 
 /// What a cell holds, in twelve bits. Zero is empty.
-pub(super) type Code = u16;
+pub(crate) type Code = u16;
 pub(super) const CODES: usize = 1 << 12;
 
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Cells {
+pub(crate) struct Cells {
     pages_across: u32,
     pages: Vec<Option<Arc<Page>>>,
 }

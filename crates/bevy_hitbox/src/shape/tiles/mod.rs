@@ -1,6 +1,6 @@
 //! A grid of tiles as one shape.
 
-mod cells;
+pub(super) mod cells;
 mod stored;
 
 use core::fmt;
@@ -11,19 +11,15 @@ use bevy::math::{Rect, UVec2, Vec2};
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
 use serde::{Deserialize, Serialize};
 
-use super::ShapeError;
-use super::composite::Traits;
-use super::invalid::InvalidShape;
-use super::piece::Piece;
-use crate::shape::collider::Collider;
+use super::collider::Collider;
+use super::definition::{Grid, HitTileMap, Piece, Traits};
+use super::error::{InvalidShape, ShapeError};
+use super::limits::{MAX_CELLS, MAX_SHAPES, MAX_SIDE};
 pub(crate) use cells::BAND_HEIGHT;
 use cells::{CHUNK_SIDE, CODES, Cells, Code, for_each_word};
 
-pub(super) const MAX_CELLS: u64 = 1 << 28;
-pub(super) const MAX_SIDE: u32 = 1 << 20;
-
 const FIRST_SHAPE: Code = 3;
-pub(super) const MAX_SHAPES: usize = CODES - FIRST_SHAPE as usize;
+const _: () = assert!(MAX_SHAPES == CODES - FIRST_SHAPE as usize);
 
 /// A shape may stick out of its cell by this share of it, as rounding makes it do.
 pub(crate) const OVERHANG: f32 = 1e-4;
@@ -70,41 +66,6 @@ impl HitTile {
             Self::Shape(number) => (usize::from(number) < shapes).then(|| FIRST_SHAPE + number),
         }
     }
-}
-
-/// A grid of tiles, which [`Collider::tiles`] makes one solid shape with no seams.
-///
-/// Cell (0, 0) has its lower left corner at the origin, and y is up. Clones share the cells that
-/// are the same in both, so cloning a map or changing a cell costs about the same at any size.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_hitbox::prelude::*;
-/// let mut map = HitTileMap::new(UVec2::new(40, 20), Vec2::splat(16.0));
-/// let slope = Triangle2d::new(vec2(-8.0, -8.0), vec2(8.0, -8.0), vec2(8.0, 8.0));
-/// let slope = map.add_shape(slope.into())?;
-/// map.set(UVec2::new(3, 0), slope);
-/// map.set(UVec2::new(4, 0), HitTile::Solid);
-///
-/// let level = Collider::tiles(map);
-/// assert!(level.overlaps(Vec2::ZERO, &Collider::point(), vec2(64.0, 8.0)));
-/// # Ok::<(), ShapeError>(())
-/// ```
-#[derive(Clone, PartialEq, Reflect)]
-#[reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[type_path = "bevy_hitbox"]
-pub struct HitTileMap(Arc<Grid>);
-
-#[derive(Clone, PartialEq)]
-struct Grid {
-    /// As it was asked for.
-    size: UVec2,
-    /// The same, or zero if that is too large.
-    held: UVec2,
-    cell_size: Vec2,
-    cells: Cells,
-    shapes: Arc<Vec<Piece>>,
-    traits: Traits,
 }
 
 impl HitTileMap {
@@ -312,7 +273,7 @@ impl HitTileMap {
             (u64::from(rows[((low.y + row) % CHUNK_SIDE) as usize] >> shift) & columns)
                 << (row * PATCH_SIDE)
         };
-        // One row or two is a coin toss, so both ends are read.
+        // A branch on one row or two would be mispredicted, so both ends are read.
         (1..span.y).fold(row(0) | row(span.y), |bits, inner| bits | row(inner))
     }
 

@@ -5,8 +5,8 @@ use core::ops::ControlFlow;
 use bevy::math::{UVec2, Vec2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use super::{HitTile, HitTileMap};
-use crate::shape::piece::Piece;
+use super::HitTile;
+use crate::shape::definition::{HitTileMap, Piece};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "HitTileMap")]

@@ -5,7 +5,7 @@ mod random;
 use bevy::math::Vec2;
 
 use super::boundary;
-use crate::shape::ShapeError::{self, *};
+use crate::shape::error::ShapeError::{self, *};
 
 fn ring(points: &[(i32, i32)]) -> Vec<Vec2> {
     let point = |&(x, y)| Vec2::new(x as f32, y as f32);
