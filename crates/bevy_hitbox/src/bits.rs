@@ -1,4 +1,4 @@
-//! Walks sets of positions without a branch for each, since membership is mostly a coin toss.
+//! Walks sets of positions without a branch for each, since membership is mostly unpredictable.
 
 /// How many things are worked on together, each with one bit of a word.
 pub(crate) const BATCH: usize = u64::BITS as usize;

@@ -104,8 +104,8 @@ fn pick(
         // x and y, but a query needs some length.
         let across = ray.direction.xy() * length;
         let (origin, direction) = (ray.origin.xy(), across.normalize_or(Vec2::X));
-        let reach = across.length().max(f32::MIN_POSITIVE);
-        let candidates = space.ray_hits(origin, direction, reach, filter);
+        let max_distance = across.length().max(f32::MIN_POSITIVE);
+        let candidates = space.ray_hits(origin, direction, max_distance, filter);
         let picks = candidates.filter_map(|hit| pick(hit.entity)).collect();
         hits.write(PointerHits::new(id.pointer, picks, camera.order as f32));
     }

@@ -111,9 +111,9 @@ pub(crate) fn may_have_spine(bounds: Rect, half_width: f32) -> bool {
 #[inline(always)]
 pub(crate) fn swept_bounds(bounds: Rect, motion: Vec2) -> Rect {
     let now = Vec4::from((-bounds.min, bounds.max));
-    let reaches = now.max(now + Vec4::from((motion, -motion)));
-    let sizes = reaches.abs();
-    let padded = reaches + (sizes.max(sizes.zwxy()) * f32::EPSILON + f32::MIN_POSITIVE);
+    let supports = now.max(now + Vec4::from((motion, -motion)));
+    let sizes = supports.abs();
+    let padded = supports + (sizes.max(sizes.zwxy()) * f32::EPSILON + f32::MIN_POSITIVE);
     Rect {
         min: -padded.xy(),
         max: padded.zw(),
@@ -137,8 +137,8 @@ pub(super) fn outline_bounds(frame: Frame, outline: &Outline) -> Rect {
     let [of_x, of_y] = frame.axes.map(|axis| Vec4::from((-axis, axis)));
     let (mut most, mut sum) = (Vec4::NEG_INFINITY, Vec4::ZERO);
     for point in outline.points {
-        let reaches = of_x * point.x + of_y * point.y;
-        (most, sum) = (most.max(reaches), sum + reaches);
+        let supports = of_x * point.x + of_y * point.y;
+        (most, sum) = (most.max(supports), sum + supports);
     }
     // `max` may drop the NaN of an overflow, and the sum keeps it.
     let most = most + sum * 0.0 + Vec4::from((margin.as_vec2(), margin.as_vec2()));
@@ -149,8 +149,8 @@ pub(super) fn outline_bounds(frame: Frame, outline: &Outline) -> Rect {
 fn bounds_by_support(frame: Frame, margin: DVec2, support: impl Fn(DVec2) -> f64) -> Rect {
     let matrix = frame.matrix();
     let corner = |sign: f64| {
-        let reaches = DVec2::new(support(matrix.row(0) * sign), support(matrix.row(1) * sign));
-        (frame.origin.as_dvec2() + (reaches + margin) * sign).as_vec2()
+        let supports = DVec2::new(support(matrix.row(0) * sign), support(matrix.row(1) * sign));
+        (frame.origin.as_dvec2() + (supports + margin) * sign).as_vec2()
     };
     Rect {
         min: corner(-1.0),

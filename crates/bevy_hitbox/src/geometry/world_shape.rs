@@ -156,8 +156,8 @@ impl<'a> WorldShape<'a> {
 /// Whether a box is one that a collider could have. NaN is not.
 #[inline(always)]
 pub(super) fn are_in_range(bounds: Rect) -> bool {
-    let reaches = Vec4::from((bounds.min, bounds.max)).abs();
-    reaches.cmple(Vec4::splat(MAX_MAGNITUDE)).all()
+    let magnitudes = Vec4::from((bounds.min, bounds.max)).abs();
+    magnitudes.cmple(Vec4::splat(MAX_MAGNITUDE)).all()
 }
 
 /// Whether a point is one where a collider could be. NaN is not.

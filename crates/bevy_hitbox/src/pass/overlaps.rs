@@ -72,7 +72,7 @@ impl Overlaps {
         told: [bool; 2],
         impact: Option<Impact>,
     ) {
-        // Whether it is a hit is a coin toss, so it is written, and then kept or not.
+        // Whether it is a hit is unpredictable, so it is written, and then kept or not.
         self.swept.push(SweptOverlap {
             ids: [pair[usize::from(!told[0])], pair[usize::from(told[0])]],
             is_mutual: told[0] & told[1],

@@ -74,8 +74,8 @@ mod tests {
             hull.rebuild(&points);
             for _ in 0..20 {
                 let way = any(3, 3).as_dvec2();
-                let reaches = points.iter().map(|point| point.as_dvec2().dot(way));
-                let expected = reaches.fold(f64::MIN, f64::max);
+                let supports = points.iter().map(|point| point.as_dvec2().dot(way));
+                let expected = supports.fold(f64::MIN, f64::max);
                 assert_eq!(hull.farthest(way).dot(way), expected, "{way} {points:?}");
             }
         }

@@ -50,8 +50,8 @@ impl Piece {
 
     pub(super) fn bounds(&self) -> Rect {
         let corner = |sign: f64| {
-            let reaches = [DVec2::X, DVec2::Y].map(|axis| self.support(axis * sign) as f32);
-            Vec2::from(reaches.map(f32::next_up)) * sign as f32
+            let supports = [DVec2::X, DVec2::Y].map(|axis| self.support(axis * sign) as f32);
+            Vec2::from(supports.map(f32::next_up)) * sign as f32
         };
         Rect {
             min: corner(-1.0),

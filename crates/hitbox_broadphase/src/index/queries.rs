@@ -90,7 +90,7 @@ impl Index {
         };
         for part in &self.partitions {
             for groups in part.groups.chunks(u64::BITS as usize) {
-                // Which groups are wanted may be a coin toss, so it must not be a branch for each.
+                // Which groups are wanted may be unpredictable, so it must not be a branch for each.
                 let mut wanted = groups.iter().rev().fold(0, |bits, group| {
                     bits << 1 | u64::from(is_wanted(group, query.mask))
                 });

@@ -42,7 +42,7 @@ impl LeafWalk {
             let lanes = wanted(number, branch).0;
             // Each of at most `MAX_DEPTH - 1` branches above has left at most three children.
             assert!(self.len <= STACK - 4, "the tree is too deep");
-            // Which children are wanted is a coin toss, so each is written, and then kept or not.
+            // Which children are wanted is unpredictable, so each is written, and then kept or not.
             for (lane, &child) in branch.children.iter().enumerate() {
                 self.stack[self.len] = child;
                 self.len += (lanes >> lane & 1) as usize;

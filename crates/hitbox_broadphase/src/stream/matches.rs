@@ -58,7 +58,7 @@ impl<'a> Matches<'a> {
         WAITING - self.len
     }
 
-    /// Whether any lane matched is a coin toss, so the mask is written, and then kept or not.
+    /// Whether any lane matched is unpredictable, so the mask is written, and then kept or not.
     #[inline(always)]
     pub fn push(&mut self, tag: u32, mask: u64) {
         // Each caller takes the matches out before its free entries run out.

@@ -19,7 +19,7 @@ const CLEAR: f64 = 1000.0;
 pub(crate) fn clearly_overlaps(difference: &Difference) -> Option<bool> {
     let slack = CLEAR * difference.tolerance;
     // The farthest point in a direction, or else the verdict.
-    let reach = |direction: DVec2| {
+    let support = |direction: DVec2| {
         let direction = unit(direction).ok_or(None)?;
         let point = difference.support(direction);
         if point.dot(direction) < -slack {
@@ -29,14 +29,14 @@ pub(crate) fn clearly_overlaps(difference: &Difference) -> Option<bool> {
         }
     };
     let search = || {
-        let mut a = reach(-difference.center)?;
-        let mut b = reach(-a)?;
+        let mut a = support(-difference.center)?;
+        let mut b = support(-a)?;
         if a.perp_dot(b) < 0.0 {
             (a, b) = (b, a);
         }
         // The origin is always to the left of the edge from `a` to `b`.
         for _ in 0..MAX_STEPS {
-            let c = reach((b - a).perp())?;
+            let c = support((b - a).perp())?;
             if b.perp_dot(c) < 0.0 {
                 a = c;
             } else if c.perp_dot(a) < 0.0 {

@@ -96,10 +96,10 @@ impl Approximation {
         }
     }
 
-    /// Itself, or else one for a shape that is not empty and lies within `reach` of the origin.
-    pub(crate) fn or_within(self, reach: f32) -> Self {
+    /// Itself, or else one for a shape that is not empty and lies within `bounding_radius` of the origin.
+    pub(crate) fn or_within(self, bounding_radius: f32) -> Self {
         if self.0[0].is_nan() {
-            Self::off_by(Frame::default(), 0.0, 0.0, reach)
+            Self::off_by(Frame::default(), 0.0, 0.0, bounding_radius)
         } else {
             self
         }
@@ -203,8 +203,8 @@ impl<S: Simd> PosedFilter<S> {
     #[inline(always)]
     pub(crate) fn new(simd: S, shape: &Approximation) -> Self {
         let shape = Boxes::load(simd, &[*shape; LANES]);
-        let reach = shape.center[0].abs() + shape.center[1].abs() + shape.size;
-        let snapping = reach * (4.0 * TURN_ROUNDING);
+        let magnitude = shape.center[0].abs() + shape.center[1].abs() + shape.size;
+        let snapping = magnitude * (4.0 * TURN_ROUNDING);
         Self { shape, snapping }
     }
 

@@ -242,14 +242,14 @@ impl Placement {
             radius = is_undistorted.select(radius, radius * scale);
             is_undistorted |= is_even;
         }
-        let mut reach = [ux.abs() + vx.abs() + radius, uy.abs() + vy.abs() + radius];
+        let mut extent = [ux.abs() + vx.abs() + radius, uy.abs() + vy.abs() + radius];
         if is_ellipse.any_true() {
-            reach = [
-                is_ellipse.select(hypot(ux, vx), reach[0]),
-                is_ellipse.select(hypot(uy, vy), reach[1]),
+            extent = [
+                is_ellipse.select(hypot(ux, vx), extent[0]),
+                is_ellipse.select(hypot(uy, vy), extent[1]),
             ];
         }
-        let corners = [x - reach[0], y - reach[1], x + reach[0], y + reach[1]];
+        let corners = [x - extent[0], y - extent[1], x + extent[0], y + extent[1]];
         let parameter = is_ellipse.select(one, radius);
 
         scatter_eight(axes, [x, y, parameter, kinds], |lane, numbers| {
@@ -268,12 +268,12 @@ impl Placement {
         // NaN fails these comparisons too.
         let is_valid = width.simd_ge(0.0)
             & height.simd_ge(0.0)
-            & (x.abs() + reach[0]).simd_le(MAX_MAGNITUDE)
-            & (y.abs() + reach[1]).simd_le(MAX_MAGNITUDE);
+            & (x.abs() + extent[0]).simd_le(MAX_MAGNITUDE)
+            & (y.abs() + extent[1]).simd_le(MAX_MAGNITUDE);
         Placed {
             done: (is_valid & is_undistorted & !has_own_points).to_bitmask(),
-            thin: reach[0]
-                .min(reach[1])
+            thin: extent[0]
+                .min(extent[1])
                 .simd_gt(half_widths * WORTHWHILE_RATIO)
                 .to_bitmask(),
         }

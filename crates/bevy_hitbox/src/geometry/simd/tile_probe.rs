@@ -68,14 +68,14 @@ impl<'a> TileProbe<'a> {
 
         let extent = (matrix.abs() * map.cells().as_dvec2()).as_vec2();
         let half_size = half_size + (2.0 * frame.origin.abs() + extent + half_size) * ROUNDING;
-        let reach = of_x * half_size.x + of_y * half_size.y + 2.0 * OVERHANG;
+        let extent = of_x * half_size.x + of_y * half_size.y + 2.0 * OVERHANG;
         let is_usable = (of_x + of_y).cmplt(Vec4::splat(MAX_CELLS_PER_UNIT))
-            & reach.cmplt(Vec4::splat((PATCH_SIDE - 2) as f32 / 2.0));
+            & extent.cmplt(Vec4::splat((PATCH_SIDE - 2) as f32 / 2.0));
         (is_usable.all() && map.cells().min_element() > 0).then(|| Self {
             map,
             frame: frame.scaled(map.cell_size() / 2.0),
             to_cells,
-            to_ends: reach * Vec4::new(-1.0, -1.0, 1.0, 1.0) - 0.5,
+            to_ends: extent * Vec4::new(-1.0, -1.0, 1.0, 1.0) - 0.5,
             last: twice((map.cells() - 1).as_vec2()),
         })
     }

@@ -29,7 +29,7 @@ pub(super) fn mark_differences(
         }
         let mut olds = 0;
         while olds < carried.len() && news < new.len() {
-            // Which list is ahead is a coin toss, so both marks are written. The last one stands.
+            // Which list is ahead is unpredictable, so both marks are written. The last one stands.
             let (before, now) = (carried[olds], new[news]);
             (has_ended[olds], has_started[news]) = (before != now, before != now);
             olds += usize::from(before <= now);

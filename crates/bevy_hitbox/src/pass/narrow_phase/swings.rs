@@ -36,7 +36,7 @@ pub(super) fn sweep_swings(
 /// The swing, and whether its blade is the second of the `pair`.
 #[inline(always)]
 fn swing_of(proxies: &Proxies, pair: [BoxId; 2]) -> Option<(Swing, bool)> {
-    // Which of the two has turned is a coin toss, so it makes an index and no branch.
+    // Which of the two has turned is unpredictable, so it makes an index and no branch.
     let is_swapped = proxies.turn(pair[0]).is_none();
     let [blade, target] = [is_swapped, !is_swapped].map(|it| pair[usize::from(it)]);
     let side = |id| Some((proxies.packed_shape(id).rounded_box()?, proxies.travel(id)));

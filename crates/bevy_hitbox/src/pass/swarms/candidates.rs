@@ -3,7 +3,7 @@
 use super::grid::{CHUNK, CROWDED, Grid};
 use crate::bits::{BATCH, ones};
 
-/// Two columns, which are longer than they need be. The length of a cell's list is a coin toss, so
+/// Two columns, which are longer than they need be. The length of a cell's list is unpredictable, so
 /// a whole chunk is copied, and only the list is kept.
 #[derive(Default)]
 pub(super) struct Candidates {

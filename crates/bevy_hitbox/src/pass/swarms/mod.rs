@@ -184,7 +184,7 @@ impl Scratch {
         (self.others).refit(len.min(numbering.len()) + 1, BoxId::default());
         let (numbers, others, mut count) = (&mut self.other_numbers[..], &mut self.others[..], 0);
         for run in self.runs.iter().filter(|run| !run.hits.is_empty()) {
-            // Whether a collider has been hit before is a coin toss.
+            // Whether a collider has been hit before is unpredictable.
             let pairs = self.workers[run.worker].hits[run.hits.clone()]
                 .iter()
                 .map(|pair| {

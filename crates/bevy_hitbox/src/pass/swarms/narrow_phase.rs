@@ -100,7 +100,7 @@ impl NarrowPhase {
                 number += 1;
                 continue;
             };
-            // Most cells are empty, and which are not is a coin toss.
+            // Most cells are empty, and which are not is unpredictable.
             let (first, mut occupied) = (number, 0);
             while let Some(pair) = pairs.get(number).filter(|pair| pair.other == other) {
                 let patch = probe.patch_at(positions[pair.member as usize]);
