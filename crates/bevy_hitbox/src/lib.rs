@@ -34,6 +34,7 @@ mod shape;
 mod stamp;
 mod stats;
 mod swarm;
+mod work;
 
 pub use approx_length::approx_length;
 pub use components::{HitOnce, HitOwner, StaticCollider, Swept};

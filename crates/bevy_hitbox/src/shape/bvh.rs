@@ -47,6 +47,7 @@ impl Bvh<'_> {
         }
         let mut number = 0;
         while let Some(node) = self.nodes.get(number) {
+            crate::work::step();
             if is_wanted(node.bounds) {
                 (node.items.clone()).try_for_each(|item| visit(item as usize))?;
                 number += 1;

@@ -249,6 +249,11 @@ impl PreparedOutline {
             && pairs.map(differences).fold(0, |all, bits| all | bits) == 0
     }
 
+    #[cfg(test)]
+    pub fn has_tree(&self) -> bool {
+        self.nodes.get().is_some()
+    }
+
     #[inline]
     pub fn error(&self) -> Option<InvalidShape> {
         self.error

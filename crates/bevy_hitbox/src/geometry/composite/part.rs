@@ -23,6 +23,7 @@ pub(crate) struct Part<'a> {
 impl<'a> Part<'a> {
     #[inline(always)]
     pub fn new(convex: Convex<'a>, index: u32) -> Self {
+        crate::work::step();
         Self {
             convex,
             facing: DVec2::ZERO,

@@ -186,6 +186,7 @@ struct Cores<'a> {
 
 impl Cores<'_> {
     fn try_direction(&self, direction: DVec2, best: &mut Separation) -> Support {
+        crate::work::step();
         let support = |shape: &Convex, way: DVec2, radius: f64| match shape.margin {
             Margin::Round(_) => shape.corner(way),
             Margin::Elliptic(_) => shape.support(way) - way * radius,

@@ -1,5 +1,6 @@
 //! Holds the geometry to oracles that share no code with it.
 
+mod cost;
 mod extremes;
 mod filter;
 mod moving;
@@ -7,7 +8,6 @@ mod oracle;
 mod placement;
 mod prepared;
 mod resting;
-
 mod whole_numbers;
 
 use bevy::math::{DVec2, Vec2};
