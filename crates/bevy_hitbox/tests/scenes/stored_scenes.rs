@@ -2,6 +2,7 @@
 //!
 //! The workspace's root package builds this test, since only it has Bevy's scene feature.
 
+mod empty_and_projectile;
 mod levels_melee_swarms;
 
 use std::any::TypeId;
@@ -28,7 +29,8 @@ fn empty_game() -> App {
     let mut app = App::new();
     app.add_plugins(CollisionPlugin::default())
         .register_type::<Transform>()
-        .register_type::<Name>();
+        .register_type::<Name>()
+        .register_type::<empty_and_projectile::Movement>();
     app
 }
 
