@@ -37,6 +37,14 @@ jobs:
       - run: cargo test --locked -p hitbox_broadphase
       - run: cargo test --locked -p bevy_hitbox --features debug,picking,serialize,bevy/multi_threaded
 
+  same-bits-on-arm:
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install --profile minimal "$RUSTUP_TOOLCHAIN"
+      - run: .ci/arm-test
+
   among-other-crates:
     runs-on: ubuntu-latest
     timeout-minutes: 40

@@ -38,7 +38,8 @@ impl SpatialQuery<'_, '_> {
     ///
     /// It first gets clear of what it starts in. Add the result's [`motion`](SlideResult::motion)
     /// to the position, and the shape is clear of everything solid, unless it is
-    /// [`crushed`](SlideResult::crushed). This keeps no state and writes nothing. Leave the shape's
+    /// [`crushed`](SlideResult::crushed), or fits a gap so exactly that no place in `f32` is clear.
+    /// This keeps no state and writes nothing. Leave the shape's
     /// own collider out with the `filter`. A motion, a pose or a shape that is not valid gives no
     /// movement. [Levels and moving](crate::manual::levels) has the rules and recipes.
     ///

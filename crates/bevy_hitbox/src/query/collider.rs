@@ -90,7 +90,7 @@ impl Collider {
     }
 
     /// The smallest upright rectangle around the collider at `pose`, or `None` if a pass would skip
-    /// it. A tile map counts with all its cells, empty or not.
+    /// it. A tile map counts with all its cells, empty or not, and an empty collider as a point.
     ///
     /// ```
     /// # use bevy::prelude::*;

@@ -17,8 +17,8 @@ pool!(CANDIDATES: (u32, BoxId));
 
 /// A system parameter that finds colliders by point, shape, ray or distance.
 ///
-/// It sees shapes, places and layers as they were at the last pass, but leaves out every entity
-/// that has since been despawned or disabled, or has lost its collider. It reads no component, so
+/// It sees shapes, places and layers as they were at the last pass or refresh, but leaves out every
+/// entity that has since been despawned or disabled, or has lost its collider. It reads no component, so
 /// it can stand beside `&mut Transform`, and it can be used inside `par_iter`.
 ///
 /// An argument that is NaN or out of range gives no result. The

@@ -166,6 +166,28 @@ fn a_body_that_is_spawned_on_a_ledge_together_with_it_stays_there() {
     }
 }
 
+/// Bevy runs `OnEnter` in a schedule that it puts after `PreUpdate`.
+#[test]
+fn a_level_that_a_change_of_state_spawns_is_there_in_that_frame() {
+    use bevy::{app::MainScheduleOrder, ecs::schedule::ScheduleLabel};
+    #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+    struct Transition;
+    #[derive(Resource, Default)]
+    struct Seen(Vec<usize>);
+
+    let mut game = Game::new();
+    (game.resource_mut::<MainScheduleOrder>()).insert_after(PreUpdate, Transition);
+    let spawn = |mut commands: Commands| _ = commands.spawn((Collider::circle(1.0), at(0.0, 0.0)));
+    let look = |space: SpatialQuery, mut seen: ResMut<Seen>| {
+        seen.0.push(space.at_point(Vec2::ZERO, ALL).len());
+    };
+    (game.app.init_resource::<Seen>())
+        .add_systems(Transition, spawn)
+        .add_systems(Update, look);
+    (0..3).for_each(|_| _ = game.pass());
+    assert_eq!(game.resource::<Seen>().0, [1, 2, 3]);
+}
+
 #[test]
 fn a_body_with_its_feet_under_the_top_of_a_ledge_falls_back_at_every_seam() {
     for ledge in Ledge::one_way(16.0) {

@@ -20,6 +20,7 @@ use crate::geometry::world_shape::WorldShape;
 pub struct Impact {
     /// How much of the way since the last pass they had come, from 0 to 1. It is 0 if they
     /// overlapped from the start, and the rest then describes the two parts that overlapped deepest.
+    /// Wholly inside a polygon, the normal says nothing.
     pub time: f32,
     /// Where they met, in world space.
     pub point: Vec2,
