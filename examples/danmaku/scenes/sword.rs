@@ -25,9 +25,13 @@ pub struct Sword {
 }
 
 impl Sword {
+    pub fn is_ready(&self) -> bool {
+        self.ticks.is_none()
+    }
+
     /// Starts a swing, unless one is under way.
     pub fn swing(&mut self, aim: Vec2) {
-        if self.ticks.is_none() {
+        if self.is_ready() {
             (self.aim, self.ticks) = (aim, Some(0));
         }
     }
@@ -44,6 +48,7 @@ pub fn sword(owner: Entity, reach: f32, targets: u32) -> impl Bundle {
             aim: Vec2::Y,
             ticks: None,
         },
+        Name::new("sword"),
         ChildOf(owner),
         HitOwner(owner),
         // The sweep turns about the entity, so that stays at the pivot and the shape is offset.

@@ -12,19 +12,22 @@ use crate::scenes::{Field, Player, STAGE, move_to};
 const SPEED: f32 = 3.5;
 const REACH: f32 = 56.0;
 
-#[derive(Component)]
+#[derive(Component, Default)]
 pub struct Hero {
     facing: Vec2,
     was_acting: bool,
+    /// A tap during a swing waits for its end.
+    wants_swing: bool,
 }
 
 pub fn spawn(mut commands: Commands) {
     let hero = commands
         .spawn((
             Player,
+            Name::new("hero"),
             Hero {
                 facing: Vec2::X,
-                was_acting: false,
+                ..default()
             },
             Collider::rectangle(22.0, 36.0),
             HitLayers::new(layer::HERO, layer::NOTHING),
@@ -56,7 +59,9 @@ pub fn walk(
 }
 
 pub fn swing(controls: Res<Controls>, mut hero: Single<&mut Hero>, mut sword: Single<&mut Sword>) {
-    if controls.primary && !hero.was_acting {
+    hero.wants_swing |= controls.primary && !hero.was_acting;
+    if hero.wants_swing && sword.is_ready() {
+        hero.wants_swing = false;
         sword.swing(hero.facing);
     }
     hero.was_acting = controls.primary;

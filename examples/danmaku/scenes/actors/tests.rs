@@ -112,3 +112,37 @@ fn the_sword_bats_an_actor_away() {
         "{velocity}"
     );
 }
+
+#[test]
+fn a_tap_during_a_swing_starts_the_next() {
+    let mut game = Game::new("--scene actors --actors 0");
+    let hero = game.all::<Player>()[0];
+    game.place(hero, Vec2::X * 50.0);
+    for _ in 0..2 {
+        game.hold(1, |controls| controls.primary = true);
+        game.play(2);
+    }
+    game.play(3 * CYCLE_TICKS);
+    let line = game.resource::<Speech>().line.unwrap();
+    assert!(line.starts_with("It never hits you"), "{line}");
+}
+
+#[test]
+fn the_hero_slides_past_the_villagers_into_their_corners_and_out_again() {
+    let mut game = Game::new("--scene actors --actors 0");
+    let hero = game.all::<Player>()[0];
+    // Mason's corner and the Shepherd's, as far as the hero's center can get into them.
+    for corner in [Vec2::new(-325.0, 190.0), Vec2::new(325.0, -158.0)] {
+        let inward = corner.signum();
+        game.place(hero, corner - Vec2::X * inward * 130.0);
+        game.hold(70, |controls| controls.movement = inward.normalize());
+        let end = game.position(hero);
+        assert!(end.abs_diff_eq(corner, 0.01), "stopped at {end}");
+        game.hold(25, |controls| controls.movement = Vec2::NEG_Y * inward);
+        let end = game.position(hero);
+        assert!(
+            end.abs_diff_eq(corner - Vec2::Y * inward * 87.5, 0.01),
+            "{end}"
+        );
+    }
+}

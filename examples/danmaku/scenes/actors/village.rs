@@ -19,6 +19,7 @@ const WALLS: [(Vec2, Vec2, u8); 6] = [
     (Vec2::new(-6.0, -6.0), Vec2::Y, 5),
 ];
 
+/// Each stands far enough from the walls for the hero to pass between.
 const VILLAGERS: [(Vec2, Color, Villager); 3] = [
     (
         Vec2::new(90.0, 0.0),
@@ -32,7 +33,7 @@ const VILLAGERS: [(Vec2, Color, Villager); 3] = [
         ),
     ),
     (
-        Vec2::new(-290.0, 160.0),
+        Vec2::new(-280.0, 140.0),
         art::VIOLET,
         Villager::new(
             "Mason",
@@ -43,7 +44,7 @@ const VILLAGERS: [(Vec2, Color, Villager); 3] = [
         ),
     ),
     (
-        Vec2::new(290.0, -130.0),
+        Vec2::new(280.0, -108.0),
         art::CYAN,
         Villager::new(
             "Shepherd",
@@ -85,6 +86,7 @@ pub fn spawn(mut commands: Commands) {
     for (first, step, length) in WALLS {
         for index in 0..length {
             commands.spawn((
+                Name::new("wall"),
                 StaticCollider,
                 Collider::rectangle(TILE, TILE),
                 HitLayers::new(layer::WALL, layer::ACTOR),
@@ -96,6 +98,7 @@ pub fn spawn(mut commands: Commands) {
     }
     for (position, color, villager) in VILLAGERS {
         commands.spawn((
+            Name::new(villager.name),
             villager,
             StaticCollider,
             Collider::capsule(13.0, 14.0),
