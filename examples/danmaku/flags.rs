@@ -7,7 +7,8 @@ use bevy_hitbox::prelude::*;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, error::ErrorKind, value_parser};
 
-use crate::scenes::{MAX_ACTORS, MAX_SWARM, Scene, SceneSettings};
+use crate::numbers;
+use crate::scenes::{MAX_ACTORS, MAX_FIREFLIES, MAX_SWARM, Scene, SceneSettings};
 use crate::scenes::{battle::Search, danmaku::Storage};
 
 /// The deepest fixed level on offer. Its cells are a thousandth of the field wide.
@@ -21,9 +22,13 @@ pub struct Flags {
     #[arg(long, value_enum, default_value_t)]
     pub scene: Scene,
 
-    /// Live bullets, actors, units or slimes, 0 to 200000, or 2000000 in a swarm [default: 900, 500, 2000 or 80, by scene]
+    /// Live bullets, actors, units or slimes, 0 to 200000, or 2000000 in a swarm [default: 900, 4000, 2000 or 80, by scene]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub actors: Option<usize>,
+
+    /// Danmaku's fireflies, which all detect each other, 0 to 100000 [default: 6000]
+    #[arg(long, value_name = "N", value_parser = parse_fireflies)]
+    pub fireflies: Option<usize>,
 
     /// How Danmaku keeps its bullets
     #[arg(long, value_name = "KIND", value_enum, default_value_t)]
@@ -75,10 +80,35 @@ impl Flags {
         Ok(flags)
     }
 
+    /// The command line that a link's parameters stand for: `?scene=battle&headless` is
+    /// `--scene=battle --headless`. Sites add parameters of their own to links, which are left out.
+    #[cfg(any(target_family = "wasm", test))]
+    pub fn words_of_link<S: AsRef<str>>(parameters: impl Iterator<Item = (S, S)>) -> Vec<String> {
+        let mut command = Self::command();
+        // This adds `help` and `version`.
+        command.build();
+        let is_flag = |name: &str| {
+            command
+                .get_arguments()
+                .any(|it| it.get_long() == Some(name))
+        };
+        let ours = parameters.filter(|(name, _)| is_flag(name.as_ref()));
+        let flags = ours.map(|(name, value)| match (name.as_ref(), value.as_ref()) {
+            (name, "") => format!("--{name}"),
+            (name, value) => format!("--{name}={value}"),
+        });
+        [command.get_name().into()]
+            .into_iter()
+            .chain(flags)
+            .collect()
+    }
+
     pub fn scene_settings(&self) -> SceneSettings {
         let defaults = SceneSettings::of(self.scene);
         SceneSettings {
             actors: self.actors.unwrap_or(defaults.actors),
+            fireflies: (self.fireflies.filter(|_| self.scene == Scene::Danmaku))
+                .unwrap_or(defaults.fireflies),
             storage: self.bullets,
             search: self.search,
             ..defaults
@@ -94,7 +124,12 @@ impl Flags {
 }
 
 fn parse_count(text: &str) -> Result<usize, String> {
-    text.parse().map_err(|_| expected_counts())
+    numbers::parse_count(text).ok_or_else(expected_counts)
+}
+
+fn parse_fireflies(text: &str) -> Result<usize, String> {
+    let count = numbers::parse_count(text).filter(|&count| count <= MAX_FIREFLIES);
+    count.ok_or_else(|| format!("expected 0..={MAX_FIREFLIES}"))
 }
 
 fn expected_counts() -> String {
@@ -159,6 +194,35 @@ mod tests {
     }
 
     #[test]
+    fn fireflies_have_a_count_of_their_own_and_only_in_danmaku() {
+        let counts = |line| {
+            let settings = parse(line).unwrap().scene_settings();
+            (settings.actors, settings.fireflies)
+        };
+        assert_eq!(counts("--fireflies 3,000"), (900, 3000));
+        assert_eq!(counts("--actors 3,000"), (3000, 6000));
+        assert_eq!(counts("--scene battle --fireflies 50"), (2000, 0));
+    }
+
+    #[test]
+    fn a_link_keeps_our_parameters_and_drops_the_others() {
+        let read = |link: &[(&str, &str)]| {
+            Flags::read(Flags::words_of_link(link.iter().copied()).into_iter())
+        };
+        let foreign = [("utm_source", "x"), ("fbclid", ""), ("", "x"), ("s", "20")];
+        let ours = [("broad-phase", "grid"), ("verbose", "")];
+        let flags = read(&[&foreign[..], &ours].concat()).unwrap();
+        assert!(flags.verbose && flags.broad_phase == BroadPhase::Grid);
+
+        let error = read(&[foreign[0], ("level", "deep")]).unwrap_err();
+        assert!(error.to_string().contains("'deep' for '--level"), "{error}");
+        assert_eq!(
+            read(&[("help", "")]).unwrap_err().kind(),
+            ErrorKind::DisplayHelp
+        );
+    }
+
+    #[test]
     fn a_bad_flag_is_told_what_would_do() {
         for (line, hint) in [
             ("--scene space", "danmaku, actors, battle, cavern"),
@@ -170,6 +234,8 @@ mod tests {
                 "--actors 200001 --bullets swarm --scene battle",
                 "in Danmaku",
             ),
+            ("--fireflies 100001", "0..=100000"),
+            ("--fireflies 2.5", "0..=100000"),
             ("--bullets many", "entities, swarm"),
             ("--level 11", "'auto' or a number from 0 to 10"),
             ("--level deep", "'auto' or a number from 0 to 10"),

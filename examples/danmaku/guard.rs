@@ -8,7 +8,7 @@ use std::fmt;
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use crate::scenes::{Scene, SceneSettings, battle::Search, cavern};
+use crate::scenes::{Scene, SceneSettings, battle::Search, cavern, danmaku::FIREFLY_SIZE};
 
 // Each limit is a few tenths of a second of work.
 const MAX_OVERLAPS: f32 = 1.5e6;
@@ -52,7 +52,7 @@ impl fmt::Display for Refusal {
         };
         write!(
             f,
-            "{cause} would need {} tests a frame. Choose {remedy} or fewer actors.",
+            "{cause} would need {} tests a frame. Choose {remedy} or a smaller crowd.",
             roughly(count)
         )
     }
@@ -102,15 +102,18 @@ pub fn check(
         return Err(Refusal::Overdrawn { coverage });
     }
 
-    let all_pairs = count * count / 2.0;
-    let (pairs, occupied_area) = match scene {
+    let (count, size) = match scene {
         // Bullets detect nothing, so even brute force tests each only against the ship and its ring.
-        Scene::Danmaku => (2.0 * count, area),
-        Scene::Actors => (all_pairs, area),
+        Scene::Danmaku => (settings.fireflies as f32, FIREFLY_SIZE),
+        _ => (count, size),
+    };
+    let pairs = count * count / 2.0;
+    let occupied_area = match scene {
+        Scene::Danmaku | Scene::Actors => area,
         // The armies close ranks, but never start on more than half of the field.
-        Scene::Battle => (all_pairs, area * coverage.min(0.5)),
+        Scene::Battle => area * coverage.min(0.5),
         // Slimes keep near the floors, which are about four cells apart.
-        Scene::Cavern => (all_pairs, area * (size / (4.0 * cavern::CELL)).min(1.0)),
+        Scene::Cavern => area * (size / (4.0 * cavern::CELL)).min(1.0),
     };
     let pairs_within = |distance: f32| pairs * (distance * distance / occupied_area).min(1.0);
 
@@ -172,6 +175,7 @@ mod tests {
         for line in [
             "--scene danmaku --actors 200000 --broad-phase brute-force",
             "--scene danmaku --actors 2000000 --bullets swarm --level 0",
+            "--scene danmaku --fireflies 100000",
             "--scene actors --actors 200000",
             "--scene actors --actors 200000 --broad-phase grid --level 0",
             "--scene actors --actors 20000 --broad-phase brute-force",
@@ -194,8 +198,9 @@ mod tests {
         assert_eq!(
             refusal("--scene actors --broad-phase brute-force", |_, _| {}),
             "Brute force would need about 20.0 billion tests a frame. \
-             Choose the quadtree, the grid or fewer actors."
+             Choose the quadtree, the grid or a smaller crowd."
         );
+        assert!(refusal("--fireflies 100000 --level 0", |_, _| {}).contains("deeper level"));
         assert!(refusal("--scene actors --level 0", |_, _| {}).contains("deeper level"));
         assert!(
             refusal("--scene battle --level 1 --broad-phase grid", |_, _| {})

@@ -87,6 +87,7 @@ impl fmt::Display for Report {
         )?;
         if scene == Scene::Danmaku {
             writeln!(f, "bullets:         {}", flags.bullets)?;
+            writeln!(f, "fireflies:       {}", flags.scene_settings().fireflies)?;
         }
         if is_battle {
             writeln!(f, "enemy search:    {}", flags.search)?;
@@ -167,7 +168,7 @@ mod tests {
     #[test]
     fn the_seed_decides_a_run_and_the_broad_phase_does_not() {
         for scene in ["danmaku", "actors", "battle", "cavern"] {
-            let line = format!("--scene {scene} --actors 400 --frames 90");
+            let line = format!("--scene {scene} --actors 400 --fireflies 400 --frames 90");
             let expected = hit_counts(&line);
             for same in [
                 "--broad-phase grid",

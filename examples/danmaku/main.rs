@@ -15,6 +15,7 @@ mod headless;
 #[cfg_attr(target_family = "wasm", path = "host/browser.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "host/terminal.rs")]
 mod host;
+mod numbers;
 mod scenes;
 mod simulation;
 mod swarm_sprite;

@@ -110,7 +110,7 @@ mod tests {
     #[test]
     fn a_restart_or_a_switch_leaves_nothing_of_the_last_scene() {
         use scenes::Scene::{Actors, Battle, Cavern, Danmaku};
-        let mut game = Game::new("--actors 100");
+        let mut game = Game::new("--actors 100 --fireflies 100");
         let mut seen = std::collections::HashSet::new();
         for scene in [
             Danmaku, Danmaku, Actors, Actors, Battle, Battle, Cavern, Cavern, Danmaku,
@@ -138,7 +138,7 @@ mod tests {
             "battle",
             "cavern",
         ] {
-            let mut game = Game::new(&format!("--scene {scene}"));
+            let mut game = Game::new(&format!("--scene {scene} --fireflies 0"));
             game.resource::<Playback>().paused = true;
             for count in [300, 0, 1, 1200] {
                 game.resource::<SceneSettings>().actors = count;

@@ -1,28 +1,32 @@
 //! Times every broad phase and level on the current scene, which stands still meanwhile.
 //!
-//! Each takes its turn in the ordinary collision pass, one pass a frame, so the window stays alive.
-//! The turns go round several times. A slow moment of the machine then shows as a wider spread,
-//! and not as a slow method. In Danmaku, the trials of [`storage`] come first.
+//! Each takes its turn in the ordinary collision pass, one [`batch`] a frame, so the window stays
+//! alive. The turns go round several times. A slow moment of the machine then shows as a wider
+//! spread, and not as a slow method. In Danmaku, the trials of [`storage`] come first.
 
+mod batch;
 pub mod storage;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 use std::{fmt, time::Duration};
 
-use bevy::prelude::*;
+use bevy::{app::FixedMain, platform::time::Instant, prelude::*};
 use bevy_hitbox::prelude::*;
 
 use crate::flags::MAX_LEVEL;
 use crate::guard::{self, Refusal};
 use crate::scenes::{Scene, SceneSettings};
-use crate::timings::GameTimes;
+use crate::timings::{GameTimes, Sample};
+use batch::{Batch, Batcher};
 use storage::StorageTrials;
 pub use verdict::{Spread, Verdict};
 
 const ROUNDS: usize = 5;
 
-/// The passes that are timed in a turn. One more comes first, and pays for the change of method.
-const TIMED_PASSES: usize = 2;
+/// The batches that are timed in a turn. One more comes first, and pays for the change of method.
+const TIMED_BATCHES: usize = 2;
 
 /// A method that has taken this long is too slow for more turns to matter.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -93,26 +97,33 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// The time of the stages that can depend on the method.
+    /// The quartiles of its [`method_time`].
     pub fn spread(&self) -> Option<Spread> {
         Spread::of(&self.times)
     }
 
     fn is_done(&self) -> bool {
         let spent: Duration = self.times.iter().sum();
-        self.refusal.is_some() || self.times.len() >= ROUNDS * TIMED_PASSES || spent > PATIENCE
+        self.refusal.is_some() || self.times.len() >= ROUNDS * TIMED_BATCHES || spent > PATIENCE
     }
 }
 
-/// Insert this to start a comparison. It keeps the results until it is removed.
+/// The time of the stages that can depend on the method.
+fn method_time(Sample { stats, .. }: &Sample) -> Duration {
+    stats.rebuild_time + stats.pair_time + stats.swarm_time
+}
+
+/// Insert this to start a comparison. It keeps the results until what they are about changes.
 #[derive(Resource)]
 pub struct Comparison {
     pub storages: Option<StorageTrials>,
     pub trials: Vec<Trial>,
     /// The trial whose turn it is, until all are done.
     turn: Option<usize>,
-    /// The passes of this turn so far.
-    passes: usize,
+    /// The batches of this turn so far.
+    batches: usize,
+    batcher: Batcher,
+    scene: Scene,
     /// The user's settings, which return at the end.
     settings: CollisionSettings,
     scene_settings: SceneSettings,
@@ -131,11 +142,18 @@ impl Comparison {
         Self {
             storages: has_bullets.then(|| StorageTrials::new(scene_settings)),
             turn: trials.iter().position(|trial| !trial.is_done()),
-            passes: 0,
+            batches: 0,
+            batcher: Batcher::new(batch::clock_step(), Instant::now()),
+            scene,
             trials,
             settings: settings.clone(),
             scene_settings: *scene_settings,
         }
+    }
+
+    /// The scene and the counts that were timed.
+    pub fn subject(&self) -> String {
+        self.scene_settings.in_words(self.scene)
     }
 
     pub fn is_running(&self) -> bool {
@@ -155,7 +173,7 @@ impl Comparison {
     pub fn progress(&self) -> f32 {
         let share = |trial: &Trial| match trial.is_done() {
             true => 1.0,
-            false => trial.times.len() as f32 / (ROUNDS * TIMED_PASSES) as f32,
+            false => trial.times.len() as f32 / (ROUNDS * TIMED_BATCHES) as f32,
         };
         self.trials.iter().map(share).sum::<f32>() / self.trials.len() as f32
     }
@@ -166,23 +184,34 @@ impl Comparison {
         Verdict::of(timed).filter(|_| self.turn.is_none())
     }
 
-    fn record(&mut self, time: Duration) {
-        let Some(turn) = self.turn else { return };
-        if self.passes > 0 {
-            self.trials[turn].times.push(time);
+    fn end_tick(&mut self, stats: CollisionStats, game: GameTimes, now: Instant) {
+        match (self.batcher.end_tick(stats, game, now), &mut self.storages) {
+            (Some(batch), Some(trials)) if trials.current().is_some() => trials.record(batch),
+            (Some(batch), _) => self.record(&batch),
+            (None, _) => {}
         }
-        self.passes += 1;
-        if self.passes > TIMED_PASSES {
+    }
+
+    fn record(&mut self, batch: &Batch) {
+        let Some(turn) = self.turn else { return };
+        if self.batches > 0 {
+            self.trials[turn].times.push(batch.mean(method_time));
+        }
+        self.batches += 1;
+        if self.batches > TIMED_BATCHES {
             let mut others_first = (turn + 1..self.trials.len()).chain(0..=turn);
             self.turn = others_first.find(|&next| !self.trials[next].is_done());
-            self.passes = 0;
+            self.batches = 0;
         }
     }
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(FixedFirst, begin_pass.run_if(is_running))
-        .add_systems(FixedLast, end_pass.run_if(is_running));
+    let complete_batch = complete_batch.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
+    app.add_systems(FixedFirst, begin_tick.run_if(is_running))
+        .add_systems(FixedLast, end_tick.run_if(is_running))
+        .add_systems(RunFixedMainLoop, complete_batch.run_if(is_running))
+        .add_systems(Update, drop_if_outdated);
 }
 
 pub fn is_running(comparison: Option<Res<Comparison>>) -> bool {
@@ -193,11 +222,12 @@ pub fn is_timing_bullets(comparison: Option<Res<Comparison>>) -> bool {
     comparison.is_some_and(|comparison| comparison.bullets_on_trial().is_some())
 }
 
-fn begin_pass(
-    comparison: Res<Comparison>,
+fn begin_tick(
+    mut comparison: ResMut<Comparison>,
     mut settings: ResMut<CollisionSettings>,
     mut scene_settings: ResMut<SceneSettings>,
 ) {
+    comparison.batcher.begin_tick(Instant::now());
     if let Some(bullets) = comparison.bullets_on_trial() {
         *scene_settings = bullets;
     } else if let Some(method) = comparison.current() {
@@ -205,116 +235,34 @@ fn begin_pass(
     }
 }
 
-fn end_pass(
+fn end_tick(
     mut comparison: ResMut<Comparison>,
     (stats, game): (Res<CollisionStats>, Res<GameTimes>),
     mut settings: ResMut<CollisionSettings>,
     mut scene_settings: ResMut<SceneSettings>,
 ) {
-    match &mut comparison.storages {
-        Some(trials) if trials.current().is_some() => trials.record(stats.clone(), *game),
-        _ => comparison.record(stats.rebuild_time + stats.pair_time + stats.swarm_time),
-    }
+    comparison.end_tick(stats.clone(), *game, Instant::now());
     *settings = comparison.settings.clone();
     *scene_settings = comparison.scene_settings;
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::{Game, parse};
-
-    pub fn comparison(line: &str) -> Comparison {
-        let flags = parse(line).unwrap();
-        Comparison::new(
-            flags.scene,
-            &flags.scene_settings(),
-            &flags.collision_settings(),
-        )
+fn complete_batch(world: &mut World) {
+    while world.resource::<Comparison>().batcher.is_open() {
+        world.run_schedule(FixedMain);
     }
+}
 
-    #[test]
-    fn every_method_runs_on_a_still_scene_and_the_settings_return() {
-        let line = "--scene actors --actors 2000 --level 3";
-        let mut game = Game::new(line);
-        game.play(2);
-        let before = game.crowd();
-        game.world().insert_resource(comparison(line));
-
-        let mut levels = Vec::new();
-        while let Some(method) = game.resource::<Comparison>().current() {
-            game.play(1);
-            levels.push((method, game.resource::<LinearQuadtree>().level()));
-        }
-        for level in [0, 1, 2] {
-            assert!(levels.contains(&(Method::Quadtree(QuadtreeLevel::Fixed(level)), level)));
-        }
-        let comparison = game.resource::<Comparison>();
-        assert_eq!(
-            comparison.trials.iter().filter_map(Trial::spread).count(),
-            14
-        );
-        assert!(comparison.verdict().is_some());
-        assert_eq!(game.crowd(), before);
-        let settings = game.resource::<CollisionSettings>();
-        assert_eq!(
-            Method::of(&settings),
-            Method::Quadtree(QuadtreeLevel::Fixed(3))
-        );
-    }
-
-    /// Feeds a comparison the microseconds that `time` gives each method and pass.
-    fn timed_by(time: impl Fn(Method, usize) -> u64) -> Comparison {
-        let mut comparison = comparison("--scene actors");
-        let mut passes = 0..;
-        while let Some((method, pass)) = comparison.current().zip(passes.next()) {
-            assert!(comparison.verdict().is_none());
-            comparison.record(Duration::from_micros(time(method, pass)));
-        }
-        assert_eq!(comparison.progress(), 1.0);
-        comparison
-    }
-
-    #[test]
-    fn a_machine_that_speeds_up_meanwhile_makes_no_method_win() {
-        let comparison = timed_by(|_, pass| 1000 - 3 * pass as u64);
-        assert_eq!(comparison.verdict().unwrap().winners.len(), 14);
-    }
-
-    #[test]
-    fn the_pass_that_changes_the_method_is_not_timed() {
-        let last = std::cell::Cell::new(None);
-        let comparison = timed_by(|method, _| match method {
-            _ if last.replace(Some(method)) != Some(method) => 5000,
-            Method::Grid => 100,
-            _ => 200,
-        });
-        assert_eq!(comparison.verdict().unwrap().winners, [Method::Grid]);
-        let grid = comparison.trials.last().unwrap();
-        assert_eq!(grid.times, [Duration::from_micros(100); 10]);
-    }
-
-    #[test]
-    fn a_very_slow_method_gets_one_turn() {
-        let comparison = timed_by(|method, _| match method {
-            Method::BruteForce => 150_000,
-            _ => 100,
-        });
-        let passes = [0, 1].map(|trial| comparison.trials[trial].times.len());
-        assert_eq!(passes, [2, 10]);
-    }
-
-    #[test]
-    fn methods_that_would_hang_are_left_out() {
-        let comparison = comparison("--scene actors --actors 200000");
-        let refused = comparison
-            .trials
-            .iter()
-            .take_while(|trial| trial.refusal.is_some());
-        assert_eq!(refused.count(), 4, "brute force and levels 0 to 2");
-        assert_eq!(
-            comparison.current(),
-            Some(Method::Quadtree(QuadtreeLevel::Fixed(3)))
-        );
+/// Another method does not outdate the results: they are there to choose one by.
+fn drop_if_outdated(
+    mut commands: Commands,
+    comparison: If<Res<Comparison>>,
+    (scene, scene_settings): (Res<State<Scene>>, Res<SceneSettings>),
+    settings: Res<CollisionSettings>,
+) {
+    if comparison.scene != **scene
+        || comparison.scene_settings != *scene_settings
+        || comparison.settings.grid_cell_size != settings.grid_cell_size
+    {
+        commands.remove_resource::<Comparison>();
     }
 }

@@ -1,30 +1,26 @@
 //! Times the same bullets as entities and as a swarm.
 //!
-//! Moving them is much of the difference, so they fly meanwhile. The rest of the game stands still.
+//! Moving them is much of the difference, so they fly to and fro meanwhile. The rest of the game
+//! stands still.
 
 use std::time::Duration;
 
-use bevy::platform::time::Instant;
-use bevy_hitbox::prelude::*;
-
-use super::Spread;
+use super::{Spread, batch::Batch};
 use crate::scenes::{MAX_ACTORS, SceneSettings, danmaku::Storage};
-use crate::timings::{GameTimes, Row, Sample};
+use crate::timings::Row;
 
-/// The ticks that pay for laying out the bullets, and are not timed.
-const SETTLING_TICKS: usize = 4;
-const TIMED_TICKS: usize = 12;
-const TICKS: usize = SETTLING_TICKS + TIMED_TICKS;
+/// The batches that pay for laying out the bullets, and are not timed.
+const SETTLING_BATCHES: usize = 4;
+const TIMED_BATCHES: usize = 12;
+const BATCHES: usize = SETTLING_BATCHES + TIMED_BATCHES;
 
 pub const STORAGES: [Storage; 2] = [Storage::Entities, Storage::Swarm];
 
 /// One turn for each of the [`STORAGES`].
 pub struct StorageTrials {
-    /// The user's, but with no more bullets than can be entities.
+    /// The user's, but with no more bullets than can be entities, and no fireflies to dilute them.
     pub settings: SceneSettings,
-    /// One for each tick so far.
-    samples: Vec<Sample>,
-    last_tick: Instant,
+    batches: Vec<Batch>,
 }
 
 impl StorageTrials {
@@ -32,37 +28,43 @@ impl StorageTrials {
         Self {
             settings: SceneSettings {
                 actors: settings.actors.min(MAX_ACTORS),
+                fireflies: 0,
                 ..*settings
             },
-            samples: Vec::new(),
-            last_tick: Instant::now(),
+            batches: Vec::new(),
         }
     }
 
     /// The settings for the coming tick, until both are done.
     pub fn current(&self) -> Option<SceneSettings> {
         // A turn begins with an empty field, so that both get the same new bullets.
-        let is_empty = self.samples.len().is_multiple_of(TICKS);
+        let is_empty = self.batches.len().is_multiple_of(BATCHES);
         Some(SceneSettings {
             actors: if is_empty { 0 } else { self.settings.actors },
-            storage: *STORAGES.get(self.samples.len() / TICKS)?,
+            storage: *STORAGES.get(self.batches.len() / BATCHES)?,
             ..self.settings
         })
     }
 
-    pub fn record(&mut self, stats: CollisionStats, game: GameTimes) {
-        let frame = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed();
-        self.samples.push(Sample { stats, game, frame });
+    pub fn record(&mut self, batch: Batch) {
+        self.batches.push(batch);
     }
 
     /// A row's times, for each of the [`STORAGES`].
     pub fn spreads(&self, row: &Row<Duration>) -> [Option<Spread>; 2] {
-        [0, 1].map(|turn| Spread::of(&self.timed(turn).map(row.read).collect::<Vec<_>>()))
+        [0, 1].map(|turn| {
+            Spread::of(
+                &self
+                    .timed(turn)
+                    .map(|batch| batch.mean(row.read))
+                    .collect::<Vec<_>>(),
+            )
+        })
     }
 
-    fn timed(&self, turn: usize) -> impl Iterator<Item = &Sample> {
-        let samples = self.samples.iter().skip(turn * TICKS + SETTLING_TICKS);
-        samples.take(TIMED_TICKS)
+    fn timed(&self, turn: usize) -> impl Iterator<Item = &Batch> {
+        let batches = self.batches.iter().skip(turn * BATCHES + SETTLING_BATCHES);
+        batches.take(TIMED_BATCHES)
     }
 }
 
@@ -78,13 +80,16 @@ pub fn outcome([entities, swarm]: [Spread; 2]) -> String {
 
 #[cfg(test)]
 mod tests {
+    use bevy_hitbox::prelude::*;
+
     use super::*;
     use crate::compare::{Comparison, tests::comparison};
     use crate::{simulation::Playback, testing::Game};
 
     #[test]
     fn the_same_flying_bullets_are_timed_both_ways_and_the_settings_return() {
-        for line in ["--actors 500", "--actors 500 --bullets swarm"] {
+        for storage in ["entities", "swarm"] {
+            let line = &format!("--actors 500 --fireflies 50 --bullets {storage}");
             let mut game = Game::new(line);
             game.play(2);
             game.resource::<Playback>().paused = true;
@@ -93,8 +98,11 @@ mod tests {
             for _ in STORAGES {
                 game.play(2);
                 let before = game.crowd();
-                game.play(TICKS as u32 - 2);
+                game.play(1);
                 assert!(!game.crowd().contains(&before[0]));
+                game.play(BATCHES as u32 - 3);
+                let after = game.crowd();
+                assert!(after.len() == 500 && after[0].abs_diff_eq(before[0], 0.001));
             }
             game.play(1);
             assert_eq!(*game.resource::<SceneSettings>(), settings);
@@ -104,8 +112,9 @@ mod tests {
             let comparison = game.resource::<Comparison>();
             let trials = comparison.storages.as_ref().unwrap();
             assert!(trials.current().is_none() && comparison.is_running());
-            assert_eq!(trials.timed(1).count(), TIMED_TICKS);
+            assert_eq!(trials.timed(1).count(), TIMED_BATCHES);
             for (entities, swarm) in trials.timed(0).zip(trials.timed(1)) {
+                let (entities, swarm) = (&entities.0[0], &swarm.0[0]);
                 let members = swarm.stats.swarm_members;
                 assert!(members > 400 && entities.stats.swarm_members == 0);
                 assert_eq!(entities.stats.colliders, swarm.stats.colliders + members);

@@ -4,16 +4,11 @@ use bevy::prelude::*;
 
 use crate::{flags::Flags, window};
 
-/// `?scene=battle&headless` is `--scene=battle --headless`.
 pub fn arguments() -> impl Iterator<Item = String> {
     let search = web_sys::window().and_then(|window| window.location().search().ok());
     let search = search.unwrap_or_default();
     let parameters = form_urlencoded::parse(search.trim_start_matches('?').as_bytes());
-    let flags = parameters.map(|(name, value)| match &*value {
-        "" => format!("--{name}"),
-        value => format!("--{name}={value}"),
-    });
-    Vec::from_iter(["danmaku".into()].into_iter().chain(flags)).into_iter()
+    Flags::words_of_link(parameters).into_iter()
 }
 
 /// Covers the page with plain text.

@@ -9,7 +9,7 @@ mod sword;
 
 use bevy::{ecs::system::ScheduleSystem, prelude::*};
 use fastrand::Rng;
-use hitbox_scenes::bounce_field;
+use hitbox_scenes::{bounce_field, grouped};
 
 use crate::simulation::TickSystems;
 use battle::Search;
@@ -17,6 +17,7 @@ use danmaku::Storage;
 
 pub const MAX_ACTORS: usize = 200_000;
 pub const MAX_SWARM: usize = 2_000_000;
+pub const MAX_FIREFLIES: usize = 100_000;
 
 /// More bullets than this shrink, or they would hide their own pattern.
 const FULL_SIZE_BULLETS: f32 = 2000.0;
@@ -34,11 +35,35 @@ pub enum Scene {
     Cavern,
 }
 
+impl Scene {
+    /// What its [`Crowd`] is made of.
+    pub fn crowd_name(self) -> &'static str {
+        match self {
+            Self::Danmaku => "bullets",
+            Self::Actors => "actors",
+            Self::Battle => "units",
+            Self::Cavern => "slimes",
+        }
+    }
+
+    /// The bit and the name of each of its collision layers.
+    pub fn layer_names(self) -> &'static [(u32, &'static str)] {
+        match self {
+            Self::Danmaku => danmaku::LAYER_NAMES,
+            Self::Actors => actors::LAYER_NAMES,
+            Self::Battle => battle::LAYER_NAMES,
+            Self::Cavern => cavern::LAYER_NAMES,
+        }
+    }
+}
+
 /// What the panel and the flags choose about a scene.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub struct SceneSettings {
     /// The size of the [`Crowd`].
     pub actors: usize,
+    /// Only Danmaku has any.
+    pub fireflies: usize,
     pub actor_size: f32,
     /// From 0 to 1. The rest are rectangles.
     pub circle_share: f32,
@@ -56,16 +81,26 @@ impl SceneSettings {
         Self {
             actors: match scene {
                 Scene::Danmaku => 900,
-                Scene::Actors => 500,
+                Scene::Actors => 4000,
                 Scene::Battle => 2000,
                 Scene::Cavern => 80,
             },
+            fireflies: if scene == Scene::Danmaku { 6000 } else { 0 },
             actor_size: if scene == Scene::Cavern { 16.0 } else { 10.0 },
             circle_share: 0.5,
             field_width: None,
             every_shape: false,
             search: Search::Quadtree,
             storage: Storage::Entities,
+        }
+    }
+
+    /// The scene's name and its counts.
+    pub fn in_words(&self, scene: Scene) -> String {
+        let crowd = format!("{scene:?}, {} {}", grouped(self.actors), scene.crowd_name());
+        match self.fireflies {
+            0 => crowd,
+            count => format!("{crowd} and {} fireflies", grouped(count)),
         }
     }
 
@@ -106,7 +141,7 @@ impl SceneSettings {
 }
 
 /// Where the game is played. It is centered on the origin.
-#[derive(Resource, Deref)]
+#[derive(Resource, Deref, PartialEq)]
 pub struct Field(pub Rect);
 
 /// A bullet, an actor, a unit or a slime: one of those that [`SceneSettings::actors`] counts.
@@ -177,14 +212,15 @@ fn clear_outdated_crowd(
     crowd: Query<Entity, With<Crowd>>,
     mut layout: ResMut<Layout>,
 ) {
-    // Searches are best compared on one and the same battle.
+    // Searches are best compared on one and the same battle. Fireflies are scattered on their own.
     let wanted = Some(SceneSettings {
         search: Search::default(),
+        fireflies: 0,
         ..*settings
     });
     if layout.0 != wanted {
         layout.0 = wanted;
-        field.0 = settings.field(**scene);
+        field.set_if_neq(Field(settings.field(**scene)));
         crowd
             .iter()
             .for_each(|entity| commands.entity(entity).despawn());

@@ -8,7 +8,7 @@ use crate::scenes::{Scene, SceneSettings};
 const FEW_ACTORS: usize = 100;
 
 const FEW_AGAINST_MANY: &str = "The level makes no difference: only the ship looks for bullets, \
-    so the pass scans them once and builds no tree.";
+    so they need no tree. Add fireflies, which do.";
 const NO_TREE: &str = "The level makes no difference to this broad phase. \
     Only spatial queries still use the tree.";
 const FEW: &str = "The level hardly matters: \
@@ -22,7 +22,7 @@ pub fn level_note(
     if collision.broad_phase != BroadPhase::Quadtree {
         Some(NO_TREE)
     } else if scene == Scene::Danmaku {
-        Some(FEW_AGAINST_MANY)
+        (settings.fireflies <= FEW_ACTORS).then_some(FEW_AGAINST_MANY)
     } else {
         (settings.actors <= FEW_ACTORS).then_some(FEW)
     }
@@ -36,7 +36,8 @@ mod tests {
     #[test]
     fn the_note_names_the_cause_and_is_absent_where_the_level_counts() {
         for (line, note) in [
-            ("--actors 50000", Some(FEW_AGAINST_MANY)),
+            ("", None),
+            ("--actors 50000 --fireflies 0", Some(FEW_AGAINST_MANY)),
             ("--scene actors --broad-phase grid", Some(NO_TREE)),
             ("--scene battle --broad-phase brute-force", Some(NO_TREE)),
             ("--scene actors --actors 20", Some(FEW)),

@@ -46,6 +46,7 @@ pub fn spawn(
         let sprite = art.tinted(drawn, art::GRAY);
         (
             Crowd,
+            Name::new("actor"),
             HitCount::default(),
             collider,
             layers,

@@ -24,6 +24,13 @@ mod layer {
     pub const SOLID: u32 = WALL | VILLAGER;
 }
 
+pub const LAYER_NAMES: &[(u32, &str)] = &[
+    (layer::ACTOR, "actors"),
+    (layer::WALL, "walls"),
+    (layer::HERO, "hero"),
+    (layer::VILLAGER, "villagers"),
+];
+
 const IN_SCENE: DespawnOnExit<Scene> = DespawnOnExit(Scene::Actors);
 
 pub fn plugin(app: &mut App) {

@@ -38,6 +38,7 @@ pub fn spawn(mut commands: Commands, field: Res<Field>, old_bases: Query<Entity,
             let position = site * field.max * Vec2::new(faction.side(), 1.0);
             commands.spawn((
                 Base::default(),
+                Name::new("base"),
                 faction,
                 StaticCollider,
                 Collider::from(Rectangle::from_size(size)),

@@ -36,6 +36,7 @@ pub fn join(
     let champion = commands
         .spawn((
             Player,
+            Name::new("champion"),
             Unit::new(HEALTH, 0.05),
             faction,
             Collider::circle(RADIUS),

@@ -20,6 +20,13 @@ mod layer {
     pub const CHAMPION: u32 = 1 << 3;
 }
 
+pub const LAYER_NAMES: &[(u32, &str)] = &[
+    (Faction::Blue.layer(), "Blue"),
+    (Faction::Red.layer(), "Red"),
+    (layer::BASE, "bases"),
+    (layer::CHAMPION, "champion"),
+];
+
 const IN_SCENE: DespawnOnExit<Scene> = DespawnOnExit(Scene::Battle);
 
 /// The side of a unit or a base.
@@ -36,7 +43,7 @@ impl Faction {
         [art::BLUE, art::RED][self as usize]
     }
 
-    fn layer(self) -> u32 {
+    const fn layer(self) -> u32 {
         1 << self as u32
     }
 

@@ -54,6 +54,7 @@ pub fn spawn(
         };
         (
             Crowd,
+            Name::new(["blue unit", "red unit"][faction as usize]),
             Unit::new(random.u32(15..60), 0.5),
             faction,
             collider,

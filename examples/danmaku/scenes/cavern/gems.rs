@@ -18,6 +18,7 @@ pub fn spawn(mut commands: Commands, field: Res<Field>, mut expedition: ResMut<E
         for &place in &places {
             commands.spawn((
                 Gem,
+                Name::new("gem"),
                 StaticCollider,
                 Collider::circle(RADIUS),
                 HitLayers::new(layer::GEM, layer::NOTHING),

@@ -59,6 +59,7 @@ pub fn spawn(mut commands: Commands, field: Res<Field>) {
     let hero = commands
         .spawn((
             Player,
+            Name::new("hero"),
             Hero::default(),
             Body::default(),
             Collider::from(Rectangle::from_size(SIZE)),

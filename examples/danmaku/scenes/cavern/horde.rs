@@ -44,6 +44,7 @@ pub fn spawn(
         };
         (
             Crowd,
+            Name::new("slime"),
             Slime {
                 squashed: false,
                 pace: (0.5 + 0.7 * random.f32()).copysign(random.f32() - 0.5),

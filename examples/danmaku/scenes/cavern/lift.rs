@@ -31,6 +31,7 @@ pub fn spawn(mut commands: Commands, field: Res<Field>) {
                 motion: Vec2::ZERO,
                 ticks: 0,
             },
+            Name::new("lift"),
             Collider::from(Rectangle::from_size(SIZE)),
             HitLayers::new(layer::SOLID, layer::NOTHING),
             Art::Lift.sprite(Vec2::splat(SIZE.x)),

@@ -33,6 +33,13 @@ mod layer {
     pub const NOTHING: u32 = 0;
 }
 
+pub const LAYER_NAMES: &[(u32, &str)] = &[
+    (layer::SOLID, "solids"),
+    (layer::HERO, "hero"),
+    (layer::SLIME, "slimes"),
+    (layer::GEM, "gems"),
+];
+
 /// The drawing order.
 mod z {
     pub const SLIME: f32 = 1.0;

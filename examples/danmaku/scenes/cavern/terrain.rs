@@ -83,6 +83,7 @@ fn slope(left: u8, right: u8) -> Result<Collider, ShapeError> {
 pub fn spawn(mut commands: Commands, field: Res<Field>) -> Result {
     let terrain = Terrain::new(plan::chambers(field.0) * CHAMBER);
     commands.spawn((
+        Name::new("terrain"),
         StaticCollider,
         Collider::tiles(terrain.hit_map()?),
         HitLayers::new(layer::SOLID, layer::NOTHING),

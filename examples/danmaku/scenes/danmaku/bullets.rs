@@ -7,6 +7,7 @@ use bevy_hitbox::prelude::*;
 
 use super::enemies::{Boss, boss_position};
 use super::patterns::{Pattern, Volley};
+use super::player::GRAZE_RADIUS;
 use super::{Clock, IN_SCENE, Velocity, layer, swarm::Flight, z};
 use crate::art::{self, Art};
 use crate::scenes::{Crowd, Field, Player, STAGE, Scene, SceneSettings, facing};
@@ -15,6 +16,9 @@ pub const BULLET_LAYERS: HitLayers = HitLayers::new(layer::BULLET, layer::NOTHIN
 
 /// The boss fires as if a bullet crossed the stage in this many ticks. Most take a little longer.
 const FLIGHT_TICKS: f32 = 190.0;
+
+/// A bullet that is laid out in mid-flight is at least this many ticks from the ship's graze ring.
+const WARNING_TICKS: f32 = 10.0;
 
 const COLORS: [Color; 4] = [art::RED, art::VIOLET, art::PINK, art::BLUE];
 
@@ -119,10 +123,12 @@ impl Gun<'_, '_> {
     fn fire(&mut self, age: u32, room: &mut usize) {
         let (tick, field) = (i64::from(self.clock.0) - i64::from(age), self.field.0);
         let origin = boss_position(field, tick as f32);
-        let target = self
-            .player
-            .as_ref()
-            .map_or(Vec2::ZERO, |player| player.translation.xy());
+        let ship = self.player.as_ref().map(|ship| ship.translation.xy());
+        let graze_distance = GRAZE_RADIUS + self.settings.size(Scene::Danmaku);
+        let spares_ship = |bullet: &Bullet| {
+            let clearance = graze_distance + WARNING_TICKS * bullet.velocity.length();
+            age == 0 || ship.is_none_or(|ship| ship.distance(bullet.position) > clearance)
+        };
         let patterns = self.boss.spell().patterns;
         let total_weight: f32 = patterns.map(Pattern::weight).iter().sum();
         for pattern in patterns
@@ -135,7 +141,7 @@ impl Gun<'_, '_> {
                 pattern,
                 number: self.first_volley.0 + tick / pattern.period(),
                 size: size.min(*room),
-                aim: (target - origin).to_angle(),
+                aim: (ship.unwrap_or_default() - origin).to_angle(),
             };
             let bullets = volley.courses().map(|(heading, speed)| {
                 let velocity = heading * speed * (field.width() / STAGE.x);
@@ -145,7 +151,8 @@ impl Gun<'_, '_> {
                     velocity,
                 }
             });
-            let bullets = bullets.filter(|bullet| field.contains(bullet.position));
+            let bullets =
+                bullets.filter(|bullet| field.contains(bullet.position) && spares_ship(bullet));
             let kind = Kind::of(&volley, &self.settings);
             self.add(kind, bullets.inspect(|_| *room -= 1));
         }
@@ -161,6 +168,7 @@ impl Gun<'_, '_> {
         let entities = bullets.map(|bullet| {
             (
                 Crowd,
+                Name::new("bullet"),
                 body.clone(),
                 BULLET_LAYERS,
                 Velocity(bullet.velocity),
@@ -181,10 +189,14 @@ pub fn fire(mut gun: Gun, entities: Query<(), (With<Crowd>, With<Collider>)>) {
 /// Fills the field at once, as if the boss had long been firing.
 pub fn fill_field(mut gun: Gun) {
     let mut room = gun.settings.actors;
-    for age in (1..2 * FLIGHT_TICKS as u32).cycle() {
-        if room == 0 {
-            break;
+    let mut room_before = usize::MAX;
+    // Huge bullets on a small field may find no place that spares the ship.
+    while room > 0 && room < room_before {
+        room_before = room;
+        for age in 1..2 * FLIGHT_TICKS as u32 {
+            if room > 0 {
+                gun.fire(age, &mut room);
+            }
         }
-        gun.fire(age, &mut room);
     }
 }

@@ -71,6 +71,7 @@ pub fn spawn_boss(mut commands: Commands) {
     let boss = commands
         .spawn((
             Boss::default(),
+            Name::new("boss"),
             Health(SPELL_HEALTH),
             Collider::ellipse(46.0, 30.0),
             ENEMY_LAYERS,
@@ -85,6 +86,7 @@ pub fn spawn_boss(mut commands: Commands) {
         .id();
     // Its tail is a second hurtbox.
     commands.spawn((
+        Name::new("boss's tail"),
         ChildOf(boss),
         HitOwner(boss),
         Collider::capsule(10.0, 20.0),
@@ -122,6 +124,7 @@ pub fn send_drones(
         (0.1 + 0.8 * random.f32()) * field.max.y,
     );
     commands.spawn((
+        Name::new("drone"),
         Health(4),
         Collider::circle(14.0),
         ENEMY_LAYERS,

@@ -48,7 +48,8 @@ pub fn cast(mut commands: Commands, field: Res<Field>, boss: Single<(Entity, &Bo
     };
     for index in 0..LASERS {
         let heading = (index as f32 + 0.5) / LASERS as f32 * TAU;
-        let mut laser = commands.spawn((LASER_LAYERS, Lifetime(CAST_PERIOD - 20)));
+        let mut laser =
+            commands.spawn((Name::new("laser"), LASER_LAYERS, Lifetime(CAST_PERIOD - 20)));
         match kind {
             LaserKind::Straight => {
                 let length = field.width();

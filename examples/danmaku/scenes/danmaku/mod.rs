@@ -3,6 +3,7 @@
 mod autopilot;
 mod bullets;
 mod enemies;
+mod fireflies;
 mod lasers;
 mod patterns;
 mod player;
@@ -14,28 +15,40 @@ mod tests;
 use bevy::{ecs::query::QueryFilter, prelude::*};
 use bevy_hitbox::prelude::*;
 
-use super::{Crowd, Field, Random, Scene, add_scene, move_to};
+use super::{Crowd, Field, Random, Scene, add_scene, clear_outdated_crowd, move_to};
 use crate::{controls::Autopilot, simulation::TickSystems};
 pub use bullets::Storage;
 pub use enemies::{Boss, Health};
+pub use fireflies::{FIREFLY_SIZE, Firefly};
 
 /// The collision layers.
 ///
-/// Only the player and its shots detect anything. So bullets are never tested against each other,
-/// however densely they are packed.
+/// Bullets detect nothing, so they are never tested against each other, however densely they are
+/// packed. Fireflies detect only their own kind.
 mod layer {
     pub const PLAYER: u32 = 1 << 0;
     pub const SHOT: u32 = 1 << 1;
     pub const ENEMY: u32 = 1 << 2;
     pub const BULLET: u32 = 1 << 3;
     pub const LASER: u32 = 1 << 4;
+    pub const FIREFLY: u32 = 1 << 5;
 
     pub const NOTHING: u32 = 0;
     pub const HAZARDS: u32 = ENEMY | BULLET | LASER;
 }
 
+pub const LAYER_NAMES: &[(u32, &str)] = &[
+    (layer::PLAYER, "player"),
+    (layer::SHOT, "shots"),
+    (layer::ENEMY, "enemies"),
+    (layer::BULLET, "bullets"),
+    (layer::LASER, "lasers"),
+    (layer::FIREFLY, "fireflies"),
+];
+
 /// The drawing order.
 mod z {
+    pub const FIREFLY: f32 = 0.0;
     pub const LASER: f32 = 1.0;
     pub const SHOT: f32 = 2.0;
     pub const SHIP: f32 = 3.0;
@@ -114,17 +127,32 @@ pub fn plugin(app: &mut App) {
             lasers::draw_links,
         )
             .chain(),
-        (fly::<()>, swarm::fly, bullets::fire, advance_clock).chain(),
+        (fireflies::bounce, fireflies::drift).chain(),
+        (
+            onward.pipe(fly::<()>),
+            onward.pipe(swarm::fly),
+            bullets::fire,
+            advance_clock,
+        )
+            .chain(),
     );
-    add_scene(
-        app,
-        Scene::Danmaku,
-        (enemies::move_boss, swarm::spawn, bullets::fill_field).chain(),
-        play.chain(),
+    let populate = (
+        enemies::move_boss,
+        player::shelter,
+        swarm::spawn,
+        bullets::fill_field,
     );
+    add_scene(app, Scene::Danmaku, populate.chain(), play.chain());
+    let scatter = (fireflies::scatter.in_set(TickSystems::Populate))
+        .after(clear_outdated_crowd)
+        .run_if(in_state(Scene::Danmaku));
+    app.add_systems(FixedUpdate, scatter);
     let graze = swarm::graze.run_if(in_state(Scene::Danmaku));
     app.add_systems(FixedPostUpdate, graze.after(CollisionSystems::Notify));
-    let drift = (fly::<With<Crowd>>, swarm::fly);
+    let drift = (
+        to_and_fro.pipe(fly::<With<Crowd>>),
+        to_and_fro.pipe(swarm::fly),
+    );
     app.add_systems(FixedUpdate, drift.in_set(TickSystems::Drift));
 }
 
@@ -134,14 +162,26 @@ fn reset(mut commands: Commands, mut random: ResMut<Random>) {
     commands.insert_resource(Clock::default());
 }
 
+/// The ticks by which things fly on in one tick of the game.
+fn onward() -> f32 {
+    1.0
+}
+
+/// A comparison may take thousands of ticks, so each undoes the last and no bullet leaves.
+fn to_and_fro(mut is_onward: Local<bool>) -> f32 {
+    *is_onward ^= true;
+    if *is_onward { 1.0 } else { -1.0 }
+}
+
 fn fly<F: QueryFilter>(
+    In(ticks): In<f32>,
     mut commands: Commands,
     field: Res<Field>,
     mut fliers: Query<(Entity, &mut Transform, &Velocity), F>,
 ) {
     let surroundings = field.inflate(MARGIN);
     for (entity, mut transform, velocity) in &mut fliers {
-        let position = transform.translation.xy() + velocity.0;
+        let position = transform.translation.xy() + velocity.0 * ticks;
         move_to(&mut transform, position);
         if !surroundings.contains(position) {
             commands.entity(entity).despawn();

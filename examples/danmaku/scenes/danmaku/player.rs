@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use super::{IN_SCENE, Score, layer, z};
+use super::{IN_SCENE, Score, layer, shots::Trigger, z};
 use crate::art::{self, Art};
 use crate::controls::Controls;
 use crate::scenes::effects::{Lifetime, flash};
@@ -12,7 +12,7 @@ use crate::scenes::{Field, Player, STAGE, Scene, move_to};
 pub const SPEED: f32 = 4.5;
 pub const FOCUSED_SPEED: f32 = 2.0;
 pub const HIT_RADIUS: f32 = 2.5;
-const GRAZE_RADIUS: f32 = 22.0;
+pub const GRAZE_RADIUS: f32 = 22.0;
 const SHIELD_TICKS: u32 = 120;
 const BLAST_GROWTH: f32 = 9.0;
 
@@ -40,6 +40,8 @@ pub fn spawn(mut commands: Commands) {
     let ship = commands
         .spawn((
             Player,
+            Name::new("ship"),
+            Trigger::default(),
             Shield(SHIELD_TICKS),
             Collider::circle(HIT_RADIUS),
             HitLayers::new(layer::PLAYER, layer::HAZARDS),
@@ -57,6 +59,7 @@ pub fn spawn(mut commands: Commands) {
     commands
         .spawn((
             GrazeRing,
+            Name::new("graze ring"),
             ChildOf(ship),
             HitOwner(ship),
             Collider::circle(GRAZE_RADIUS),
@@ -103,9 +106,22 @@ pub fn steer(
     mut ship: Single<&mut Transform, With<Player>>,
 ) {
     let speed = if controls.slow { FOCUSED_SPEED } else { SPEED };
+    move_within(&field, &mut ship, controls.movement * speed);
+}
+
+/// The player could not see a new layout coming, so it raises the shield. The field may be new too.
+pub fn shelter(field: Res<Field>, ship: Single<(&mut Transform, &mut Shield)>) {
+    let (mut transform, mut shield) = ship.into_inner();
+    move_within(&field, &mut transform, Vec2::ZERO);
+    shield.0 = SHIELD_TICKS;
+}
+
+fn move_within(field: &Field, ship: &mut Transform, step: Vec2) {
     let room = field.inflate(-GRAZE_RADIUS);
-    let position = ship.translation.xy() + controls.movement * speed;
-    move_to(&mut ship, position.clamp(room.min, room.max));
+    move_to(
+        ship,
+        (ship.translation.xy() + step).clamp(room.min, room.max),
+    );
 }
 
 pub fn bomb(

@@ -7,7 +7,7 @@ use super::{Clock, IN_SCENE, Score, Velocity, enemies::Health, layer, z};
 use crate::art::{self, Art};
 use crate::controls::Controls;
 use crate::scenes::effects::{Lifetime, flash};
-use crate::scenes::{Player, Scene, facing, turned_to};
+use crate::scenes::{Scene, facing, turned_to};
 
 /// More than a drone is wide. Without [`Swept`], a shot could skip over one.
 const FAST_SPEED: f32 = 38.0;
@@ -20,26 +20,33 @@ const HOMING_TURN: f32 = 0.09;
 #[derive(Component)]
 pub struct Homing;
 
+/// Stays pulled until the next salvo leaves, so that a tap between two is not lost.
+#[derive(Component, Default)]
+pub struct Trigger {
+    is_pulled: bool,
+}
+
 pub fn fire(
     mut commands: Commands,
     controls: Res<Controls>,
     clock: Res<Clock>,
-    ship: Single<&Transform, With<Player>>,
+    ship: Single<(&Transform, &mut Trigger)>,
 ) {
-    if !controls.primary {
+    let (transform, mut trigger) = ship.into_inner();
+    trigger.is_pulled |= controls.primary;
+    if !(trigger.is_pulled && clock.every(4)) {
         return;
     }
-    let position = ship.translation.xy();
+    trigger.is_pulled = false;
+    let position = transform.translation.xy();
     for side in [-1.0, 1.0] {
-        if clock.every(4) {
-            let spread = if controls.slow { 0.0 } else { 0.035 };
-            let velocity = Vec2::new(side * spread, 1.0) * FAST_SPEED;
-            let sprite = Art::Shot.tinted(Vec2::new(6.0, 30.0), art::CYAN.with_alpha(0.7));
-            let shot = shot(position + Vec2::new(side * 7.0, -20.0), velocity);
-            commands
-                .spawn((shot, sprite, Swept::default()))
-                .observe(strike);
-        }
+        let spread = if controls.slow { 0.0 } else { 0.035 };
+        let velocity = Vec2::new(side * spread, 1.0) * FAST_SPEED;
+        let sprite = Art::Shot.tinted(Vec2::new(6.0, 30.0), art::CYAN.with_alpha(0.7));
+        let fast = shot(position + Vec2::new(side * 7.0, -20.0), velocity);
+        commands
+            .spawn((fast, sprite, Swept::default()))
+            .observe(strike);
         if clock.every(16) && controls.slow {
             let sprite = Art::Shot.tinted(Vec2::new(8.0, 48.0), art::GOLD.with_alpha(0.8));
             let lance = shot(position + Vec2::X * side * 7.0, Vec2::Y * LANCE_SPEED);
@@ -58,6 +65,7 @@ pub fn fire(
 
 fn shot(position: Vec2, velocity: Vec2) -> impl Bundle {
     (
+        Name::new("shot"),
         Collider::circle(3.0),
         HitLayers::new(layer::SHOT, layer::ENEMY),
         Velocity(velocity),

@@ -48,6 +48,7 @@ pub fn spawn(mut commands: Commands, settings: Res<SceneSettings>) {
         let (collider, sprite) = kind.body(&settings);
         commands.spawn((
             Crowd,
+            Name::new("bullet"),
             HitSwarm::new(collider),
             BULLET_LAYERS,
             Flight {
@@ -67,13 +68,13 @@ pub fn spawn(mut commands: Commands, settings: Res<SceneSettings>) {
     }
 }
 
-pub fn fly(field: Res<Field>, mut swarms: Query<(&mut HitSwarm, &mut Flight)>) {
+pub fn fly(In(ticks): In<f32>, field: Res<Field>, mut swarms: Query<(&mut HitSwarm, &mut Flight)>) {
     let surroundings = field.inflate(MARGIN);
     swarms.par_iter_mut().for_each(|(mut swarm, mut flight)| {
         let mut gone = Vec::new();
         let members = swarm.positions_mut().iter_mut().zip(&flight.velocities);
         for (index, (position, &velocity)) in members.enumerate() {
-            *position += velocity;
+            *position += velocity * ticks;
             if !surroundings.contains(*position) {
                 gone.push(index);
             }

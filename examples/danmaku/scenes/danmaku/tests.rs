@@ -1,6 +1,8 @@
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
+use hitbox_scenes::Motion;
 
+use super::fireflies::{FLASH_TICKS, Firefly};
 use super::lasers::{CurvedLaser, StraightLaser};
 use super::{Boss, Health, Score, Storage, layer, player::Shield};
 use crate::scenes::{Player, Scene, SceneSettings};
@@ -8,7 +10,7 @@ use crate::{simulation::Playback, testing::Game};
 
 /// A game with no bullets and no autopilot, and its unshielded ship.
 fn quiet_game() -> (Game, Entity) {
-    let mut game = Game::new("--actors 0");
+    let mut game = Game::new("--fireflies 0 --actors 0");
     game.hold(1, |_| {});
     let ship = game.all::<Player>()[0];
     game.get::<Shield>(ship).0 = 0;
@@ -121,10 +123,11 @@ fn homing_shots_reach_an_enemy_off_to_the_side() {
 
 #[test]
 fn the_autopilot_outlives_every_spell_while_the_bullets_stay_near_their_number() {
-    let mut game = Game::new("--actors 600");
+    let mut game = Game::new("--fireflies 0 --actors 600");
     let boss = game.all::<Boss>()[0];
     let (mut spells, mut bullets, mut curved, mut straight) = (Vec::new(), Vec::new(), 0, 0);
-    for _ in 0..40 {
+    // Two spells have timed out by the end, however well it aims.
+    for _ in 0..54 {
         game.play(45);
         spells.push(game.get::<Boss>(boss).spell().name);
         bullets.push(game.crowd().len());
@@ -136,7 +139,7 @@ fn the_autopilot_outlives_every_spell_while_the_bullets_stay_near_their_number()
     assert_eq!(spells[..3], ["Night Bloom", "Lighthouse", "Scale Storm"]);
     assert!(curved > 0 && straight > 0);
     bullets.sort_unstable();
-    assert!(bullets[20] > 500 && bullets[39] <= 600, "{bullets:?}");
+    assert!(bullets[27] > 500 && bullets[53] <= 600, "{bullets:?}");
     let score = game.resource::<Score>();
     assert!(score.lives > 0 && score.grazes > 0);
 }
@@ -144,7 +147,9 @@ fn the_autopilot_outlives_every_spell_while_the_bullets_stay_near_their_number()
 /// A game as entities and as a swarm, after one pass. Before that, queries would see no entities.
 fn both_storages(actors: usize) -> [Game; 2] {
     ["entities", "swarm"].map(|storage| {
-        let mut game = Game::new(&format!("--actors {actors} --bullets {storage}"));
+        let mut game = Game::new(&format!(
+            "--fireflies 0 --actors {actors} --bullets {storage}"
+        ));
         game.resource::<Playback>().paused = true;
         game.play(1);
         game.resource::<Playback>().paused = false;
@@ -192,7 +197,7 @@ fn the_autopilot_dodges_a_swarm_as_it_does_entities() {
 
 #[test]
 fn switching_the_storage_leaves_nothing_of_the_other() {
-    let mut game = Game::new("--actors 700");
+    let mut game = Game::new("--fireflies 0 --actors 700");
     for (storage, members) in [(Storage::Swarm, 700), (Storage::Entities, 0)].repeat(2) {
         game.play(5);
         game.resource::<SceneSettings>().storage = storage;
@@ -205,7 +210,7 @@ fn switching_the_storage_leaves_nothing_of_the_other() {
 
 #[test]
 fn two_million_bullets_take_part_and_leave_a_third_of_the_field_open() {
-    let mut game = Game::new("--actors 2000000 --bullets swarm");
+    let mut game = Game::new("--fireflies 0 --actors 2000000 --bullets swarm");
     game.hold(1, |_| {});
     let stats = game.resource::<CollisionStats>();
     assert!(stats.swarm_members > 1_990_000 && stats.skipped == 0 && !stats.overflowed);
@@ -218,4 +223,85 @@ fn two_million_bullets_take_part_and_leave_a_third_of_the_field_open() {
     }
     let taken = is_taken.as_flattened().iter().filter(|&&it| it).count();
     assert!(taken < 192 * 144 * 2 / 3, "{taken}");
+}
+
+#[test]
+fn a_tap_of_one_tick_fires_one_salvo_whenever_it_comes() {
+    for wait in 0..4 {
+        let (mut game, ship) = quiet_game();
+        let enemy = spawn_near(&mut game, ship, Vec2::new(11.0, 130.0), layer::ENEMY);
+        game.world().entity_mut(enemy).insert(Health(9));
+        game.play(wait);
+        game.hold(1, |controls| controls.primary = true);
+        game.play(20);
+        assert_eq!(game.get::<Health>(enemy).0, 8, "after {wait} ticks");
+    }
+}
+
+#[test]
+fn a_new_layout_neither_hurts_nor_grazes_the_ship() {
+    for storage in [Storage::Entities, Storage::Swarm] {
+        let (mut game, ship) = quiet_game();
+        game.resource::<SceneSettings>().storage = storage;
+        for (actors, actor_size, field_width) in [
+            (5000, 10.0, None),
+            (5001, 10.0, None),
+            (1500, 60.0, None),
+            (1500, 10.0, Some(400.0)),
+            (5000, 100.0, Some(5000.0)),
+        ] {
+            game.get::<Shield>(ship).0 = 0;
+            let mut settings = game.resource::<SceneSettings>();
+            (settings.actors, settings.actor_size) = (actors, actor_size);
+            settings.field_width = field_width;
+            game.play(3);
+            let score = game.resource::<Score>();
+            assert_eq!((score.grazes, score.lives), (0, 3), "{actors} {storage}");
+        }
+        game.resource::<SceneSettings>().field_width = None;
+        game.play(60);
+        let score = game.resource::<Score>();
+        assert!(score.grazes > 0 && score.lives == 3, "the shield holds");
+    }
+}
+
+#[test]
+fn two_fireflies_that_meet_turn_back_and_flash_for_a_moment() {
+    let mut game = Game::new("--actors 0 --fireflies 2");
+    game.play(1);
+    let pair = game.all::<Firefly>().into_iter().zip([-1.0, 1.0]);
+    for (firefly, side) in pair.clone() {
+        game.place(firefly, Vec2::X * side * 1.6);
+        game.get::<Motion>(firefly).velocity = Vec2::X * side * -0.25;
+    }
+    let look = |game: &mut Game| {
+        let firefly = |(firefly, side): (Entity, f32)| {
+            let outward = game.get::<Motion>(firefly).velocity.x * side > 0.0;
+            (outward, game.get::<Sprite>(firefly).color.alpha())
+        };
+        let looks: Vec<_> = pair.clone().map(firefly).collect();
+        assert_eq!(looks[0], looks[1]);
+        looks[0]
+    };
+    game.play(3);
+    let (outward, resting) = look(&mut game);
+    assert!(!outward);
+    game.play(1);
+    let (outward, flashing) = look(&mut game);
+    assert!(outward && flashing > 4.0 * resting);
+    game.play(FLASH_TICKS.into());
+    assert_eq!(look(&mut game), (true, resting));
+}
+
+#[test]
+fn fireflies_change_nothing_in_the_fight_even_when_their_count_changes() {
+    let [without, with] = [0, 600].map(|fireflies| {
+        let mut game = Game::new("--actors 300 --fireflies 0");
+        game.play(50);
+        game.resource::<SceneSettings>().fireflies = fireflies;
+        game.play(100);
+        assert_eq!(game.all::<Firefly>().len(), fireflies);
+        (game.resource::<Score>().points, state(&mut game))
+    });
+    assert!(without == with);
 }
