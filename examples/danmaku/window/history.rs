@@ -9,7 +9,7 @@ use super::{grouped, view::View};
 use crate::compare::{Comparison, Method};
 use crate::scenes::{Scene, SceneSettings};
 use crate::timings::{GameTimes, Row, Sample, median, milliseconds};
-use crate::{guard, simulation::Playback};
+use crate::{guard::Guard, simulation::Playback};
 
 pub const FRAMES: usize = 240;
 
@@ -87,8 +87,7 @@ pub fn axis_step(peak: f64) -> f64 {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<History>()
-        .add_systems(Update, record.run_if(guard::allows));
+    app.init_resource::<History>().add_systems(Update, record);
 }
 
 /// All that the panel can change about the work of a frame.
@@ -117,6 +116,7 @@ impl Settings<'_> {
             format!("{scene:?}"),
             crowd.storage.to_string(),
             format!("count {}", grouped(crowd.actors)),
+            format!("fireflies {}", grouped(crowd.fireflies)),
             format!("size {:.0}", crowd.actor_size),
             format!("circles {:.2}", crowd.circle_share),
             length("field", crowd.field_width),
@@ -147,8 +147,13 @@ fn record(
     game: Res<GameTimes>,
     time: Res<Time<Real>>,
     settings: Settings,
+    guard: Res<Guard>,
     mut history: ResMut<History>,
 ) {
+    // A stopped scene measures nothing, and the last figures are those of other settings.
+    if guard.refusal.is_some() {
+        return history.frames.clear();
+    }
     let sample = Sample {
         stats: stats.clone(),
         game: *game,
@@ -224,8 +229,7 @@ mod tests {
         assert_eq!(history.marks().count(), 0);
     }
 
-    #[test]
-    fn the_games_settings_name_their_marks() {
+    fn recorded_game() -> Game {
         let mut game = Game::new("--scene actors --actors 10");
         game.world().init_resource::<History>();
         game.world().init_resource::<CollisionDebug>();
@@ -233,6 +237,24 @@ mod tests {
             actors: true,
             follow_player: false,
         });
+        game
+    }
+
+    #[test]
+    fn a_stopped_scene_has_no_figures() {
+        let mut game = recorded_game();
+        game.resource::<CollisionSettings>().broad_phase = BroadPhase::BruteForce;
+        for (actors, samples) in [(10, 1), (20, 2), (200_000, 0), (200_000, 0), (30, 1)] {
+            game.resource::<SceneSettings>().actors = actors;
+            game.play(1);
+            game.world().run_system_once(record).unwrap();
+            assert_eq!(game.resource::<History>().samples().count(), samples);
+        }
+    }
+
+    #[test]
+    fn the_games_settings_name_their_marks() {
+        let mut game = recorded_game();
         let changes: [fn(&mut Game); 5] = [
             |_| {},
             |game| game.resource::<CollisionSettings>().level = QuadtreeLevel::Fixed(7),

@@ -1,60 +1,20 @@
 //! What the panel tells about the collider that was clicked.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_egui::{egui::Ui, input::EguiWantsInput};
+use bevy_egui::egui::{self, Ui};
 use bevy_hitbox::prelude::*;
 
-use super::{PANEL_WIDTH, grouped, panel::row};
-
-/// The most entities that are named among the hits.
-const NAMED_HITS: usize = 3;
-
-#[derive(Resource, Default)]
-struct Selection(Option<Entity>);
-
-pub fn plugin(app: &mut App) {
-    app.add_plugins(CollisionPickingPlugin)
-        .init_resource::<Selection>()
-        .add_observer(select)
-        .add_systems(Update, frame_selection);
-}
-
-/// It takes the press, because a bullet is gone from under the pointer by the release. A press on no
-/// collider goes to the window, and so clears the selection.
-fn select(
-    mut press: On<Pointer<Press>>,
-    window: Single<&Window>,
-    egui: Res<EguiWantsInput>,
-    colliders: Query<&Collider>,
-    mut selection: ResMut<Selection>,
-) {
-    press.propagate(false);
-    let is_on_panel = press.pointer_location.position.x >= window.width() - PANEL_WIDTH;
-    if !is_on_panel && !egui.is_pointer_over_area() {
-        selection.0 = colliders.get(press.entity).ok().map(|collider| {
-            debug!("selected a {}", in_words(collider.shape()));
-            press.entity
-        });
-    }
-}
-
-fn frame_selection(
-    selection: Res<Selection>,
-    colliders: Query<(&Collider, &GlobalTransform)>,
-    mut gizmos: Gizmos,
-) {
-    let selected = selection.0.and_then(|entity| colliders.get(entity).ok());
-    if let Some(bounds) = selected.and_then(|(collider, pose)| collider.bounds(pose)) {
-        gizmos.rect_2d(bounds.center(), bounds.size() + 8.0, Color::WHITE);
-    }
-}
+use super::{grouped, selection::Selection, widgets::row};
+use crate::scenes::Scene;
 
 type Described<'a> = (&'a Collider, Option<&'a HitLayers>, Option<&'a HitOwner>);
 
 #[derive(SystemParam)]
 pub struct Inspector<'w, 's> {
     selection: Res<'w, Selection>,
+    scene: Res<'w, State<Scene>>,
     colliders: Query<'w, 's, Described<'static>>,
+    names: Query<'w, 's, &'static Name>,
     hits: Res<'w, Hits>,
     swarm_hits: Res<'w, SwarmHits>,
 }
@@ -62,46 +22,61 @@ pub struct Inspector<'w, 's> {
 impl Inspector<'_, '_> {
     pub fn show(&self, ui: &mut Ui) {
         let Some(lines) = self.selection.0.and_then(|entity| self.lines(entity)) else {
-            return;
+            return row(ui, "Inspect", |ui| {
+                ui.label("Click any collider in the game.")
+            });
         };
         for (name, text) in lines {
-            row(ui, name, |ui| ui.strong(text));
+            let text = egui::Label::new(egui::RichText::new(text).strong());
+            // A list that wrapped would shake all below it as the hits come and go.
+            row(ui, name, |ui| ui.add(text.truncate()));
         }
-        ui.separator();
     }
 
-    fn lines(&self, entity: Entity) -> Option<[(&'static str, String); 4]> {
+    fn lines(&self, entity: Entity) -> Option<[(&'static str, String); 5]> {
         let (collider, layers, owner) = self.colliders.get(entity).ok()?;
         let layers = layers.copied().unwrap_or_default();
-        let [member_of, detects] = [layers.member_of, layers.detects].map(layer_numbers);
-        let owner = owner.map_or("itself".into(), |owner| owner.0.to_string());
-
-        let others = self.hits.of(entity).map(|hit| hit.other.to_string());
-        let mut hits: Vec<_> = others.take(NAMED_HITS).collect();
-        let count = self.hits.of(entity).count() + self.swarm_hits.on(entity).count();
-        match (hits.len(), count - hits.len()) {
-            (0, count) => hits.push(grouped(count)),
-            (_, 0) => {}
-            (_, more) => hits.push(format!("{} more", grouped(more))),
-        }
+        let name = match owner {
+            Some(owner) => format!("{} of the {}", self.name(entity), self.name(owner.0)),
+            None => self.name(entity).into(),
+        };
         Some([
+            ("Inspect", name),
             ("Shape", in_words(collider.shape())),
-            ("Layers", format!("on {member_of}; detects {detects}")),
-            ("Entity", format!("{entity}, owned by {owner}")),
-            ("Hits", hits.join(", ")),
+            ("Layers", self.layer_names(layers.member_of)),
+            ("Detects", self.layer_names(layers.detects)),
+            ("Hits", self.hit_names(entity)),
         ])
+    }
+
+    fn name(&self, entity: Entity) -> &str {
+        // A hit outlasts its entity until the next pass.
+        self.names.get(entity).map_or("gone", Name::as_str)
+    }
+
+    fn layer_names(&self, mask: u32) -> String {
+        let layers = self.scene.layer_names().iter();
+        list(
+            layers
+                .filter(|(bit, _)| mask & bit != 0)
+                .map(|(_, name)| name.to_string()),
+        )
+    }
+
+    fn hit_names(&self, entity: Entity) -> String {
+        let colliders = self.hits.of(entity).map(|hit| hit.other);
+        let others = colliders.chain(self.swarm_hits.on(entity).map(|hit| hit.swarm));
+        let mut names: Vec<_> = others.map(|other| self.name(other)).collect();
+        names.sort_unstable();
+        list(names.chunk_by(|a, b| a == b).map(|same| match same {
+            [name] => name.to_string(),
+            _ => format!("{} × {}", grouped(same.len()), same[0]),
+        }))
     }
 }
 
-fn layer_numbers(mask: u32) -> String {
-    let bits = (0..u32::BITS).filter(|bit| mask >> bit & 1 == 1);
-    let numbers: Vec<_> = bits.map(|bit| bit.to_string()).collect();
-    match mask {
-        0 => "none".into(),
-        u32::MAX => "all".into(),
-        _ if mask.is_power_of_two() => format!("layer {}", numbers[0]),
-        _ => format!("layers {}", numbers.join(", ")),
-    }
+fn list(names: impl Iterator<Item = String>) -> String {
+    (names.reduce(|list, name| format!("{list}, {name}"))).unwrap_or_else(|| "none".into())
 }
 
 fn in_words(shape: &ColliderShape) -> String {
@@ -135,7 +110,7 @@ mod tests {
 
     #[test]
     fn it_tells_the_shape_layers_owner_and_hits_of_the_graze_ring() {
-        let mut game = Game::new("--actors 0");
+        let mut game = Game::new("--actors 0 --fireflies 0");
         game.world().init_resource::<Selection>();
         game.hold(1, |_| {});
         let ship = game.all::<Player>()[0];
@@ -144,21 +119,50 @@ mod tests {
             .find(|&it| game.get::<HitOwner>(it).0 == ship)
             .unwrap();
         let place = *game.get::<Transform>(ship);
-        let bullet = (Collider::point(), HitLayers::new(1 << 3, 0), place);
-        let [a, b, c, ..] = [(); 5].map(|()| game.world().spawn(bullet.clone()).id());
+        for name in ["bullet", "laser", "bullet"] {
+            let layers = HitLayers::new(1 << 3, 0);
+            game.world()
+                .spawn((Name::new(name), Collider::point(), layers, place));
+        }
         game.play(1);
 
         let read = move |inspector: Inspector| inspector.lines(ring);
         let lines = game.world().run_system_once(read).unwrap().unwrap();
         let expected = [
+            "graze ring of the ship",
             "circle, radius 22.0",
-            "on layer 0; detects layers 3, 4",
-            &format!("{ring}, owned by {ship}"),
-            &format!("{a}, {b}, {c}, 2 more"),
+            "player",
+            "bullets, lasers",
+            "2 × bullet, laser",
         ];
         assert_eq!(lines.map(|line| line.1), expected);
 
         game.world().despawn(ship);
         assert_eq!(game.world().run_system_once(read).unwrap(), None);
+    }
+
+    #[test]
+    fn every_collider_and_layer_of_every_scene_has_a_name() {
+        for scene in [
+            "danmaku",
+            "danmaku --bullets swarm",
+            "actors",
+            "battle",
+            "cavern",
+        ] {
+            let mut game = Game::new(&format!("--scene {scene} --actors 20 --fireflies 20"));
+            // Long enough for shots, a drone, lasers and a champion.
+            game.hold(52, |controls| controls.primary = true);
+            let layers = game.resource::<State<Scene>>().layer_names().iter();
+            let named: u32 = layers.map(|(bit, _)| bit).sum();
+            for entity in [game.all::<Collider>(), game.all::<HitSwarm>()].concat() {
+                let layers = *game.get::<HitLayers>(entity);
+                assert_eq!((layers.member_of | layers.detects) & !named, 0, "{scene}");
+                assert!(
+                    game.world().get::<Name>(entity).is_some(),
+                    "{scene}: {layers:?}"
+                );
+            }
+        }
     }
 }

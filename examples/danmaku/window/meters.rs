@@ -23,6 +23,10 @@ const LABEL_FRAMES: usize = 70;
 
 impl History {
     pub fn show(&self, ui: &mut Ui, scene: Scene) {
+        let Some(latest) = self.samples().next_back() else {
+            ui.weak("The scene is stopped, so there is nothing to time.");
+            return;
+        };
         let mut totals = vec![(&timings::PASS, art::GREEN)];
         totals.extend((scene == Scene::Battle).then_some((&timings::SEARCH, art::GOLD)));
         totals.extend([(&timings::GAME, art::VIOLET), (&timings::FRAME, art::BLUE)]);
@@ -34,7 +38,7 @@ impl History {
             .show(ui, |ui| {
                 ui.label("");
                 figure(ui, "ms");
-                ui.weak(format!("of a {BUDGET_MS:.1} ms budget"));
+                ui.weak(format!("budget: {BUDGET_MS:.1} ms"));
                 ui.end_row();
                 for stage in &timings::STAGES {
                     self.time(ui, stage, art::GRAY);
@@ -52,9 +56,6 @@ impl History {
             let budget = HLine::new("budget", BUDGET_MS).color(Color32::GRAY);
             plot.hline(budget.style(LineStyle::dashed_dense()));
         });
-        let Some(latest) = self.samples().next_back() else {
-            return;
-        };
         let has_swarms = latest.stats.swarm_members > 0;
         let mut swarm_counts = timings::SWARM_COUNTS.iter().filter(|_| has_swarms);
         egui::Grid::new("counts")
@@ -92,7 +93,7 @@ impl History {
         } else {
             color
         });
-        let (track, _) = ui.allocate_exact_size(egui::vec2(112.0, 8.0), egui::Sense::hover());
+        let (track, _) = ui.allocate_exact_size(egui::vec2(104.0, 8.0), egui::Sense::hover());
         let filled = track.width() * (time / BUDGET_MS).min(1.0) as f32;
         ui.painter()
             .rect_filled(track, 2, ui.visuals().extreme_bg_color);
@@ -159,5 +160,7 @@ impl History {
 
 /// A number, set so that those of a column line up.
 fn figure(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(format!("{text:>10}")).monospace().strong());
+    let (cell, _) = ui.allocate_exact_size(egui::vec2(72.0, 14.0), egui::Sense::hover());
+    let (font, color) = (egui::FontId::proportional(13.0), Color32::WHITE);
+    (ui.painter()).text(cell.right_center(), Align2::RIGHT_CENTER, text, font, color);
 }

@@ -1,16 +1,21 @@
 //! What only a window has: the picture, the keyboard and the panel.
 
+mod chart;
 mod comparison;
 mod history;
 mod hud;
 mod inspector;
 mod keyboard;
+mod layout;
 mod level_note;
 mod meters;
+mod overlay;
 mod panel;
 mod screenshot;
+mod selection;
 mod tiles;
 mod view;
+mod widgets;
 
 use std::mem;
 
@@ -22,10 +27,8 @@ use hitbox_scenes::grouped;
 
 use crate::compare::{Comparison, Method};
 use crate::scenes::{Player, STAGE, SceneSettings};
-use crate::{flags::Flags, simulation, swarm_sprite};
-
-/// The panel takes this much of the window's right side.
-const PANEL_WIDTH: f32 = 320.0;
+use crate::{flags::Flags, simulation, swarm_sprite, timings::milliseconds};
+use layout::PANEL_WIDTH;
 
 /// Adds the example to an app that has the [`engine`].
 pub fn app(mut app: App, flags: &Flags) -> App {
@@ -34,16 +37,15 @@ pub fn app(mut app: App, flags: &Flags) -> App {
     app.add_plugins((CollisionDebugPlugin, EguiPlugin::default()))
         .add_plugins((
             history::plugin,
-            inspector::plugin,
             keyboard::plugin,
+            layout::plugin,
+            selection::plugin,
             swarm_sprite::plugin,
             tiles::plugin,
             view::plugin,
+            widgets::plugin,
         ))
-        .add_systems(
-            EguiPrimaryContextPass,
-            (hud::show, panel::show, comparison::show).chain(),
-        )
+        .add_systems(EguiPrimaryContextPass, (hud::show, panel::show).chain())
         .add_systems(Last, (log_changes, log_verdict));
     app
 }
@@ -56,8 +58,8 @@ pub fn engine() -> PluginGroupBuilder {
         canvas: Some("canvas".into()),
         fit_canvas_to_parent: true,
         resize_constraints: WindowResizeConstraints {
-            min_width: 2.0 * PANEL_WIDTH,
-            min_height: 360.0,
+            min_width: PANEL_WIDTH,
+            min_height: 240.0,
             ..default()
         },
         ..default()
@@ -106,11 +108,24 @@ fn log_verdict(comparison: If<Res<Comparison>>) {
     if comparison.is_changed()
         && let Some(verdict) = comparison.verdict()
     {
-        debug!("compared. {verdict}");
+        for trial in &comparison.trials {
+            if let Some(spread) = trial.spread() {
+                debug!(
+                    "timed {}: {:.4} ms",
+                    trial.method,
+                    milliseconds(spread.median)
+                );
+            }
+        }
+        debug!("compared {}. {verdict}", comparison.subject());
     }
 }
 
 fn egui_color(color: Color) -> egui::Color32 {
     let [red, green, blue, alpha] = color.to_srgba().to_u8_array();
     egui::Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
+
+fn egui_rect(Rect { min, max }: Rect) -> egui::Rect {
+    egui::Rect::from_x_y_ranges(min.x..=max.x, min.y..=max.y)
 }

@@ -1,22 +1,20 @@
-//! The side panel's controls.
-
-use std::ops::RangeInclusive;
+//! The panel's controls.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Slider, Ui};
+use bevy_egui::egui::{self, Ui};
 use bevy_hitbox::prelude::*;
 use clap::ValueEnum;
 
-use super::view::View;
-use super::{PANEL_WIDTH, history::History, inspector::Inspector, level_note::level_note};
-use crate::compare::Comparison;
-use crate::flags::MAX_LEVEL;
-use crate::scenes::{
-    Scene, SceneSettings, battle::Search, cavern::MAX_SLIME_SIZE, danmaku::Storage,
-};
-use crate::simulation::Playback;
+use super::widgets::{auto_or, choice, logarithmic, row, slider, switch};
+use super::{comparison, egui_rect, history::History, inspector::Inspector, keyboard};
+use super::{layout::Layout, level_note::level_note, view::View};
+use crate::scenes::{MAX_FIREFLIES, Scene, SceneSettings};
+use crate::scenes::{battle::Search, cavern::MAX_SLIME_SIZE, danmaku::Storage};
+use crate::{compare::Comparison, flags::MAX_LEVEL, guard::Guard, simulation::Playback};
 
+/// What a row needs beside its slider: a name, a number and an Auto switch.
+const BESIDE_SLIDER: f32 = 186.0;
 const MAX_SIZE: f32 = 100.0;
 
 #[derive(SystemParam)]
@@ -28,7 +26,7 @@ pub struct Panel<'w, 's> {
     playback: ResMut<'w, Playback>,
     collision: ResMut<'w, CollisionSettings>,
     tree: Res<'w, LinearQuadtree>,
-
+    guard: Res<'w, Guard>,
     comparison: Option<Res<'w, Comparison>>,
     view: ResMut<'w, View>,
     gizmos: ResMut<'w, CollisionDebug>,
@@ -39,57 +37,65 @@ pub fn show(
     mut panel: Panel,
     inspector: Inspector,
     history: Res<History>,
+    layout: Res<Layout>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    context.set_theme(egui::Theme::Dark);
-    // Or else, in slow frames, the click that would lighten the load counts as a long press.
-    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background());
-    let mut window = Ui::new(
-        context.clone(),
-        "window".into(),
-        builder.max_rect(context.viewport_rect()),
-    );
-    window.spacing_mut().slider_width = 112.0;
-    window.spacing_mut().interact_size.x = 54.0;
-    window.visuals_mut().slider_trailing_fill = true;
-    window.visuals_mut().widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(180);
-
-    let is_comparing = panel.comparison.as_ref().is_some_and(|it| it.is_running());
-    let side = egui::Panel::right("panel")
-        .exact_size(PANEL_WIDTH)
-        .resizable(false);
-    side.show(&mut window, |ui| {
+    let builder = builder.max_rect(context.viewport_rect());
+    let mut root = Ui::new(context.clone(), "window".into(), builder);
+    let rest = context.viewport_rect().max - egui_rect(layout.game).max;
+    let side = match layout.is_panel_below {
+        true => egui::Panel::bottom("panel").exact_size(rest.y),
+        false => egui::Panel::right("panel").exact_size(rest.x),
+    };
+    side.resizable(false).show(&mut root, |ui| {
         egui::ScrollArea::vertical()
             .auto_shrink(false)
             .show(ui, |ui| {
+                ui.spacing_mut().slider_width =
+                    (ui.available_width() - BESIDE_SLIDER).clamp(40.0, 320.0);
                 ui.add_space(4.0);
-                ui.add_enabled_ui(!is_comparing, |ui| {
+                ui.add_enabled_ui(!panel.is_comparing(), |ui| {
                     panel.scene_choice(ui);
                     panel.crowd(ui);
                     ui.separator();
                     panel.broad_phase(ui);
                     panel.actions(ui);
                 });
+                panel.comparison(ui, *layout);
                 ui.separator();
                 panel.drawing(ui);
+                if !panel.is_stopped() {
+                    inspector.show(ui);
+                }
                 ui.separator();
-                inspector.show(ui);
                 history.show(ui, **panel.scene);
+                if !layout.is_roomy() {
+                    ui.separator();
+                    ui.label(keyboard::keys(**panel.scene).collect::<Vec<_>>().join("\n"));
+                }
             });
     });
     Ok(())
 }
 
 impl Panel<'_, '_> {
+    fn is_comparing(&self) -> bool {
+        self.comparison.as_ref().is_some_and(|it| it.is_running())
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.guard.refusal.is_some()
+    }
+
     fn scene_choice(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             for &scene in Scene::value_variants() {
                 let name = egui::RichText::new(format!("{scene:?}")).size(15.0);
-                if ui.selectable_label(scene == **self.scene, name).clicked() {
+                let is_current = scene == **self.scene;
+                if switch(ui, is_current, name).clicked() && !is_current {
                     self.next_scene.set(scene);
                     *self.settings = SceneSettings::of(scene);
-                    self.commands.remove_resource::<Comparison>();
                 }
             }
         });
@@ -108,22 +114,30 @@ impl Panel<'_, '_> {
         row(ui, crowd, |ui| {
             ui.add(logarithmic(&mut settings.actors, 0..=most))
         });
+        if scene == Scene::Danmaku {
+            row(ui, "Fireflies", |ui| {
+                ui.add(logarithmic(&mut settings.fireflies, 0..=MAX_FIREFLIES))
+            });
+        }
         row(ui, "Size", |ui| {
             ui.add(logarithmic(&mut settings.actor_size, 2.0..=largest))
         });
         row(ui, "Circles", |ui| {
-            ui.add(Slider::new(&mut settings.circle_share, 0.0..=1.0).fixed_decimals(2))
+            ui.add(slider(&mut settings.circle_share, 0.0..=1.0).fixed_decimals(2))
         });
         let width = settings.field(scene).width();
         row(ui, "Field width", |ui| {
-            auto_or(ui, &mut settings.field_width, width, |value| {
-                logarithmic(value, 400.0..=30_000.0)
-            })
+            auto_or(
+                ui,
+                &mut settings.field_width,
+                || Some(width),
+                |value| logarithmic(value, 400.0..=30_000.0),
+            )
         });
         match scene {
             Scene::Danmaku => row(ui, "Bullets", |ui| {
-                ui.selectable_value(&mut settings.storage, Storage::Entities, "Entities");
-                ui.selectable_value(&mut settings.storage, Storage::Swarm, "Swarm");
+                let storages = [(Storage::Entities, "Entities"), (Storage::Swarm, "Swarm")];
+                choice(ui, &mut settings.storage, &storages);
                 settings.actors = settings.actors.min(settings.max_actors(scene));
             }),
             Scene::Cavern => {}
@@ -131,9 +145,8 @@ impl Panel<'_, '_> {
                 ui.checkbox(&mut settings.every_shape, "Mix in every kind")
             }),
             Scene::Battle => row(ui, "Search", |ui| {
-                let choice = egui::ComboBox::from_id_salt("search").width(174.0);
-                choice
-                    .selected_text(settings.search.to_string())
+                let menu = egui::ComboBox::from_id_salt("search").width(174.0);
+                menu.selected_text(settings.search.to_string())
                     .show_ui(ui, |ui| {
                         for &search in Search::value_variants() {
                             ui.selectable_value(&mut settings.search, search, search.to_string());
@@ -144,25 +157,25 @@ impl Panel<'_, '_> {
     }
 
     fn broad_phase(&mut self, ui: &mut Ui) {
+        let is_tree_current = !self.is_stopped() && !self.is_comparing();
         let collision = &mut *self.collision;
+        let broad_phases = [
+            (BroadPhase::Quadtree, "Quadtree"),
+            (BroadPhase::Grid, "Grid"),
+            (BroadPhase::BruteForce, "Brute force"),
+        ];
         row(ui, "Broad phase", |ui| {
-            ui.selectable_value(&mut collision.broad_phase, BroadPhase::Quadtree, "Quadtree");
-            ui.selectable_value(&mut collision.broad_phase, BroadPhase::Grid, "Grid");
-            ui.selectable_value(
-                &mut collision.broad_phase,
-                BroadPhase::BruteForce,
-                "Brute force",
-            );
+            choice(ui, &mut collision.broad_phase, &broad_phases)
         });
 
         let mut level = match collision.level {
             QuadtreeLevel::Fixed(level) => Some(level),
             _ => None,
         };
-        let deepest = self.tree.level().min(MAX_LEVEL);
+        let deepest = || is_tree_current.then(|| self.tree.level().min(MAX_LEVEL));
         row(ui, "Tree level", |ui| {
             auto_or(ui, &mut level, deepest, |value| {
-                Slider::new(value, 0..=MAX_LEVEL).update_while_editing(false)
+                slider(value, 0..=MAX_LEVEL)
             });
         });
         collision.level = level.map_or(QuadtreeLevel::Auto, QuadtreeLevel::Fixed);
@@ -175,22 +188,25 @@ impl Panel<'_, '_> {
             if collision.broad_phase != BroadPhase::Grid {
                 ui.disable();
             }
-            auto_or(ui, &mut collision.grid_cell_size, usual_cell, |value| {
-                logarithmic(value, 2.0..=10_000.0)
-            });
+            auto_or(
+                ui,
+                &mut collision.grid_cell_size,
+                || Some(usual_cell),
+                |value| logarithmic(value, 2.0..=10_000.0),
+            );
         });
     }
 
     fn actions(&mut self, ui: &mut Ui) {
         row(ui, "", |ui| {
-            ui.toggle_value(&mut self.playback.paused, "Pause");
+            self.playback.paused ^= switch(ui, self.playback.paused, "Pause").clicked();
             if ui.button("Step").clicked() {
                 *self.playback = Playback {
                     paused: true,
                     step: true,
                 };
             }
-            let button = egui::Button::new("Compare").min_size(egui::vec2(120.0, 22.0));
+            let button = egui::Button::new("Compare").min_size(egui::vec2(110.0, 0.0));
             let hint = "Times every level, the grid and brute force on this scene";
             if ui.add(button).on_hover_text(hint).clicked() {
                 self.commands.insert_resource(Comparison::new(
@@ -200,6 +216,14 @@ impl Panel<'_, '_> {
                 ));
             }
         });
+    }
+
+    fn comparison(&mut self, ui: &mut Ui, layout: Layout) {
+        if let Some(comparison) = &self.comparison
+            && !comparison::show(ui, layout, comparison, &mut self.collision)
+        {
+            self.commands.remove_resource::<Comparison>();
+        }
     }
 
     fn drawing(&mut self, ui: &mut Ui) {
@@ -212,40 +236,5 @@ impl Panel<'_, '_> {
             ui.checkbox(&mut self.gizmos.hits, "Hits");
             ui.checkbox(&mut self.gizmos.cells, "Tree cells");
         });
-    }
-}
-
-/// A name, and some widgets that line up with those of the other rows.
-pub fn row<R>(ui: &mut Ui, name: &str, widgets: impl FnOnce(&mut Ui) -> R) {
-    ui.horizontal(|ui| {
-        let width = ui.label(name).rect.width();
-        ui.add_space(66.0 - width);
-        widgets(ui);
-    });
-}
-
-/// A slider of whole numbers. A typed number counts once it is complete.
-fn logarithmic<T: egui::emath::Numeric>(value: &mut T, range: RangeInclusive<T>) -> Slider<'_> {
-    Slider::new(value, range)
-        .logarithmic(true)
-        .smallest_positive(1.0)
-        .fixed_decimals(0)
-        .update_while_editing(false)
-}
-
-/// A slider and an Auto switch, for `None`. Meanwhile the slider rests at `automatic`.
-fn auto_or<T: Copy + PartialEq>(
-    ui: &mut Ui,
-    setting: &mut Option<T>,
-    automatic: T,
-    slider: fn(&mut T) -> Slider,
-) {
-    let mut value = setting.unwrap_or(automatic);
-    let response = ui.add(slider(&mut value).clamping(egui::SliderClamping::Edits));
-    if response.changed() || response.dragged() {
-        *setting = Some(value);
-    }
-    if ui.selectable_label(setting.is_none(), "Auto").clicked() {
-        *setting = setting.is_none().then_some(value);
     }
 }

@@ -7,9 +7,9 @@ use bevy::image::{
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use super::{PANEL_WIDTH, tiles::TILESET};
+use super::{layout::Layout, tiles::TILESET};
 use crate::art;
-use crate::scenes::{Crowd, Field, Player, STAGE, Scene, SceneSettings};
+use crate::scenes::{Crowd, Field, Player, STAGE, Scene, SceneSettings, danmaku::Firefly};
 
 const SKY: Handle<Image> = uuid_handle!("5d0b6f0e-7a41-4c0b-9b55-2f4f1c7e8a11");
 const GROUND: Handle<Image> = uuid_handle!("5d0b6f0e-7a41-4c0b-9b55-2f4f1c7e8a12");
@@ -118,11 +118,11 @@ fn fit_backdrop(
     sprite.custom_size = Some(backdrop.0.size());
 }
 
-/// Fits the picture into the space beside the panel.
+/// Fits the picture into the space that the panel leaves.
 fn aim_camera(
     view: Res<View>,
     (scene, settings): (Res<State<Scene>>, Res<SceneSettings>),
-    window: Single<&Window>,
+    (window, layout): (Single<&Window>, Res<Layout>),
     backdrop: Single<&Backdrop>,
     player: Option<Single<&Transform, With<Player>>>,
     mut camera: Single<&mut Transform, (With<Camera>, Without<Player>)>,
@@ -139,13 +139,17 @@ fn aim_camera(
     let center = player
         .map_or(Vec2::ZERO, |player| player.translation.xy())
         .clamp(-leeway, leeway);
-    let space = (window.size() - Vec2::X * PANEL_WIDTH).max(Vec2::ONE);
+    let space = layout.game.size() * layout.zoom;
     let scale = (shown / space).max_element();
-    camera.translation = (center + Vec2::X * PANEL_WIDTH / 2.0 * scale).extend(0.0);
+    // The window's y points down.
+    let to_middle = (window.size() - space) / 2.0 * Vec2::new(scale, -scale);
+    camera.translation = (center + to_middle).extend(0.0);
     camera.scale = Vec3::new(scale, scale, 1.0);
 }
 
-fn hide_actors(view: Res<View>, mut crowd: Query<&mut Visibility, With<Crowd>>) {
+type InCrowd = Or<(With<Crowd>, With<Firefly>)>;
+
+fn hide_actors(view: Res<View>, mut crowd: Query<&mut Visibility, InCrowd>) {
     let wanted = if view.actors {
         Visibility::Inherited
     } else {
