@@ -22,7 +22,7 @@ pub struct Flags {
     #[arg(long, value_enum, default_value_t)]
     pub scene: Scene,
 
-    /// Live bullets, actors, units or slimes, 0 to 200000, or 2000000 in a swarm [default: 900, 4000, 2000 or 80, by scene]
+    /// Live bullets, actors, units or slimes, 0 to 200000, or 2000000 in a swarm [default: 900, 6000, 2000 or 80, by scene]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub actors: Option<usize>,
 

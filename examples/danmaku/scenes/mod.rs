@@ -81,7 +81,7 @@ impl SceneSettings {
         Self {
             actors: match scene {
                 Scene::Danmaku => 900,
-                Scene::Actors => 4000,
+                Scene::Actors => 6000,
                 Scene::Battle => 2000,
                 Scene::Cavern => 80,
             },
