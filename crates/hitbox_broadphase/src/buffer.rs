@@ -17,7 +17,7 @@ pub trait Buffer<T> {
 }
 
 /// Too little memory to be worth giving back.
-const NEGLIGIBLE_BYTES: usize = 16 << 10;
+const NEGLIGIBLE_BYTES: usize = 32 << 10;
 
 /// More than a count of about `len` things varies by from pass to pass.
 fn margin(len: usize) -> usize {

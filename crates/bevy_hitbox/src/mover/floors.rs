@@ -85,8 +85,13 @@ impl Mover<'_, '_> {
         if slopes.surface(first.normal) == Surface::Floor {
             return Some(first);
         }
+        // A side that lies all but flat on a floor may be met before the foot is.
+        let (place, near) = (path.at(first.distance), self.body.contact_distance());
+        let foot = place + self.body.support(direction);
+        if let Some(normal) = self.floor_under(foot - direction * near, 2.0 * near) {
+            return Some(PartHit { normal, ..first });
+        }
         // A round body meets the corner of a step at a slant.
-        let place = path.at(first.distance);
         let may_step = self.settings.step_height > 0.0 || self.snap() > 0.0;
         if let Some(normal) = may_step.then(|| self.top_of_ledge(&first)).flatten()
             && (self.can_climb(place, &first) || self.can_snap(place, &first))

@@ -24,6 +24,7 @@ use crate::geometry::composite::swept_aabb::Path;
 use crate::geometry::world_shape::is_in_range;
 use crate::pose::Pose;
 use crate::query::colliders::Colliders;
+use crate::query::shape::QueryShape;
 use crate::query::{SpatialFilter, SpatialQuery};
 use crate::shape::collider::Collider;
 use body::Body;
@@ -68,11 +69,8 @@ impl SpatialQuery<'_, '_> {
         settings: &SlideSettings,
         filter: SpatialFilter,
     ) -> SlideResult {
-        let pose = pose.into();
-        let (Some(posed), true) = (
-            shape.world_shape(pose),
-            is_in_range(pose.0.translation + motion),
-        ) else {
+        let (shape, pose) = (QueryShape::new(shape), pose.into());
+        let (Some(posed), true) = (shape.at(pose), is_in_range(pose.0.translation + motion)) else {
             return SlideResult::default();
         };
         let (mut body, wish, slopes) = (Body::new(posed), motion.as_dvec2(), Slopes::of(settings));
@@ -105,7 +103,7 @@ impl SpatialQuery<'_, '_> {
         };
         mover.run(wish);
         SlideResult {
-            motion: mover.round(shape, pose),
+            motion: mover.round(&shape, pose),
             ..mover.result
         }
     }

@@ -10,51 +10,32 @@ use super::slopes::Surface;
 use super::state::Mover;
 use crate::geometry::composite::overlap::boxes_overlap;
 use crate::geometry::composite::pair::PartPair;
-use crate::geometry::composite::part::try_each_pair;
+use crate::geometry::composite::part::{Shapes, try_each_pair};
 use crate::geometry::composite::planes::Planes;
 use crate::geometry::composite::swept_aabb::Path;
 use crate::geometry::convex::Separation;
 use crate::pose::Pose;
-use crate::shape::collider::Collider;
+use crate::query::shape::QueryShape;
 
 /// How often a place may be moved, having met another surface.
 const MAX_PUSHES: usize = 6;
 
-impl<'a> Mover<'_, 'a> {
+impl Mover<'_, '_> {
     /// The motion, rounded so that adding it to the position leaves the body clear. A gap that the body
     /// only just fits may have no such place, and it then stays in it by a rounding error.
-    pub fn round(&mut self, collider: &'a Collider, pose: Pose) -> Vec2 {
+    pub fn round(&mut self, shape: &QueryShape, pose: Pose) -> Vec2 {
         let (motion, start) = (self.position, pose.0.translation);
         self.cover(Path::staying_at(motion));
         let (mut planes, mut push) = (None::<Planes>, DVec2::ZERO);
         for attempt in 0..MAX_PUSHES {
-            let (rounded, mut end) = ((motion + push).as_vec2(), pose);
-            end.0.translation = start + rounded;
-            let Some(body) = collider.world_shape(end).map(Body::new) else {
-                return Vec2::ZERO;
-            };
-            let pushed = end.0.translation.as_dvec2() - start.as_dvec2() - motion;
-
-            let mut is_clear = true;
-            let _ = try_each_pair(
-                (&body, &*self.surroundings),
-                DVec2::ZERO,
-                0.0,
-                |own, other| {
-                    let pair = PartPair::new(own, DVec2::ZERO, other);
-                    if let Some(way_out) = self.must_leave(pair, &body, rounded) {
-                        let Separation { distance, normal } = way_out;
-                        let room =
-                            body.rounding_along(normal, rounded) * (1.0 + attempt as f64) / 2.0;
-                        let distance = pushed.dot(normal) + distance + room;
-                        planes
-                            .get_or_insert_default()
-                            .push(Separation { distance, normal });
-                        is_clear = false;
-                    }
-                    ControlFlow::Continue(())
-                },
-            );
+            let rounded = (motion + push).as_vec2();
+            let pushed = (start + rounded).as_dvec2() - start.as_dvec2() - motion;
+            let is_clear = self.is_clear_after(shape, pose, rounded, &mut |way_out, rounding| {
+                let Separation { distance, normal } = way_out;
+                let room = rounding * (1.0 + attempt as f64) / 2.0;
+                let distance = pushed.dot(normal) + distance + room;
+                (planes.get_or_insert_default()).push(Separation { distance, normal });
+            });
             if is_clear {
                 return rounded;
             }
@@ -69,7 +50,41 @@ impl<'a> Mover<'_, 'a> {
                 push = self.slopes.up * (push.length_squared() / push.dot(self.slopes.up));
             }
         }
-        motion.as_vec2()
+        // With no room to spare, one of the nearest places may still do.
+        let motion = motion.as_vec2();
+        let mut end = pose;
+        end.0.translation += motion;
+        let Vec2 { x, y } = end.0.translation;
+        let around = |it: f32| [it, it.next_down(), it.next_up()];
+        let places = around(y).map(|y| around(x).map(|x| Vec2::new(x, y)));
+        (places.as_flattened()[1..].iter().map(|place| place - start))
+            .find(|&it| self.is_clear_after(shape, pose, it, &mut |_, _| {}))
+            .or(shape.at(end).map(|_| motion))
+            .unwrap_or_default()
+    }
+
+    /// Visits each way out that the body must take after a `motion`, with the rounding along it.
+    fn is_clear_after(
+        &self,
+        shape: &QueryShape,
+        mut pose: Pose,
+        motion: Vec2,
+        visit: &mut dyn FnMut(Separation, f64),
+    ) -> bool {
+        pose.0.translation += motion;
+        let Some(body) = shape.at(pose).map(Body::new) else {
+            return false;
+        };
+        let (shapes, mut is_clear): (Shapes, _) = ((&body, &*self.surroundings), true);
+        let _ = try_each_pair(shapes, DVec2::ZERO, 0.0, |own, other| {
+            let pair = PartPair::new(own, DVec2::ZERO, other);
+            if let Some(way_out) = self.must_leave(pair, &body, motion) {
+                visit(way_out, body.rounding_along(way_out.normal, motion));
+                is_clear = false;
+            }
+            ControlFlow::Continue(())
+        });
+        is_clear
     }
 
     /// The way out of a pair, if the end of a move is no place to stay. A body may stay deep in what

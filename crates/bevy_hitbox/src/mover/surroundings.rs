@@ -4,10 +4,13 @@ use core::ops::ControlFlow;
 
 use bevy::math::DVec2;
 
-use crate::geometry::composite::part::{Part, Parts, Probe, Region, Search, Visit};
+use crate::geometry::composite::part::{Part, Parts, Probe, Region, Search, Visit, break_if};
 use crate::geometry::composite::swept_aabb::{GO_ON, Path, SweptAabb};
 use crate::query::colliders::Colliders;
 use crate::scratch::{Scratch, pool};
+
+/// Among more parts than this, the level's own trees find some faster than a look at each.
+const MAX_GATHERED: usize = 64;
 
 pool!(NEARBY: Nearby<'static>);
 
@@ -74,7 +77,7 @@ impl<'a> Surroundings<'a> {
                 let (center, half_size) = part.convex.bounds();
                 let corners = [center - half_size, center + half_size];
                 self.parts.push(Nearby { corners, part });
-                GO_ON
+                SweptAabb::unless_broken(break_if(self.parts.len() > MAX_GATHERED))
             });
         }
     }
@@ -89,6 +92,9 @@ impl<'a> Surroundings<'a> {
 impl Parts for Surroundings<'_> {
     #[inline]
     fn search<'s>(&'s self, region: Region, visit: Search<'_, 's>) {
+        if self.parts.len() > MAX_GATHERED {
+            return self.level.search(region, visit);
+        }
         let region = region();
         let [mut min, mut max] = region.corners();
         for Nearby { corners, part } in &self.parts {

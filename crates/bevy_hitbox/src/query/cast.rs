@@ -9,6 +9,7 @@ use super::colliders::Colliders;
 use super::filter::SpatialFilter;
 use super::param::SpatialQuery;
 use super::results::SpatialResults;
+use super::shape::QueryShape;
 use crate::geometry::cast::ray::{RayHit, ray};
 use crate::geometry::cast::shape::cast_of;
 use crate::geometry::cast::{Cast, Place, Stop};
@@ -137,7 +138,8 @@ impl SpatialQuery<'_, '_> {
         filter: SpatialFilter,
     ) -> Option<CastHit> {
         let (pose, path) = (pose.into(), Path::along(direction.into(), max_distance)?);
-        let (mover, bounds) = shape.world_shape_and_bounds(pose)?;
+        let shape = QueryShape::new(shape);
+        let (mover, bounds) = shape.with_bounds_at(pose)?;
         let cast = cast_of(&mover, path);
         let stop = self.first_stop(&cast, bounds, filter, |other, max_distance| {
             cast.first_stop_from_anywhere((&mover, other), max_distance)
@@ -160,7 +162,7 @@ impl SpatialQuery<'_, '_> {
             end.0.translation += path.direction.as_vec2() * distance as f32;
             let other = self.tree.proxies.shape(BoxId::from_bits(stop.hit.collider));
             (end.0.translation.as_dvec2()).abs_diff_eq(exact_end, 1e-12 * distance)
-                && (shape.world_shape(end).zip(other)).is_some_and(|(a, b)| !hits(&a, &b))
+                && (shape.at(end).zip(other)).is_some_and(|(a, b)| !hits(&a, &b))
         };
         if stop.place != Place::Inside && distance > 0.0 && !is_exact() {
             let place = (pose

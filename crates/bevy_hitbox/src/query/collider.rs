@@ -2,6 +2,7 @@
 
 use bevy::math::{Rect, Vec2};
 
+use super::shape::QueryShape;
 use crate::geometry::cast::ray::{RayHit, ray};
 use crate::geometry::composite::contact::{Contact, contact};
 use crate::geometry::composite::overlap::hits;
@@ -9,7 +10,6 @@ use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
 use crate::shape::composite::Shared;
-use crate::shape::outline::PreparedOutline;
 
 impl Collider {
     /// Whether two posed colliders overlap, by the same test as a pass. It needs no `App`.
@@ -110,7 +110,7 @@ impl Collider {
     }
 
     #[inline(always)]
-    pub(crate) fn world_shape_and_bounds(&self, pose: Pose) -> Option<(WorldShape<'_>, Rect)> {
+    fn world_shape_and_bounds(&self, pose: Pose) -> Option<(WorldShape<'_>, Rect)> {
         WorldShape::new(self.shape(), self.offset(), &pose.0, Shared::validated).ok()
     }
 
@@ -123,16 +123,7 @@ impl Collider {
         other_pose: Pose,
         test: impl Fn(&WorldShape, &WorldShape) -> T,
     ) -> Option<T> {
-        let mut shapes = [self.world_shape(pose)?, other.world_shape(other_pose)?];
-        let are_simple = [self, other].map(|it| it.shape().shared().is_none());
-        let prepared = [self, other].map(|it| {
-            PreparedOutline::of(it.shape().outline().filter(|_| are_simple == [false; 2]))
-        });
-        for (shape, prepared) in shapes.iter_mut().zip(&prepared) {
-            if let (WorldShape::Outline { outline, .. }, Some(prepared)) = (shape, prepared) {
-                *outline = prepared.outline();
-            }
-        }
-        Some(test(&shapes[0], &shapes[1]))
+        let (own, other) = (QueryShape::new(self), QueryShape::new(other));
+        Some(test(&own.at(pose)?, &other.at(other_pose)?))
     }
 }

@@ -8,6 +8,7 @@ mod nearest;
 mod overlap;
 mod param;
 mod results;
+pub(crate) mod shape;
 
 pub use cast::CastHit;
 pub use filter::SpatialFilter;

@@ -9,6 +9,7 @@ use hitbox_broadphase::{Aabb, BoxId, Cast};
 use super::filter::SpatialFilter;
 use super::param::SpatialQuery;
 use super::results::SpatialResults;
+use super::shape::QueryShape;
 use crate::geometry::composite::contact::{Contact, contact};
 use crate::geometry::composite::overlap::{boxes_overlap, for_each_overlap, hits};
 use crate::geometry::composite::skin::Skin;
@@ -53,7 +54,7 @@ impl SpatialQuery<'_, '_> {
     ) -> SpatialResults<Entity> {
         self.test_under(
             &ENTITIES,
-            shape.world_shape(pose.into()),
+            QueryShape::new(shape).at(pose.into()),
             filter,
             |shape, entity, other| hits(shape, other).then_some(entity),
         )
@@ -67,7 +68,8 @@ impl SpatialQuery<'_, '_> {
         shape: &Collider,
         pose: impl Into<Pose>,
     ) -> SpatialResults<u32> {
-        let shapes = shape.world_shape(pose.into()).zip(self.shape_of(entity));
+        let shape = QueryShape::new(shape);
+        let shapes = shape.at(pose.into()).zip(self.shape_of(entity));
         overlapping_parts(&PARTS, shapes, |_, part| part)
     }
 
@@ -95,7 +97,7 @@ impl SpatialQuery<'_, '_> {
         let asker = (filter.excluded.first().copied()).or(filter.excluded_owner);
         self.test_under(
             &CONTACTS,
-            shape.world_shape(pose.into()),
+            QueryShape::new(shape).at(pose.into()),
             filter,
             |shape, entity, other| {
                 let contact =

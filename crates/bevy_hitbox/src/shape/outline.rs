@@ -65,6 +65,12 @@ impl<'a> Outline<'a> {
         check_size(self.radius).map(|()| self)
     }
 
+    /// Whether a search among them pays.
+    #[inline(always)]
+    pub fn has_many_points(&self) -> bool {
+        self.points.len() > FEW_POINTS
+    }
+
     /// Whether [`farthest`](Self::farthest) looks at few of the points.
     #[inline]
     pub fn has_hull(&self) -> bool {
@@ -74,7 +80,7 @@ impl<'a> Outline<'a> {
     /// What it was prepared as, if it has so many points that a search pays.
     #[inline]
     fn indexed(&self) -> Option<&'a PreparedOutline> {
-        self.prepared.filter(|_| self.points.len() > FEW_POINTS)
+        self.prepared.filter(|_| self.has_many_points())
     }
 
     /// A point that lies farthest in `direction`.
@@ -206,10 +212,7 @@ pub(crate) struct PreparedOutline {
 impl PreparedOutline {
     /// `None` unless the shape is an outline with so many points that preparing it pays.
     pub fn of(outline: Option<Outline>) -> Option<Self> {
-        let (outline, mut prepared) = (
-            outline.filter(|it| it.points.len() > FEW_POINTS)?,
-            Self::default(),
-        );
+        let (outline, mut prepared) = (outline.filter(Outline::has_many_points)?, Self::default());
         prepared.rebuild(outline);
         Some(prepared)
     }

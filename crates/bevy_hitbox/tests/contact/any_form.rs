@@ -64,11 +64,16 @@ impl Question {
                 let is_large = writing.form.contains("larger");
                 let is_rounded = is_whole && writing.unit == 0.1 && (!self.has_skin || is_large);
                 // Rounding leaves cracks between the parts of a compound, and a line fits in one.
-                let is_cracked = is_rounded && case.is_thin() && writing.form.contains("compound");
+                // On a seam of the larger map, it may start a hair inside.
+                let is_cracked =
+                    is_rounded && case.is_thin() && (is_large || writing.form.contains("compound"));
                 // A line that moves is a ray, or a little thick to the mover. One that stands is not.
                 let stands = case.is_thin() && writing.is_swapped && self.moves_the_body;
-                // A body finds floors within a share of its own size.
-                let is_other_body = is_large && writing.is_swapped && self.finds_floors;
+                // A body finds floors within a share of its own size. A point that stands has no
+                // thickness, and so passes where two cells meet at a corner.
+                let is_other_body = (is_large || case.kind == Kind::Point)
+                    && writing.is_swapped
+                    && self.finds_floors;
                 !is_other_body
                     && (is_whole && !is_rounded && !stands || !is_borderline && !is_cracked)
             };

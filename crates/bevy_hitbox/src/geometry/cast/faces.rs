@@ -19,6 +19,10 @@ const ANGLE_ROUNDING: f64 = 1e-6;
 /// Normals that differ by less are those of one face.
 const SAME_FACE: f64 = 1e-3;
 
+/// A part touches within this many tolerances, and a face is at the corner within one. So a face at a
+/// seam is never found without the neighbor that buries it.
+const TOUCHING: f64 = 4.0;
+
 pool!(ARCS: Arc);
 
 /// The directions that one pair of parts blocks.
@@ -65,7 +69,7 @@ impl Cast<'_> {
         for_each_pair(
             shapes,
             Path::staying_at(shift),
-            2.0 * tolerance,
+            (TOUCHING + 1.0) * tolerance,
             |part, obstacle| {
                 arcs.extend(self.arc_of(PartPair::new(part, shift, obstacle)));
                 GO_ON
@@ -114,7 +118,7 @@ impl Cast<'_> {
         let (direction, (_, tolerance)) =
             (self.path.direction, self.margins(&pair.obstacle.convex));
         let Separation { distance, normal } = pair.separation_beyond(tolerance);
-        if distance < -tolerance {
+        if distance < -TOUCHING * tolerance {
             return None;
         }
         let flat_normal = pair.flat_normal(direction, tolerance);

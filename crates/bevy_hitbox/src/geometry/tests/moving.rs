@@ -36,7 +36,12 @@ fn check_path(
             "{}",
             context()
         );
-        if pair.a.world_shape().is_convex() && pair.b.world_shape().is_convex() {
+        // At a corner, a ray's normal points back.
+        let points_back = normal
+            .as_dvec2()
+            .abs_diff_eq((start - end).normalize(), 1e-6)
+            && region.corners().any(|it| it.distance(stop) <= tolerance);
+        if pair.a.world_shape().is_convex() && pair.b.world_shape().is_convex() && !points_back {
             let beyond = region
                 .corners()
                 .map(|corner| (corner - stop).dot(normal.as_dvec2()));
