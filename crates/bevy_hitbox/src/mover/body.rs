@@ -26,7 +26,7 @@ pub(super) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(shape: WorldShape<'a>) -> Self {
         let hull = shape.hull();
         let (center, half_size) = hull.bounds();
@@ -52,24 +52,34 @@ impl<'a> Body<'a> {
         body
     }
 
+    /// What a body with these `bounds` covers along `path`, and more than twice its [leeway](Self::leeway).
+    #[inline(always)]
+    pub fn roomy_region(bounds: Rect, path: Path) -> SweptAabb {
+        let region = SweptAabb::between([bounds.min.as_dvec2(), bounds.max.as_dvec2()], path);
+        let spacing = f64::from(bounds.max.max(-bounds.min).max_element() * f32::EPSILON);
+        let room = 3.0 * CONTACT_SHARE * region.half_size.max_element() + 48.0 * spacing + 2e-6;
+        region.grown(room)
+    }
+
+    /// Whether some part of it may be a line or a point.
+    #[inline(always)]
+    pub fn may_be_thin(&self) -> bool {
+        self.only_part.is_none() || !self.shape.has_area()
+    }
+
     /// What lines and points are thickened by. Touching a thin wall, they would be on neither side.
     #[inline(always)]
-    fn thin_radius(&self) -> f64 {
+    pub fn thin_radius(&self) -> f64 {
         8.0 * self.spacing.max_element() + 1e-6
     }
 
     #[inline(always)]
-    fn thickened<'p>(&self, mut part: Part<'p>) -> Part<'p> {
+    pub fn thickened<'p>(&self, mut part: Part<'p>) -> Part<'p> {
         if part.is_thin() {
             let [start, end] = part.convex.ends();
             part.convex = Convex::link(start, end, Margin::Round(self.thin_radius()));
         }
         part
-    }
-
-    /// Its box, as a pass would round it.
-    pub fn rounded_bounds(&self) -> Rect {
-        self.shape.bounds()
     }
 
     /// Half its longer side.
@@ -90,10 +100,10 @@ impl<'a> Body<'a> {
         CONTACT_SHARE * self.size() + 16.0 * self.spacing.max_element()
     }
 
-    /// The most that rounding its position can move it by along `normal`, after a `motion`.
+    /// The most that rounding its position can move it by along `normal`, here or at a `place`.
     #[inline(always)]
-    pub fn rounding_along(&self, normal: DVec2, motion: Vec2) -> f64 {
-        normal.abs().dot(self.spacing.max(spacing_at(motion))) / 2.0
+    pub fn rounding_along(&self, normal: DVec2, place: Vec2) -> f64 {
+        normal.abs().dot(self.spacing.max(spacing_at(place))) / 2.0
     }
 
     /// A point of it that lies farthest in a unit `direction`.
@@ -111,7 +121,7 @@ impl<'a> Body<'a> {
 }
 
 impl Parts for Body<'_> {
-    #[inline]
+    #[inline(always)]
     fn search<'s>(&'s self, region: Region, visit: Search<'_, 's>) {
         match &self.only_part {
             Some(part) => _ = visit(part),

@@ -19,7 +19,6 @@ mod surroundings;
 
 use bevy::math::{DVec2, Vec2};
 
-use crate::geometry::composite::part::Parts;
 use crate::geometry::composite::swept_aabb::Path;
 use crate::geometry::world_shape::is_in_range;
 use crate::pose::Pose;
@@ -70,27 +69,31 @@ impl SpatialQuery<'_, '_> {
         filter: SpatialFilter,
     ) -> SlideResult {
         let (shape, pose) = (QueryShape::new(shape), pose.into());
-        let (Some(posed), true) = (shape.at(pose), is_in_range(pose.0.translation + motion)) else {
+        let (Some((posed, bounds)), true) = (
+            shape.with_bounds_at(pose),
+            is_in_range(pose.0.translation + motion),
+        ) else {
             return SlideResult::default();
         };
-        let (mut body, wish, slopes) = (Body::new(posed), motion.as_dvec2(), Slopes::of(settings));
+        let (wish, slopes) = (motion.as_dvec2(), Slopes::of(settings));
         let result = SlideResult {
             motion,
             slopes,
             ..SlideResult::default()
         };
 
-        // Gather what most moves of this size come near.
+        // Gather what most moves of this size come near. Most then find nothing in their way.
         let mut surroundings = Surroundings::new(Colliders {
             space: self,
             filter,
         });
-        let path = Path::by(DVec2::ZERO, wish);
-        let slack = slopes.usual_detour(path.length, settings).min(body.size());
-        surroundings.cover(body.region(path), slack + 2.0 * body.leeway());
-        if surroundings.is_empty() && self.tree.lifts.is_empty() {
+        let way = Body::roomy_region(bounds, Path::by(DVec2::ZERO, wish));
+        let detour = slopes.usual_detour(way.length(), settings);
+        surroundings.cover(&way, detour.min(way.half_size.max_element()));
+        if surroundings.is_clear_of(&way) && self.tree.lifts.is_empty() {
             return result;
         }
+        let mut body = Body::new(posed);
         let mut mover = Mover {
             body: &mut body,
             surroundings: &mut surroundings,

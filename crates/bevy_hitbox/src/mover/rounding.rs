@@ -2,17 +2,16 @@
 
 use core::ops::ControlFlow;
 
-use bevy::math::{DVec2, Vec2};
+use bevy::math::{DVec2, Rect, Vec2};
 use hitbox_broadphase::BoxId;
 
-use super::body::Body;
 use super::slopes::Surface;
 use super::state::Mover;
 use crate::geometry::composite::overlap::boxes_overlap;
 use crate::geometry::composite::pair::PartPair;
 use crate::geometry::composite::part::{Shapes, try_each_pair};
 use crate::geometry::composite::planes::Planes;
-use crate::geometry::composite::swept_aabb::Path;
+use crate::geometry::composite::swept_aabb::{Path, SweptAabb};
 use crate::geometry::convex::Separation;
 use crate::pose::Pose;
 use crate::query::shape::QueryShape;
@@ -72,29 +71,46 @@ impl Mover<'_, '_> {
         visit: &mut dyn FnMut(Separation, f64),
     ) -> bool {
         pose.0.translation += motion;
-        let Some(body) = shape.at(pose).map(Body::new) else {
+        let Some((posed, bounds)) = shape.with_bounds_at(pose) else {
             return false;
         };
-        let (shapes, mut is_clear): (Shapes, _) = ((&body, &*self.surroundings), true);
-        let _ = try_each_pair(shapes, DVec2::ZERO, 0.0, |own, other| {
-            let pair = PartPair::new(own, DVec2::ZERO, other);
-            if let Some(way_out) = self.must_leave(pair, &body, motion) {
-                visit(way_out, body.rounding_along(way_out.normal, motion));
-                is_clear = false;
-            }
-            ControlFlow::Continue(())
-        });
+        let gap = if self.body.may_be_thin() {
+            self.body.thin_radius()
+        } else {
+            0.0
+        };
+        let place = SweptAabb::new(posed.hull().bounds(), Path::default());
+        if self.surroundings.is_clear_of(&place.grown(gap)) {
+            return true;
+        }
+        let farthest =
+            (bounds.max.max(-bounds.min)).max(motion.abs().max(pose.0.translation.abs()));
+        let (shapes, mut is_clear): (Shapes, _) = ((&posed, &*self.surroundings), true);
+        let _ = try_each_pair(
+            shapes,
+            DVec2::ZERO,
+            self.body.thin_radius(),
+            |own, other| {
+                let thickened = own.is_thin().then(|| self.body.thickened(*own));
+                let pair = PartPair::new(thickened.as_ref().unwrap_or(own), DVec2::ZERO, other);
+                if let Some(way_out) = self.must_leave(pair, bounds, farthest) {
+                    visit(way_out, self.body.rounding_along(way_out.normal, farthest));
+                    is_clear = false;
+                }
+                ControlFlow::Continue(())
+            },
+        );
         is_clear
     }
 
     /// The way out of a pair, if the end of a move is no place to stay. A body may stay deep in what
     /// is one-way, or crushes it.
     #[inline(always)]
-    fn must_leave(&self, pair: PartPair, body: &Body, motion: Vec2) -> Option<Separation> {
+    fn must_leave(&self, pair: PartPair, bounds: Rect, farthest: Vec2) -> Option<Separation> {
         let way_out = pair.overlaps(0.0).then(|| pair.separation())?;
-        let skin = body.skin.against(&pair.obstacle.convex);
+        let skin = self.body.skin.against(&pair.obstacle.convex);
         let is_shallow =
-            way_out.distance <= skin + 2.0 * body.rounding_along(way_out.normal, motion);
+            way_out.distance <= skin + 2.0 * self.body.rounding_along(way_out.normal, farthest);
         let counts = match pair.obstacle.top_side() {
             Some(side) => {
                 is_shallow
@@ -112,6 +128,6 @@ impl Mover<'_, '_> {
             .tree
             .proxies
             .shape(BoxId::from_bits(pair.obstacle.collider))?;
-        (counts && boxes_overlap(collider.bounds(), body.rounded_bounds())).then_some(way_out)
+        (counts && boxes_overlap(collider.bounds(), bounds)).then_some(way_out)
     }
 }

@@ -32,7 +32,7 @@ impl Mover<'_, '_> {
     #[inline(always)]
     pub fn cover(&mut self, path: Path) {
         let near = self.body.leeway();
-        (self.surroundings).cover(self.body.region(path).grown(near), near);
+        (self.surroundings).cover(&self.body.region(path).grown(near), near);
     }
 
     /// What first stops the body along `path`.

@@ -20,6 +20,13 @@ struct Nearby<'a> {
     part: Part<'a>,
 }
 
+impl Nearby<'_> {
+    #[inline(always)]
+    fn touches(&self, [min, max]: [DVec2; 2]) -> bool {
+        (self.corners[0].cmple(max) & min.cmple(self.corners[1])).all()
+    }
+}
+
 pub(super) struct Surroundings<'a> {
     pub level: Colliders<'a>,
     /// The box of which all parts are known, if any.
@@ -45,10 +52,10 @@ impl<'a> Surroundings<'a> {
     /// Makes sure that a [search](Parts::search) of `region` misses nothing. If that takes a look at
     /// the level, it goes `slack` farther, for the searches to come.
     #[inline(always)]
-    pub fn cover(&mut self, region: SweptAabb, slack: f64) {
+    pub fn cover(&mut self, region: &SweptAabb, slack: f64) {
         let [min, max] = region.corners();
         if !(self.known).is_some_and(|[low, high]| (low.cmple(min) & max.cmple(high)).all()) {
-            self.gather(region.grown(slack));
+            self.gather(region.clone().grown(slack));
         }
     }
 
@@ -64,13 +71,11 @@ impl<'a> Surroundings<'a> {
         self.has_polygon = false;
         let level = self.level;
         for &id in level.list(&region).iter() {
-            self.has_polygon |= level
-                .space
-                .tree
-                .proxies
-                .shape(id)
-                .is_some_and(|it| it.has_polygon());
-            level.search_one(id, &region, &mut |&part| {
+            let Some(shape) = level.space.tree.proxies.shape(id) else {
+                continue;
+            };
+            self.has_polygon |= shape.has_polygon();
+            level.search_one((id, &shape), &region, |part| {
                 if self.spare.is_none() {
                     self.parts = core::mem::take(&mut **self.spare.insert(Scratch::from(&NEARBY)));
                 }
@@ -82,27 +87,30 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    /// Whether nothing at all is where it has looked.
+    /// Whether it is plain that nothing is in a region that it has covered.
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.parts.is_empty() && !self.has_polygon
+    pub fn is_clear_of(&self, region: &SweptAabb) -> bool {
+        let corners = region.corners();
+        !(self.has_polygon
+            || self.parts.len() > MAX_GATHERED
+            || self.parts.iter().any(|it| it.touches(corners)))
     }
 }
 
 impl Parts for Surroundings<'_> {
-    #[inline]
+    #[inline(always)]
     fn search<'s>(&'s self, region: Region, visit: Search<'_, 's>) {
         if self.parts.len() > MAX_GATHERED {
             return self.level.search(region, visit);
         }
         let region = region();
-        let [mut min, mut max] = region.corners();
-        for Nearby { corners, part } in &self.parts {
-            if (corners[0].cmple(max) & min.cmple(corners[1])).all() {
-                if region.shorten(visit(part)).is_break() {
+        let mut corners = region.corners();
+        for nearby in &self.parts {
+            if nearby.touches(corners) {
+                if region.shorten(visit(&nearby.part)).is_break() {
                     return;
                 }
-                [min, max] = region.corners();
+                corners = region.corners();
             }
         }
     }

@@ -9,6 +9,7 @@ use super::filter::SpatialFilter;
 use super::param::SpatialQuery;
 use crate::geometry::composite::part::{Part, Parts, Probe, Region, Search, Visit};
 use crate::geometry::composite::swept_aabb::{MaxDistance, Path, SweptAabb};
+use crate::geometry::world_shape::WorldShape;
 use crate::scratch::{Scratch, pool};
 
 pool!(pub(crate) BOXES: BoxId);
@@ -31,18 +32,20 @@ impl<'a> Colliders<'a> {
 
     /// Visits the parts of one of them.
     #[inline(always)]
-    pub fn search_one(&self, id: BoxId, region: &SweptAabb, visit: Search<'_, 'a>) {
-        let proxies = &self.space.tree.proxies;
-        let one_way = proxies.one_way(id);
-        if let Some(shape) = proxies.shape(id) {
-            shape.search_parts(&|| region.clone(), &mut |part| {
-                visit(&Part {
-                    collider: id.to_bits(),
-                    one_way: one_way.or(part.one_way),
-                    ..*part
-                })
-            });
-        }
+    pub fn search_one(
+        &self,
+        (id, shape): (BoxId, &WorldShape<'a>),
+        region: &SweptAabb,
+        mut visit: impl FnMut(Part<'a>) -> MaxDistance,
+    ) {
+        let one_way = self.space.tree.proxies.one_way(id);
+        shape.search_parts(&|| region.clone(), &mut |part| {
+            visit(Part {
+                collider: id.to_bits(),
+                one_way: one_way.or(part.one_way),
+                ..*part
+            })
+        });
     }
 }
 
@@ -50,8 +53,11 @@ impl Parts for Colliders<'_> {
     fn search<'s>(&'s self, region: Region, visit: Search<'_, 's>) {
         let (region, mut max_distance) = (region(), MaxDistance::INFINITY);
         for &id in self.list(&region).iter() {
-            self.search_one(id, &region, &mut |part| {
-                max_distance = visit(part);
+            let Some(shape) = self.space.tree.proxies.shape(id) else {
+                continue;
+            };
+            self.search_one((id, &shape), &region, |part| {
+                max_distance = visit(&part);
                 max_distance
             });
             if region.shorten(max_distance).is_break() {

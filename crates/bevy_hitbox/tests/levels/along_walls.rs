@@ -93,8 +93,7 @@ fn from_above_it_keeps_all_of_its_motion_along_the_wall() {
             let is_right = error <= 0.02 * speed.abs() + setting.rounding(40.0);
             assert!(
                 is_right && walker.is_clear(space),
-                "{is_right} {:?} from {start} by {motion}: {walker:?} {result:?}",
-                space.contacts(&walker.shape, walker.position, ALL).next()
+                "from {start} by {motion}: {walker:?} {result:?}"
             );
         }
     });

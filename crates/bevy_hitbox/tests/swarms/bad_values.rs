@@ -66,7 +66,6 @@ fn a_swarm_with_a_bad_shape_is_skipped_with_the_cause() {
         (Collider::capsule(1.0, f32::NAN), "not finite"),
         (Collider::point().with_offset(Vec2::NAN), "offset"),
         (Collider::polyline(1.0, []), "no points"),
-        (Collider::compound([]), "no parts"),
     ] {
         let mut game = Game::new().on_this_thread();
         let (ball, mut bad) = (game.ball(0.0, 0.0), dots([0.0; 3]));

@@ -17,6 +17,10 @@ impl Quadtree {
 
     #[inline(always)]
     fn visit_touching<S: Simd>(&self, simd: S, region: &Aabb, visit: &mut dyn FnMut(BoxId)) {
+        // A level may be one box, and then the stack costs more than the search.
+        if let Node::Leaf(leaf) = self.root().node() {
+            return self.touching_in_leaf(simd, leaf, region, visit);
+        }
         let (mut stack, mut len) = ([self.root(); STACK], 1);
         while len > 0 {
             len -= 1;
@@ -28,13 +32,22 @@ impl Quadtree {
                         len += 1;
                     }
                 }
-                Node::Leaf(leaf) => {
-                    for block in &self.blocks[self.leaves[leaf].blocks()] {
-                        let lanes = block.boxes.load(simd).touching(region);
-                        lanes.for_each(|lane| visit(block.ids[lane]));
-                    }
-                }
+                Node::Leaf(leaf) => self.touching_in_leaf(simd, leaf, region, visit),
             }
+        }
+    }
+
+    #[inline(always)]
+    fn touching_in_leaf<S: Simd>(
+        &self,
+        simd: S,
+        leaf: usize,
+        region: &Aabb,
+        visit: &mut dyn FnMut(BoxId),
+    ) {
+        for block in &self.blocks[self.leaves[leaf].blocks()] {
+            let lanes = block.boxes.load(simd).touching(region);
+            lanes.for_each(|lane| visit(block.ids[lane]));
         }
     }
 
@@ -50,6 +63,9 @@ impl Quadtree {
 
     #[inline(always)]
     fn visit_along<S: Simd>(&self, simd: S, cast: &mut Cast, visit: &mut dyn FnMut(BoxId) -> f32) {
+        if let Node::Leaf(leaf) = self.root().node() {
+            return self.cast_in_leaf(simd, leaf, cast, visit);
+        }
         let (mut stack, mut len): ([(f32, Child); STACK], usize) = ([(0.0, self.root()); STACK], 1);
         while len > 0 {
             len -= 1;
@@ -65,15 +81,24 @@ impl Quadtree {
                     }
                     stack[first..len].sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
                 }
-                Node::Leaf(leaf) => {
-                    for block in &self.blocks[self.leaves[leaf].blocks()] {
-                        let (lanes, distances) = cast.meets(simd, &block.boxes.load(simd));
-                        for lane in lanes {
-                            if distances[lane] <= cast.max_distance {
-                                cast.max_distance = cast.max_distance.min(visit(block.ids[lane]));
-                            }
-                        }
-                    }
+                Node::Leaf(leaf) => self.cast_in_leaf(simd, leaf, cast, visit),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn cast_in_leaf<S: Simd>(
+        &self,
+        simd: S,
+        leaf: usize,
+        cast: &mut Cast,
+        visit: &mut dyn FnMut(BoxId) -> f32,
+    ) {
+        for block in &self.blocks[self.leaves[leaf].blocks()] {
+            let (lanes, distances) = cast.meets(simd, &block.boxes.load(simd));
+            for lane in lanes {
+                if distances[lane] <= cast.max_distance {
+                    cast.max_distance = cast.max_distance.min(visit(block.ids[lane]));
                 }
             }
         }

@@ -19,9 +19,9 @@ const ANGLE_ROUNDING: f64 = 1e-6;
 /// Normals that differ by less are those of one face.
 const SAME_FACE: f64 = 1e-3;
 
-/// A part touches within this many tolerances, and a face is at the corner within one. So a face at a
-/// seam is never found without the neighbor that buries it.
-const TOUCHING: f64 = 4.0;
+/// A part touches from a little farther than a face is at a corner. So a face at a seam is never
+/// found without the neighbor that buries it.
+const TOUCHING: f64 = 1.25;
 
 pool!(ARCS: Arc);
 
@@ -69,7 +69,7 @@ impl Cast<'_> {
         for_each_pair(
             shapes,
             Path::staying_at(shift),
-            (TOUCHING + 1.0) * tolerance,
+            2.0 * tolerance,
             |part, obstacle| {
                 arcs.extend(self.arc_of(PartPair::new(part, shift, obstacle)));
                 GO_ON
@@ -115,8 +115,7 @@ impl Cast<'_> {
 
     /// `None` unless the two touch.
     fn arc_of(&self, pair: PartPair) -> Option<Arc> {
-        let (direction, (_, tolerance)) =
-            (self.path.direction, self.margins(&pair.obstacle.convex));
+        let (direction, tolerance) = (self.path.direction, self.corner_size(&pair.obstacle.convex));
         let Separation { distance, normal } = pair.separation_beyond(tolerance);
         if distance < -TOUCHING * tolerance {
             return None;
@@ -132,7 +131,8 @@ impl Cast<'_> {
             faces[usize::from(normal.perp_dot(side) > 0.0)] =
                 (approach > ANGLE_ROUNDING).then_some(side)?;
         } else if flat_normal.is_none() && distance <= tolerance {
-            faces = pair.faces(normal, tolerance);
+            // One that is farther away may bury a face, but must not show one of its own.
+            faces = pair.faces(normal, tolerance - 2.0 * distance.min(0.0));
         }
         let blocks = |normal: DVec2| {
             let touch = Touch {
@@ -149,17 +149,20 @@ impl Cast<'_> {
         let [first, last] = faces.map(blocks);
         let (first, last) = (first.or(last)?, last.or(first)?);
 
-        // Where a curve touches, a direction that leads a little into it goes no deeper than the skin.
-        // So the corner of a tile does not stand out of the slope that it lies on.
+        // Where a point touches a curve or a short side, a direction that leads a little into it goes
+        // no deeper than the skin. So the corner of a tile does not stand out of the slope it lies on.
         let radius = (pair.mover.convex.margin.half_size()
             + pair.obstacle.convex.margin.half_size())
         .max_element();
-        let is_curved =
-            radius > tolerance && distance < tolerance && sides.room_to_slide() <= tolerance;
-        let lenience = if is_curved {
-            (2.0 * (tolerance - distance) / radius).sqrt()
-        } else {
-            0.0
+        let (room, side) = (
+            self.margins(&pair.obstacle.convex).1 - distance,
+            sides.room_to_slide(),
+        );
+        let lenience = match side > tolerance {
+            _ if room <= 0.0 => 0.0,
+            false if radius > tolerance => (2.0 * room / radius).sqrt(),
+            true if sides.is_at_a_point() && self.skin.allows_sinking() => room / side,
+            _ => 0.0,
         };
         let end = |face: DVec2, tangent: DVec2| End {
             angle: pseudo_angle(

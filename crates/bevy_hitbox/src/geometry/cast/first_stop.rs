@@ -27,7 +27,8 @@ enum Encounter {
 impl Cast<'_> {
     /// Where the mover first gets into the obstacles. What lies beyond `max_distance` may be left
     /// out. Unless it is a ray, it must not start wholly inside a polygon, or around one.
-    #[inline]
+    // Inlined, so that each caller searches its own kinds of parts with no call through `dyn`.
+    #[inline(always)]
     pub fn first_stop(
         &self,
         shapes @ (mover, obstacles): Shapes,
@@ -135,6 +136,7 @@ impl Cast<'_> {
         };
 
         let pair = pair.moved(direction * entry.distance);
+        let tolerance = self.corner_size(&pair.obstacle.convex);
         let sides = pair.sides(entry.normal);
         let blocks = |normal: DVec2| {
             let touch = Touch {
@@ -146,7 +148,8 @@ impl Cast<'_> {
             self.blocks
                 .is_none_or(|blocks| blocks(pair.obstacle, touch))
         };
-        let is_corner = sides.room_to_slide() <= tolerance && !pair.obstacle.convex.is_rounded();
+        let is_corner = (sides.is_at_a_point() || sides.room_to_slide() <= tolerance)
+            && !pair.obstacle.convex.is_rounded();
         if !blocks(entry.normal) {
             let faces = is_corner.then(|| pair.faces(entry.normal, tolerance))?;
             entry.normal = (faces.into_iter()).find(|&it| it.dot(direction) < 0.0 && blocks(it))?;

@@ -90,6 +90,13 @@ impl Cast<'_> {
         kept.hit.distance + self.tie_margin(kept.hit.distance)
     }
 
+    /// Within this of a part's corner, the mover is at that corner. One that has sunk into a slope by
+    /// the skin meets the next part several skins below it.
+    #[inline(always)]
+    pub(super) fn corner_size(&self, obstacle: &Convex) -> f64 {
+        3.0 * self.margins(obstacle).1
+    }
+
     /// The skin against a part, and the tolerance within which the mover touches it.
     #[inline(always)]
     pub(super) fn margins(&self, obstacle: &Convex) -> (f64, f64) {

@@ -44,11 +44,12 @@ pub(super) fn overlaps_at_seam(
     }
     // Where the line begins or ceases to touch a part, it may get inside.
     let step = along * (4.0 * PROBE_DISTANCE * tolerance);
-    (shared.into_iter().flat_map(|end| [end + step, end - step]))
-        .filter(|&point| (point - start).dot(end - point) > 0.0)
-        .any(|point| {
-            (part.is_edge() || touches([point; 2])) && is_interior(point, other, tolerance)
-        })
+    let on_the_line = shared.map(|end| start + along * along.dot(end - start));
+    (on_the_line
+        .into_iter()
+        .flat_map(|end| [end + step, end - step]))
+    .filter(|&point| (point - start).dot(end - point) > 0.0)
+    .any(|point| (part.is_edge() || touches([point; 2])) && is_interior(point, other, tolerance))
 }
 
 /// Whether a point is deeper than `tolerance` in a shape. On a seam, no face that it touches is

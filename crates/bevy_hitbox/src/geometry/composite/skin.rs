@@ -37,6 +37,10 @@ impl Skin {
         Self { least, ..self }
     }
 
+    pub fn allows_sinking(&self) -> bool {
+        self.most > 0.0
+    }
+
     #[inline(always)]
     pub fn against(&self, obstacle: &Convex) -> f64 {
         let depth = self.least + 2.0 * obstacle.rounding();

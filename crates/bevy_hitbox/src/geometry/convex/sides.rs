@@ -45,6 +45,12 @@ impl Sides {
         start.midpoint(end)
     }
 
+    /// Whether the obstacle touches with a corner or a curve, and not with a side.
+    #[inline(always)]
+    pub fn is_at_a_point(&self) -> bool {
+        self.obstacle[1] == 0.0
+    }
+
     /// How far one can slide along the other, the shorter way, until only their ends touch.
     #[inline(always)]
     pub fn room_to_slide(&self) -> f64 {
