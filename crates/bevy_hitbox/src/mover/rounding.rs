@@ -86,20 +86,15 @@ impl Mover<'_, '_> {
         let farthest =
             (bounds.max.max(-bounds.min)).max(motion.abs().max(pose.0.translation.abs()));
         let (shapes, mut is_clear): (Shapes, _) = ((&posed, &*self.surroundings), true);
-        let _ = try_each_pair(
-            shapes,
-            DVec2::ZERO,
-            self.body.thin_radius(),
-            |own, other| {
-                let thickened = own.is_thin().then(|| self.body.thickened(*own));
-                let pair = PartPair::new(thickened.as_ref().unwrap_or(own), DVec2::ZERO, other);
-                if let Some(way_out) = self.must_leave(pair, bounds, farthest) {
-                    visit(way_out, self.body.rounding_along(way_out.normal, farthest));
-                    is_clear = false;
-                }
-                ControlFlow::Continue(())
-            },
-        );
+        let _ = try_each_pair(shapes, DVec2::ZERO, gap, |own, other| {
+            let thickened = own.is_thin().then(|| self.body.thickened(*own));
+            let pair = PartPair::new(thickened.as_ref().unwrap_or(own), DVec2::ZERO, other);
+            if let Some(way_out) = self.must_leave(pair, bounds, farthest) {
+                visit(way_out, self.body.rounding_along(way_out.normal, farthest));
+                is_clear = false;
+            }
+            ControlFlow::Continue(())
+        });
         is_clear
     }
 

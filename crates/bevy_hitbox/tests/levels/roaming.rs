@@ -118,7 +118,7 @@ fn could_be_clear(world: &World, space: &SpatialQuery, walker: &Walker) -> bool 
             position,
             ..walker.clone()
         };
-        !overlaps_a_solid(world, space, &walker)
+        walker.is_clear(space)
     };
     overlaps_a_solid(world, space, walker)
         && (around(x).iter()).any(|&x| around(y).iter().any(|&y| is_clear(vec2(x, y))))

@@ -161,7 +161,12 @@ impl Cast<'_> {
         let lenience = match side > tolerance {
             _ if room <= 0.0 => 0.0,
             false if radius > tolerance => (2.0 * room / radius).sqrt(),
-            true if sides.is_at_a_point() && self.skin.allows_sinking() => room / side,
+            true if sides.is_at_a_point()
+                && self.skin.allows_sinking()
+                && !pair.mover.is_thin() =>
+            {
+                room / side
+            }
             _ => 0.0,
         };
         let end = |face: DVec2, tangent: DVec2| End {

@@ -6,7 +6,7 @@ use bevy::math::{DAffine2, DMat2, DVec2, UVec2};
 
 use super::swept_aabb::SweptAabb;
 use crate::shape::HitTileMap;
-use crate::shape::tiles::{BAND_HEIGHT, OVERHANG};
+use crate::shape::tiles::{BAND_HEIGHT, OVERHANG, PATCH_SIDE};
 
 /// Visits the cells that are not empty and that the region may touch. `visit` may shorten it.
 #[inline(always)]
@@ -23,13 +23,18 @@ pub(crate) fn walk(
     let start = to_cells * (region.center - frame.translation);
     let half_size = to_cells.abs() * (region.half_size + rounding) + f64::from(2.0 * OVERHANG);
     let size = map.cells();
+    let velocity = to_cells * region.direction;
+    let end = start + velocity * region.length();
+    let (low, high) = (start.min(end) - half_size, start.max(end) + half_size);
+    if !(low.cmplt(size.as_dvec2()) & high.cmpge(DVec2::ZERO)).all() || size.min_element() == 0 {
+        return ControlFlow::Continue(());
+    }
+    // Most regions are small and empty.
+    let [first, last] = [low, high].map(|corner| corner.as_uvec2().min(size - 1));
+    if (last - first).max_element() < PATCH_SIDE && map.occupied_between(first, last) == 0 {
+        return ControlFlow::Continue(());
+    }
     if region.direction == DVec2::ZERO {
-        let (low, high) = (start - half_size, start + half_size);
-        if !(low.cmplt(size.as_dvec2()) & high.cmpge(DVec2::ZERO)).all() || size.min_element() == 0
-        {
-            return ControlFlow::Continue(());
-        }
-        let [first, last] = [low, high].map(|corner| corner.as_uvec2().min(size - 1));
         for row in first.y..last.y + 1 {
             // A call through `&mut` would not be inlined.
             #[expect(clippy::redundant_closure)]
@@ -42,7 +47,6 @@ pub(crate) fn walk(
         }
         return ControlFlow::Continue(());
     }
-    let velocity = to_cells * region.direction;
     let axes = [0, 1].map(|axis| Axis::new(start[axis], half_size[axis], velocity[axis]));
     follow(map, axes, region, &mut visit)
 }
@@ -57,7 +61,7 @@ fn follow(
     let size = map.cells();
     let ([x_in, x_out], [y_in, y_out]) = (x.times_over(0, size.x), y.times_over(0, size.y));
     let (enters, leaves) = (x_in.max(y_in).max(0.0), x_out.min(y_out));
-    if size.min_element() == 0 || enters > leaves.min(region.length()) {
+    if enters > leaves.min(region.length()) {
         return ControlFlow::Continue(());
     }
     let columns_under = |a: u32, b: u32| {
