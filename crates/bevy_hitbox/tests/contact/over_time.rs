@@ -79,7 +79,8 @@ fn a_cast_stops_where_a_sweep_has_its_impact() {
             return cast.is_none_or(|hit| hit.distance > length - SLACK);
         };
         it.cast(1.01).is_some_and(|hit| {
-            let is_same_face = hit.normal.abs_diff_eq(impact.normal, SLACK);
+            // Within its skin, a curve turns by this much.
+            let is_same_face = hit.normal.abs_diff_eq(impact.normal, 0.03);
             (hit.distance - impact.time * length).abs() < SLACK
                 && (is_same_face || it.trial.overlaps_at(0.0))
         })
