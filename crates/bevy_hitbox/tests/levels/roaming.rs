@@ -71,7 +71,6 @@ impl Step<'_> {
             return false;
         }
         let body = self.body.moved(self.start);
-        let depth = self.room.depth_of(&body);
         [-60.0_f64, -45.0, -20.0, 0.0, 20.0, 45.0, 60.0]
             .iter()
             .any(|degrees| {
@@ -89,7 +88,12 @@ impl Step<'_> {
                 })
                 .iter()
                 .any(|end| self.room.depth_of(end) == 0.0);
-                has_room && self.room.depth_of(&body.swept(way)) <= depth + 1e-9
+                // Nor is one that rounding would close, where corner meets corner.
+                let is_open = |aside: &DVec2| {
+                    let body = body.moved(aside * self.rounding);
+                    self.room.depth_of(&body.swept(way)) <= self.room.depth_of(&body) + 1e-9
+                };
+                has_room && [DVec2::ZERO, short.normalize()].iter().all(is_open)
             })
     }
 }

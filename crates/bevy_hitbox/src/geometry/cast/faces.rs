@@ -83,6 +83,10 @@ impl Cast<'_> {
         };
         let is_left = left.angle <= ANGLE_ROUNDING - right.angle;
         let normal = if is_left { left.normal } else { right.normal };
+        // A face that is only near does not turn a shape that already slides along it.
+        if !self.is_ray && normal.dot(self.path.direction) > -ANGLE_ROUNDING {
+            return hit;
+        }
         if !self.is_ray || left.normal.abs_diff_eq(right.normal, SAME_FACE) {
             hit.normal = normal;
         }

@@ -15,7 +15,7 @@ use crate::support::*;
 
 /// It changes with any bit of any result and with their order, and with the scene and the numbers that
 /// `fastrand` draws.
-const PINNED_HASH: u64 = 0x0e9c_a2d2_316f_6eb9;
+const PINNED_HASH: u64 = 0x219b_ad22_3bf5_74bc;
 
 static REFERENCE: LazyLock<Digest> = LazyLock::new(|| play(CollisionSettings::default(), false));
 
