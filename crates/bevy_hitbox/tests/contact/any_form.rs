@@ -69,11 +69,11 @@ impl Question {
                     is_rounded && case.is_thin() && (is_large || writing.form.contains("compound"));
                 // A line that moves is a ray, or a little thick to the mover. One that stands is not.
                 let stands = case.is_thin() && writing.is_swapped && self.moves_the_body;
-                // A body finds floors within a share of its own size. A point that stands has no
-                // thickness, and so passes where two cells meet at a corner.
-                let is_other_body = (is_large || case.kind == Kind::Point)
-                    && writing.is_swapped
-                    && self.finds_floors;
+                // A body's skin is a share of its own size. A point that stands has no thickness,
+                // and so lets a mover pass where two of its cells meet at a corner.
+                let has_own_skin = is_large && self.has_skin && self.moves_the_body;
+                let is_passed = case.kind == Kind::Point && self.finds_floors;
+                let is_other_body = writing.is_swapped && (has_own_skin || is_passed);
                 !is_other_body
                     && (is_whole && !is_rounded && !stands || !is_borderline && !is_cracked)
             };
