@@ -88,8 +88,9 @@ fn log_changes(
     mut last_settings: Local<String>,
     mut last_position: Local<Option<Vec2>>,
 ) {
-    if !mem::replace(&mut *was_typing, panel.wants_keyboard_input()) && *was_typing {
-        debug!("the panel has the keyboard");
+    if mem::replace(&mut *was_typing, panel.wants_keyboard_input()) != *was_typing {
+        let owner = if *was_typing { "panel" } else { "game" };
+        debug!("the {owner} has the keyboard");
     }
     let (actors, method) = (settings.actors, Method::of(&collision));
     let settings = format!("{actors} actors, {method}, {}", settings.storage);
