@@ -7,6 +7,7 @@ use bevy::math::Rect;
 use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Partition};
 
 use crate::geometry::simd::packed::PackedShape;
+use crate::geometry::world_shape::WorldShape;
 use crate::history::table::Member;
 use crate::layers::HitLayers;
 use crate::lifts::{Lifts, PoseHistory};
@@ -60,6 +61,16 @@ impl LinearQuadtree {
             level: cell.level,
             colliders: cell.boxes,
         })
+    }
+
+    /// The box of a collider's `shape` where it now is. That of a large one takes long to work out.
+    #[inline]
+    pub(crate) fn bounds_of(&self, id: BoxId, shape: &WorldShape) -> Rect {
+        if self.proxies.motion(id).is_still() {
+            to_rect(self.index.contents(id.partition()).boxes[id.slot()])
+        } else {
+            shape.bounds()
+        }
     }
 
     /// A collider that is skipped is on no layer.

@@ -7,7 +7,7 @@ use bevy::math::{DVec2, Rect, Vec2};
 use crate::geometry::composite::part::{Part, Parts, Probe, Region, Search, Visit};
 use crate::geometry::composite::skin::Skin;
 use crate::geometry::composite::swept_aabb::{GO_ON, Path, SweptAabb};
-use crate::geometry::convex::{Convex, Margin};
+use crate::geometry::convex::{AxisAligned, Convex, Margin};
 use crate::geometry::world_shape::WorldShape;
 
 /// A body within this share of its size from a floor stands on it.
@@ -17,6 +17,8 @@ pub(super) struct Body<'a> {
     shape: WorldShape<'a>,
     /// If it is convex.
     only_part: Option<Part<'a>>,
+    /// If it has that closed form.
+    pub axis_aligned: Option<AxisAligned>,
     pub center: DVec2,
     /// Of its box.
     half_size: DVec2,
@@ -34,6 +36,7 @@ impl<'a> Body<'a> {
         let mut body = Self {
             shape,
             only_part: None,
+            axis_aligned: None,
             center,
             half_size,
             spacing: spacing_at(farthest.as_vec2()),
@@ -49,6 +52,7 @@ impl<'a> Body<'a> {
         body.skin = Skin::of(&hull, least_half_size / 8.0);
         body.half_size += radius;
         body.only_part = (shape.as_convex()).map(|convex| body.thickened(Part::new(convex, 0)));
+        body.axis_aligned = (body.only_part.as_ref()).and_then(|it| it.convex.as_axis_aligned());
         body
     }
 
@@ -59,6 +63,15 @@ impl<'a> Body<'a> {
         let spacing = f64::from(bounds.max.max(-bounds.min).max_element() * f32::EPSILON);
         let room = 3.0 * CONTACT_SHARE * region.half_size.max_element() + 48.0 * spacing + 2e-6;
         region.grown(room)
+    }
+
+    /// It, or else its box, when it is moved by `shift`.
+    #[inline(always)]
+    pub fn enclosed_at(&self, shift: DVec2) -> AxisAligned {
+        let bounds = AxisAligned::rectangle((self.center, self.half_size));
+        let mut shape = self.axis_aligned.unwrap_or(bounds);
+        shape.center += shift;
+        shape
     }
 
     /// Whether some part of it may be a line or a point.

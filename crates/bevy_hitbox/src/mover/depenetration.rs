@@ -10,7 +10,7 @@ use crate::geometry::cast::{Cast, Stop};
 use crate::geometry::composite::depenetration::{Depenetration, Exit, compass};
 use crate::geometry::composite::overlap::{for_each_overlap, overlaps_by};
 use crate::geometry::composite::pair::PartPair;
-use crate::geometry::composite::part::{Part, Parts, Shapes};
+use crate::geometry::composite::part::{Part, Shapes};
 use crate::geometry::composite::skin::Skin;
 use crate::geometry::composite::swept_aabb::Path;
 use crate::geometry::convex::{Convex, Margin, unit};
@@ -30,8 +30,7 @@ impl Mover<'_, '_> {
     #[inline(always)]
     pub fn is_in_anything(&mut self) -> bool {
         self.cover(Path::staying_at(self.position));
-        let place = self.body.region(Path::staying_at(self.position));
-        !self.surroundings.is_clear_of(&place)
+        !(self.surroundings).is_clear_of(&self.body.enclosed_at(self.position))
             && overlaps_by(
                 (&*self.body, &Solid(&*self.surroundings)),
                 self.position,

@@ -90,7 +90,7 @@ impl SpatialQuery<'_, '_> {
         let way = Body::roomy_region(bounds, Path::by(DVec2::ZERO, wish));
         let detour = slopes.usual_detour(way.length(), settings);
         surroundings.cover(&way, detour.min(way.half_size.max_element()));
-        if surroundings.is_clear_of(&way) && self.tree.lifts.is_empty() {
+        if surroundings.is_clear_of(&way.bounds()) && self.tree.lifts.is_empty() {
             return result;
         }
         let mut body = Body::new(posed);

@@ -11,8 +11,8 @@ use crate::geometry::composite::overlap::boxes_overlap;
 use crate::geometry::composite::pair::PartPair;
 use crate::geometry::composite::part::{Shapes, try_each_pair};
 use crate::geometry::composite::planes::Planes;
-use crate::geometry::composite::swept_aabb::{Path, SweptAabb};
-use crate::geometry::convex::Separation;
+use crate::geometry::composite::swept_aabb::Path;
+use crate::geometry::convex::{AxisAligned, Separation};
 use crate::pose::Pose;
 use crate::query::shape::QueryShape;
 
@@ -79,8 +79,9 @@ impl Mover<'_, '_> {
         } else {
             0.0
         };
-        let place = SweptAabb::new(posed.hull().bounds(), Path::default());
-        if self.surroundings.is_clear_of(&place.grown(gap)) {
+        let mut place = AxisAligned::around(&posed.hull());
+        place.radius += gap;
+        if self.surroundings.is_clear_of(&place) {
             return true;
         }
         let farthest =
@@ -116,13 +117,11 @@ impl Mover<'_, '_> {
         };
         // Shapes whose boxes do not overlap in `f32` do not hit, even if `f64` finds them a hair into
         // each other.
-        let collider = self
-            .surroundings
-            .level
-            .space
-            .tree
-            .proxies
-            .shape(BoxId::from_bits(pair.obstacle.collider))?;
-        (counts && boxes_overlap(collider.bounds(), bounds)).then_some(way_out)
+        let (tree, id) = (
+            &self.surroundings.level.space.tree,
+            BoxId::from_bits(pair.obstacle.collider),
+        );
+        let others = tree.bounds_of(id, &tree.proxies.shape(id)?);
+        (counts && boxes_overlap(others, bounds)).then_some(way_out)
     }
 }

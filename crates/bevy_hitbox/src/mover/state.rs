@@ -54,17 +54,16 @@ impl Mover<'_, '_> {
             skin: self.body.skin,
             is_ray: false,
             magnitude: self.body.center.abs().max_element() + self.body.size(),
-            blocks: Some(&|part, touch| {
-                counts.is_none_or(|counts| counts(part))
-                    && match part.one_way {
-                        // A body that is crushed may still move, but no deeper.
-                        None => !touch.is_deep || touch.normal.dot(path.direction) < -1e-9,
-                        Some(_) => self.lands_on(part, touch),
-                    }
-            }),
+            blocks: None,
         };
-        let shapes: Shapes = (&*self.body, &*self.surroundings);
-        let mut hit = cast.resolve(cast.first_stop(shapes, path.length)?, shapes);
+        let plain = (self.body.axis_aligned).zip(self.surroundings.as_blocks());
+        let mut hit = match plain.filter(|_| counts.is_none()).map(
+            #[inline(always)]
+            |(body, blocks)| cast.among_blocks(body, blocks),
+        ) {
+            Some(Ok(hit)) => hit,
+            _ => self.cast_among_any_parts(cast, counts),
+        }?;
         // Rounding would open such a gap again, each time somewhere else, and the body would creep.
         let least_gap = 4.0 * self.body.rounding_along(hit.normal, Vec2::ZERO);
         if -hit.distance * hit.normal.dot(path.direction) <= least_gap
@@ -73,6 +72,28 @@ impl Mover<'_, '_> {
             hit.distance = 0.0;
         }
         Some(hit)
+    }
+
+    #[inline(never)]
+    fn cast_among_any_parts(
+        &self,
+        cast: Cast,
+        counts: Option<&dyn Fn(&Part) -> bool>,
+    ) -> Option<PartHit> {
+        let path = cast.path;
+        let cast = Cast {
+            blocks: Some(&|part, touch| {
+                counts.is_none_or(|counts| counts(part))
+                    && match part.one_way {
+                        // A body that is crushed may still move, but no deeper.
+                        None => !touch.is_deep || touch.normal.dot(path.direction) < -1e-9,
+                        Some(_) => self.lands_on(part, touch),
+                    }
+            }),
+            ..cast
+        };
+        let shapes: Shapes = (&*self.body, &*self.surroundings);
+        Some(cast.resolve(cast.first_stop(shapes, path.length)?, shapes))
     }
 
     /// Whether a face of a one-way part stops the body. It must be a top, and the body must not be

@@ -2,10 +2,13 @@
 
 use core::ops::ControlFlow;
 
+use arrayvec::ArrayVec;
 use bevy::math::DVec2;
 
+use crate::geometry::cast::blocks::Block;
 use crate::geometry::composite::part::{Part, Parts, Probe, Region, Search, Visit, break_if};
-use crate::geometry::composite::swept_aabb::{GO_ON, Path, SweptAabb};
+use crate::geometry::composite::swept_aabb::{GO_ON, MaxDistance, Path, SweptAabb};
+use crate::geometry::convex::AxisAligned;
 use crate::query::colliders::Colliders;
 use crate::scratch::{Scratch, pool};
 
@@ -15,16 +18,8 @@ const MAX_GATHERED: usize = 64;
 pool!(NEARBY: Nearby<'static>);
 
 struct Nearby<'a> {
-    /// The least and the greatest of its box.
-    corners: [DVec2; 2],
+    bounds: AxisAligned,
     part: Part<'a>,
-}
-
-impl Nearby<'_> {
-    #[inline(always)]
-    fn touches(&self, [min, max]: [DVec2; 2]) -> bool {
-        (self.corners[0].cmple(max) & min.cmple(self.corners[1])).all()
-    }
 }
 
 pub(super) struct Surroundings<'a> {
@@ -32,6 +27,8 @@ pub(super) struct Surroundings<'a> {
     /// The box of which all parts are known, if any.
     known: Option<[DVec2; 2]>,
     has_polygon: bool,
+    /// The first parts, for as long as they are blocks.
+    blocks: ArrayVec<Block, 16>,
     parts: Vec<Nearby<'a>>,
     /// Where the memory of the parts goes back to, once there are any.
     spare: Option<Scratch<Nearby<'static>>>,
@@ -44,6 +41,7 @@ impl<'a> Surroundings<'a> {
             level,
             known: None,
             has_polygon: false,
+            blocks: ArrayVec::new(),
             parts: Vec::new(),
             spare: None,
         }
@@ -67,6 +65,7 @@ impl<'a> Surroundings<'a> {
         if let Some(corners) = self.known {
             region = SweptAabb::between(corners, Path::default());
         }
+        self.blocks.clear();
         self.parts.clear();
         self.has_polygon = false;
         let level = self.level;
@@ -75,25 +74,41 @@ impl<'a> Surroundings<'a> {
                 continue;
             };
             self.has_polygon |= shape.has_polygon();
-            level.search_one((id, &shape), &region, |part| {
-                if self.spare.is_none() {
-                    self.parts = core::mem::take(&mut **self.spare.insert(Scratch::from(&NEARBY)));
-                }
-                let (center, half_size) = part.convex.bounds();
-                let corners = [center - half_size, center + half_size];
-                self.parts.push(Nearby { corners, part });
-                SweptAabb::unless_broken(break_if(self.parts.len() > MAX_GATHERED))
-            });
+            level.search_one(
+                (id, &shape),
+                &region,
+                #[inline(always)]
+                |part| match Block::of(&part).filter(|_| self.parts.is_empty()) {
+                    Some(block) if self.blocks.try_push(block).is_ok() => GO_ON,
+                    _ => self.add(part),
+                },
+            );
         }
     }
 
-    /// Whether it is plain that nothing is in a region that it has covered.
+    #[inline(never)]
+    fn add(&mut self, part: Part<'a>) -> MaxDistance {
+        if self.spare.is_none() {
+            self.parts = core::mem::take(&mut **self.spare.insert(Scratch::from(&NEARBY)));
+        }
+        let bounds = AxisAligned::rectangle(part.convex.bounds());
+        self.parts.push(Nearby { bounds, part });
+        SweptAabb::unless_broken(break_if(self.parts.len() > MAX_GATHERED))
+    }
+
+    /// All its parts, if they are blocks.
     #[inline(always)]
-    pub fn is_clear_of(&self, region: &SweptAabb) -> bool {
-        let corners = region.corners();
+    pub fn as_blocks(&self) -> Option<&[Block]> {
+        (self.parts.is_empty() && !self.has_polygon).then_some(&self.blocks)
+    }
+
+    /// Whether it is plain that nothing overlaps a shape in the region that it has covered.
+    #[inline(always)]
+    pub fn is_clear_of(&self, shape: &AxisAligned) -> bool {
         !(self.has_polygon
             || self.parts.len() > MAX_GATHERED
-            || self.parts.iter().any(|it| it.touches(corners)))
+            || self.parts.iter().any(|it| it.bounds.boxes_touch(shape))
+            || (self.blocks.iter()).fold(false, |any, it| any | it.shape().overlaps(shape)))
     }
 }
 
@@ -104,14 +119,19 @@ impl Parts for Surroundings<'_> {
             return self.level.search(region, visit);
         }
         let region = region();
-        let mut corners = region.corners();
-        for nearby in &self.parts {
-            if nearby.touches(corners) {
-                if region.shorten(visit(&nearby.part)).is_break() {
-                    return;
-                }
-                corners = region.corners();
-            }
+        let bounds = region.bounds();
+        let blocks = self
+            .blocks
+            .iter()
+            .filter(|it| it.shape().boxes_touch(&bounds));
+        let mut parts = (self.parts.iter()).filter(|it| it.bounds.boxes_touch(&region.bounds()));
+        let mut offer = |part: &Part<'s>| region.shorten(visit(part));
+        if blocks
+            .map(Block::part)
+            .try_for_each(|part| offer(&part))
+            .is_continue()
+        {
+            let _ = parts.try_for_each(|it| offer(&it.part));
         }
     }
 

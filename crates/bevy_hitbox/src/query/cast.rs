@@ -109,7 +109,7 @@ impl SpatialQuery<'_, '_> {
             &CAST_HITS,
             filter,
             |visit| self.visit_along(boxes, filter, visit),
-            |entity, shape| Some(CastHit::of_ray(entity, ray.hit_on(shape)?)),
+            |_, entity, shape| Some(CastHit::of_ray(entity, ray.hit_on(shape)?)),
         );
         let order = |hit: &CastHit| self.tree.proxies.order_of(hit.entity);
         hits.sort_unstable_by(|a, b| {

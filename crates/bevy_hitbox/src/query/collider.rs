@@ -9,7 +9,6 @@ use crate::geometry::composite::overlap::hits;
 use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
-use crate::shape::composite::Shared;
 
 impl Collider {
     /// Whether two posed colliders overlap, by the same test as a pass. It needs no `App`.
@@ -69,7 +68,8 @@ impl Collider {
         direction: impl Into<Vec2>,
         max_distance: f32,
     ) -> Option<RayHit> {
-        ray(origin, direction.into(), max_distance)?.hit_on(&self.world_shape(pose.into())?)
+        let shape = QueryShape::unprepared(self);
+        ray(origin, direction.into(), max_distance)?.hit_on(&shape.at(pose.into())?)
     }
 
     /// The point of this collider at `pose` that is nearest to `point`, which is `point` itself if
@@ -83,10 +83,8 @@ impl Collider {
     /// ```
     #[must_use]
     pub fn closest_point(&self, pose: impl Into<Pose>, point: Vec2) -> Option<Vec2> {
-        let shape = self
-            .world_shape(pose.into())
-            .filter(|_| is_in_range(point))?;
-        shape.closest_point(point)
+        let shape = is_in_range(point).then(|| QueryShape::unprepared(self))?;
+        shape.at(pose.into())?.closest_point(point)
     }
 
     /// The smallest upright rectangle around the collider at `pose`, or `None` if a pass would skip
@@ -100,18 +98,7 @@ impl Collider {
     /// ```
     #[must_use]
     pub fn bounds(&self, pose: impl Into<Pose>) -> Option<Rect> {
-        Some(self.world_shape_and_bounds(pose.into())?.1)
-    }
-
-    /// The shape in world space, if it is valid there.
-    #[inline(always)]
-    pub(crate) fn world_shape(&self, pose: Pose) -> Option<WorldShape<'_>> {
-        Some(self.world_shape_and_bounds(pose)?.0)
-    }
-
-    #[inline(always)]
-    fn world_shape_and_bounds(&self, pose: Pose) -> Option<(WorldShape<'_>, Rect)> {
-        WorldShape::new(self.shape(), self.offset(), &pose.0, Shared::validated).ok()
+        Some(QueryShape::unprepared(self).with_bounds_at(pose.into())?.1)
     }
 
     /// Puts two valid shapes to a `test`. Each part of the first is looked up in the second, so if both

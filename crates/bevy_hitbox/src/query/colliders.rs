@@ -39,13 +39,17 @@ impl<'a> Colliders<'a> {
         mut visit: impl FnMut(Part<'a>) -> MaxDistance,
     ) {
         let one_way = self.space.tree.proxies.one_way(id);
-        shape.search_parts(&|| region.clone(), &mut |part| {
-            visit(Part {
-                collider: id.to_bits(),
-                one_way: one_way.or(part.one_way),
-                ..*part
-            })
-        });
+        shape.search_parts(
+            &|| region.clone(),
+            #[inline(always)]
+            |part| {
+                visit(Part {
+                    collider: id.to_bits(),
+                    one_way: one_way.or(part.one_way),
+                    ..*part
+                })
+            },
+        );
     }
 }
 

@@ -3,7 +3,7 @@
 use core::ops::ControlFlow;
 
 use bevy::ecs::entity::Entity;
-use bevy::math::{DVec2, Vec2};
+use bevy::math::{DVec2, Rect, Vec2};
 use hitbox_broadphase::{Aabb, BoxId, Cast};
 
 use super::filter::SpatialFilter;
@@ -11,7 +11,7 @@ use super::param::SpatialQuery;
 use super::results::SpatialResults;
 use super::shape::QueryShape;
 use crate::geometry::composite::contact::{Contact, contact};
-use crate::geometry::composite::overlap::{boxes_overlap, for_each_overlap, hits};
+use crate::geometry::composite::overlap::{boxes_overlap, for_each_overlap, overlaps};
 use crate::geometry::composite::skin::Skin;
 use crate::geometry::world_shape::{WorldShape, is_in_range};
 use crate::linear_quadtree::to_aabb;
@@ -40,7 +40,7 @@ impl SpatialQuery<'_, '_> {
             max_distance: 0.0,
         };
         let search = |visit: &mut dyn FnMut(BoxId)| self.visit_along(standing, filter, visit);
-        let test = |entity, other: &WorldShape| other.contains(point).then_some(entity);
+        let test = |_, entity, other: &WorldShape| other.contains(point).then_some(entity);
         SpatialResults::new(self.test_each(&ENTITIES, filter, search, test))
     }
 
@@ -56,7 +56,7 @@ impl SpatialQuery<'_, '_> {
             &ENTITIES,
             QueryShape::new(shape).at(pose.into()),
             filter,
-            |shape, entity, other| hits(shape, other).then_some(entity),
+            |shape, entity, other| overlaps(shape, other).then_some(entity),
         )
     }
 
@@ -69,7 +69,7 @@ impl SpatialQuery<'_, '_> {
         pose: impl Into<Pose>,
     ) -> SpatialResults<u32> {
         let shape = QueryShape::new(shape);
-        let shapes = shape.at(pose.into()).zip(self.shape_of(entity));
+        let shapes = (shape.with_bounds_at(pose.into())).zip(self.shape_with_bounds_of(entity));
         overlapping_parts(&PARTS, shapes, |_, part| part)
     }
 
@@ -78,7 +78,8 @@ impl SpatialQuery<'_, '_> {
     ///
     /// A swept hit may be over by then. Its [`Impact`](crate::Impact) names the parts that met first.
     pub fn hit_parts(&self, entity: Entity, other: Entity) -> SpatialResults<(u32, u32)> {
-        let shapes = (self.shape_of(entity).zip(self.shape_of(other))).filter(|_| entity != other);
+        let [own, others] = [entity, other].map(|it| self.shape_with_bounds_of(it));
+        let shapes = own.zip(others).filter(|_| entity != other);
         overlapping_parts(&PART_PAIRS, shapes, |part, other_part| (part, other_part))
     }
 
@@ -120,6 +121,11 @@ impl SpatialQuery<'_, '_> {
         )
     }
 
+    fn shape_with_bounds_of(&self, entity: Entity) -> Option<(WorldShape<'_>, Rect)> {
+        let (id, shape) = (self.tree.proxies.find(entity)?, self.shape_of(entity)?);
+        Some((shape, self.tree.bounds_of(id, &shape)))
+    }
+
     /// Puts each collider that may overlap a valid `shape` to `test`.
     fn test_under<T>(
         &self,
@@ -131,6 +137,7 @@ impl SpatialQuery<'_, '_> {
         let Some(shape) = shape else {
             return SpatialResults::none(pool);
         };
+        let bounds = shape.bounds();
         let search = |visit: &mut dyn FnMut(BoxId)| match shape.spine(Vec2::ZERO) {
             Some(spine) => {
                 let cast = Cast {
@@ -140,9 +147,12 @@ impl SpatialQuery<'_, '_> {
                 };
                 self.visit_along(cast, filter, visit);
             }
-            None => (self.tree.index).touching(to_aabb(shape.bounds()), filter.mask, visit),
+            None => (self.tree.index).touching(to_aabb(bounds), filter.mask, visit),
         };
-        let test = |entity, other: &WorldShape| test(&shape, entity, other);
+        let test = |id, entity, other: &WorldShape| {
+            boxes_overlap(bounds, self.tree.bounds_of(id, other))
+                .then(|| test(&shape, entity, other))?
+        };
         SpatialResults::new(self.test_each(pool, filter, search, test))
     }
 
@@ -164,11 +174,11 @@ impl SpatialQuery<'_, '_> {
 /// What `name` makes of each pair of parts that overlaps, once and in rising order.
 fn overlapping_parts<T: Ord>(
     pool: &'static Pool<T>,
-    shapes: Option<(WorldShape, WorldShape)>,
+    shapes: Option<((WorldShape, Rect), (WorldShape, Rect))>,
     name: impl Fn(u32, u32) -> T,
 ) -> SpatialResults<T> {
     let mut found = Scratch::from(pool);
-    if let Some((a, b)) = shapes.filter(|(a, b)| boxes_overlap(a.bounds(), b.bounds())) {
+    if let Some(((a, _), (b, _))) = shapes.filter(|(a, b)| boxes_overlap(a.1, b.1)) {
         let _ = for_each_overlap((&a, &b), DVec2::ZERO, Skin::NONE, &mut |pair| {
             found.push(name(pair.mover.index, pair.obstacle.index));
             ControlFlow::Continue(())

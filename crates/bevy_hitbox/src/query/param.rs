@@ -113,7 +113,7 @@ impl SpatialQuery<'_, '_> {
         pool: &'static Pool<T>,
         filter: SpatialFilter,
         search: impl FnOnce(&mut dyn FnMut(BoxId)),
-        test: impl Fn(Entity, &WorldShape) -> Option<T>,
+        test: impl Fn(BoxId, Entity, &WorldShape) -> Option<T>,
     ) -> Scratch<T> {
         let mut candidates = Scratch::from(&CANDIDATES);
         search(&mut |id| candidates.push((self.tree.proxies.entity(id).index_u32(), id)));
@@ -126,7 +126,7 @@ impl SpatialQuery<'_, '_> {
         let mut found = Scratch::from(pool);
         found.extend(candidates.iter().filter_map(|&(_, id)| {
             let (entity, shape) = self.collider(id)?;
-            test(entity, &shape).filter(|_| self.admits(id, filter))
+            test(id, entity, &shape).filter(|_| self.admits(id, filter))
         }));
         found
     }

@@ -28,6 +28,13 @@ impl<'a> QueryShape<'a> {
         }
     }
 
+    /// For a question that reads each point once anyway.
+    #[inline(always)]
+    pub fn unprepared(collider: &'a Collider) -> Self {
+        let prepared = Vec::new();
+        Self { collider, prepared }
+    }
+
     /// The shape in world space, if it is valid there.
     #[inline(always)]
     pub fn at(&self, pose: Pose) -> Option<WorldShape<'_>> {
@@ -44,6 +51,15 @@ impl<'a> QueryShape<'a> {
             }
         })
         .ok()
+    }
+}
+
+#[cfg(test)]
+impl Collider {
+    /// The shape in world space, if it is valid there.
+    pub(crate) fn world_shape(&self, pose: Pose) -> Option<WorldShape<'_>> {
+        let posed = WorldShape::new(self.shape(), self.offset(), &pose.0, Shared::validated);
+        Some(posed.ok()?.0)
     }
 }
 

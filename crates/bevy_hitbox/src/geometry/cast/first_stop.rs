@@ -16,7 +16,7 @@ const GLANCING: f64 = 1e-3;
 const PARALLEL: f64 = 1e-6;
 
 /// What becomes of one part on its way to another, unless it passes.
-enum Encounter {
+pub(super) enum Encounter {
     /// It goes no deeper than the skin, and has no width. So it may be on a seam.
     Grazes(Separation),
     Stops(Separation),
@@ -168,7 +168,7 @@ impl Cast<'_> {
 
     /// A shape must get deeper than the skin.
     #[inline(always)]
-    fn shape_encounter(
+    pub(super) fn shape_encounter(
         &self,
         pair: PartPair,
         (skin, tolerance): (f64, f64),

@@ -5,6 +5,7 @@
 //! If that is at a corner, or ties with another, it looks at all that touches there for the
 //! [exposed face](Cast::resolve), since most faces of tiles and parts are buried.
 
+pub(crate) mod blocks;
 mod faces;
 mod first_stop;
 mod options;

@@ -8,7 +8,7 @@ use bevy::math::{DAffine2, DMat2, DVec2, Rect, UVec2, Vec2};
 
 use super::grid_walk::walk;
 use super::part::{Part, Parts, Probe, Region, Search, Visit};
-use super::swept_aabb::{Path, Slabs, SweptAabb};
+use super::swept_aabb::{MaxDistance, Path, Slabs, SweptAabb};
 use crate::geometry::convex::{Convex, Core, Margin};
 use crate::geometry::world_shape::WorldShape;
 use crate::shape::bvh::Bvh;
@@ -176,35 +176,48 @@ impl<'a> Node<'a> {
 }
 
 /// Most parts of most levels are the full cells of a map, so they are made on the spot.
-#[inline(never)]
+#[inline(always)]
 fn cell_parts<'a>(
     map: &'a HitTileMap,
     frame: &DAffine2,
     region: &SweptAabb,
     index: Option<u32>,
-    visit: Search<'_, 'a>,
+    mut visit: impl FnMut(&Part<'a>) -> MaxDistance,
 ) -> ControlFlow<()> {
-    walk(map, frame, region, |cell| {
-        let index = index.unwrap_or(map.part_of(cell));
-        match map.get(cell) {
-            Some(HitTile::Shape(_)) => {
-                Node::of_cell(map, cell, frame).parts(region, Some(index), visit)
+    walk(
+        map,
+        frame,
+        region,
+        #[inline(always)]
+        |cell| {
+            let index = index.unwrap_or(map.part_of(cell));
+            match map.get(cell) {
+                Some(HitTile::Shape(_)) => {
+                    Node::of_cell(map, cell, frame).parts(region, Some(index), &mut visit)
+                }
+                tile => region.shorten(visit(&Part {
+                    one_way: (tile == Some(HitTile::OneWay)).then(|| frame.y_axis.as_vec2()),
+                    ..Part::new(full_cell(map, cell, frame), index)
+                })),
             }
-            tile => region.shorten(visit(&Part {
-                one_way: (tile == Some(HitTile::OneWay)).then(|| frame.y_axis.as_vec2()),
-                ..Part::new(full_cell(map, cell, frame), index)
-            })),
-        }
-    })
+        },
+    )
 }
 
 impl<'a> WorldShape<'a> {
     /// [`Parts::search`], for parts that outlive this copy of the shape.
-    #[inline]
-    pub(crate) fn search_parts(&self, region: Region, visit: Search<'_, 'a>) {
+    #[inline(always)]
+    pub(crate) fn search_parts(
+        &self,
+        region: Region,
+        mut visit: impl FnMut(&Part<'a>) -> MaxDistance,
+    ) {
         match Node::of(self) {
             Node::Convex(convex) => _ = visit(&Part::new(convex, 0)),
-            node => _ = node.parts(&region(), None, visit),
+            Node::Composite(ColliderShape::Tiles(map), frame) => {
+                _ = cell_parts(map, &frame, &region(), None, visit);
+            }
+            node => _ = node.parts(&region(), None, &mut visit),
         }
     }
 }

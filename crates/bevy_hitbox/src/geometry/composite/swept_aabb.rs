@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 
 use bevy::math::{DAffine2, DVec2, Rect, Vec2, Vec4};
 
-use crate::geometry::convex::unit;
+use crate::geometry::convex::{AxisAligned, unit};
 use crate::shape::limits::MAX_MAGNITUDE;
 
 /// How much of a path is still of use. A visitor returns it, so that a search can end early.
@@ -124,6 +124,13 @@ impl SweptAabb {
             self.center.min(end) - self.half_size,
             self.center.max(end) + self.half_size,
         ]
+    }
+
+    /// The box around all that it covers.
+    #[inline(always)]
+    pub fn bounds(&self) -> AxisAligned {
+        let half_way = self.direction * (self.length() / 2.0);
+        AxisAligned::rectangle((self.center + half_way, self.half_size + half_way.abs()))
     }
 
     /// What a visitor returns to go on, or to end the search.

@@ -1,6 +1,6 @@
 //! Circles, and rectangles and capsules that are not turned. Every question has a closed form.
 
-use bevy::math::DVec2;
+use bevy::math::{DMat2, DVec2};
 
 use super::shape::{Convex, Core, Margin, Separation, unit};
 
@@ -40,8 +40,40 @@ impl Convex<'_> {
 }
 
 impl AxisAligned {
+    /// Takes a center and a half size.
+    #[inline(always)]
+    pub fn rectangle((center, core): (DVec2, DVec2)) -> Self {
+        let radius = 0.0;
+        Self {
+            center,
+            core,
+            radius,
+        }
+    }
+
+    /// The shape itself if it is one, and else its box.
+    #[inline(always)]
+    pub fn around(convex: &Convex) -> Self {
+        (convex.as_axis_aligned()).unwrap_or_else(|| Self::rectangle(convex.bounds()))
+    }
+
+    #[inline(always)]
+    pub fn convex(&self) -> Convex<'static> {
+        Convex {
+            center: self.center,
+            core: Core::Parallelogram(DMat2::from_diagonal(self.core)),
+            margin: Margin::Round(self.radius),
+        }
+    }
+
+    #[inline(always)]
+    pub fn boxes_touch(&self, other: &Self) -> bool {
+        let room = self.core + other.core + (self.radius + other.radius);
+        (self.center - other.center).abs().cmple(room).all()
+    }
+
     /// Whether the two overlap. Branchless, since circles and rectangles come in any order.
-    #[inline]
+    #[inline(always)]
     pub fn overlaps(&self, other: &Self) -> bool {
         let gap = (self.center - other.center).abs() - (self.core + other.core);
         let radius = self.radius + other.radius;
