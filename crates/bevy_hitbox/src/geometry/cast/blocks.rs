@@ -10,7 +10,7 @@ use super::first_stop::Encounter;
 use super::options::Cast;
 use crate::geometry::composite::pair::{PartHit, PartPair};
 use crate::geometry::composite::part::Part;
-use crate::geometry::convex::{AxisAligned, Separation};
+use crate::geometry::convex::{AxisAligned, Convex, Separation};
 
 /// A corner that meets a curve with a normal this far from both axes cannot be buried in a face.
 const SLANTED: f64 = 0.1;
@@ -70,9 +70,12 @@ impl Cast<'_> {
         blocks: &[Block],
     ) -> Result<Option<PartHit>, Doubt> {
         let (path, own) = (self.path, Part::new(mover.convex(), 0));
+        // A wall that it slides along is left out at once.
+        let skin = DVec2::splat(self.skin.against(&Convex::point(DVec2::ZERO)));
+        let inset = DVec2::select(path.direction.cmpeq(DVec2::ZERO), skin, DVec2::ZERO);
         let way = AxisAligned::rectangle((
             mover.center + path.at(path.length / 2.0),
-            mover.core + mover.radius + path.direction.abs() * (path.length / 2.0),
+            mover.core + mover.radius + path.direction.abs() * (path.length / 2.0) - inset,
         ));
         // Which blocks are near the way is unpredictable, so they are sifted without a branch.
         let mut near = (blocks.iter().rev()).fold(0_u32, |bits, block| {

@@ -5,6 +5,7 @@ use core::ops::ControlFlow;
 use bevy::math::{DAffine2, DMat2, DVec2, UVec2};
 
 use super::swept_aabb::SweptAabb;
+use crate::bits::ones;
 use crate::shape::HitTileMap;
 use crate::shape::tiles::{BAND_HEIGHT, OVERHANG, PATCH_SIDE};
 
@@ -29,29 +30,44 @@ pub(crate) fn walk(
     if !(low.cmplt(size.as_dvec2()) & high.cmpge(DVec2::ZERO)).all() || size.min_element() == 0 {
         return ControlFlow::Continue(());
     }
-    // Most regions are small and empty.
     let [first, last] = [low, high].map(|corner| corner.as_uvec2().min(size - 1));
-    if (last - first).max_element() < PATCH_SIDE && map.occupied_between(first, last) == 0 {
-        return ControlFlow::Continue(());
-    }
-    if region.direction == DVec2::ZERO {
-        for row in first.y..last.y + 1 {
-            // A call through `&mut` would not be inlined.
-            #[expect(clippy::redundant_closure)]
-            map.scan_row(
-                row,
-                [first.x, last.x],
-                #[inline(always)]
-                |cell| visit(cell),
-            )?;
+    // Most regions are small, and many are empty.
+    if (last - first).max_element() < PATCH_SIDE {
+        let occupied = map.occupied_between(first, last);
+        if occupied == 0 || region.direction == DVec2::ZERO {
+            for bit in ones(occupied).map(|bit| bit as u32) {
+                visit(first + UVec2::new(bit % PATCH_SIDE, bit / PATCH_SIDE))?;
+            }
+            return ControlFlow::Continue(());
         }
-        return ControlFlow::Continue(());
     }
-    let axes = [0, 1].map(|axis| Axis::new(start[axis], half_size[axis], velocity[axis]));
-    follow(map, axes, region, &mut visit)
+    walk_rows(
+        map,
+        [first, last],
+        [start, half_size, velocity],
+        region,
+        &mut visit,
+    )
 }
 
-/// The same for a region that moves. Bands of rows that are empty along its way take one look.
+/// The same for a large region, or one that moves. It keeps to the cells from `first` to `last`.
+#[inline(never)]
+fn walk_rows(
+    map: &HitTileMap,
+    [first, last]: [UVec2; 2],
+    [start, half_size, velocity]: [DVec2; 3],
+    region: &SweptAabb,
+    visit: &mut dyn FnMut(UVec2) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    if region.direction == DVec2::ZERO {
+        return (first.y..=last.y)
+            .try_for_each(|row| map.scan_row(row, [first.x, last.x], &mut *visit));
+    }
+    let axes = [0, 1].map(|axis| Axis::new(start[axis], half_size[axis], velocity[axis]));
+    follow(map, axes, region, visit)
+}
+
+/// Follows a region that moves. Bands of rows that are empty along its way take one look.
 fn follow(
     map: &HitTileMap,
     [x, y]: [Axis; 2],

@@ -330,6 +330,7 @@ impl Convex<'_> {
     pub(crate) fn has_no_area(&self) -> bool {
         let is_flat = |axes: DMat2| axes.determinant() == 0.0;
         match (self.core, self.margin) {
+            (Core::Parallelogram(_), Margin::Round(radius)) if radius > 0.0 => false,
             (Core::Parallelogram(axes) | Core::Polygon(axes, _), _)
             | (_, Margin::Elliptic(axes)) => is_flat(axes),
             (Core::Wedge(axes, Wedge(end)), _) => is_flat(axes) || end.x == 0.0,
