@@ -4,7 +4,7 @@ use std::fmt;
 
 use hitbox_scenes::SceneKind;
 
-use crate::options::Case;
+use crate::measure::options::Case;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -5,26 +5,20 @@
 //! cargo run --release -p hitbox_bench --features peers
 //! ```
 
-mod allocator;
-mod boxes;
 mod contender;
-mod frames;
-mod lengths;
-mod levels;
-mod nearest;
-mod options;
-mod race;
+mod measure;
 mod report;
-mod swarms;
-mod timing;
-mod variants;
+mod scenes;
 
 use std::{fs, path::Path, process::ExitCode, time::Instant};
 
 use clap::Parser;
 
-use levels::{movers, polygons};
-use options::{Job, Options};
+use measure::{
+    boxes, frames, lengths, memory, movers, nearest,
+    options::{Job, Options},
+    polygons, swarms, tile_memory, variants,
+};
 use report::{Machine, Results, chart, tables, targets};
 
 fn main() -> ExitCode {
@@ -81,13 +75,11 @@ fn run_job(job: Job, options: &Options, results: &mut Results) -> Result<(), Str
             .variants
             .push(variants::run(&variant, count, options)?),
         Job::Movers(bodies) => results.movers.extend(movers::run(bodies, options)?),
-        Job::TileMemory(cells) => results
-            .tile_memory
-            .push(levels::memory::run(cells, options)),
+        Job::TileMemory(cells) => results.tile_memory.push(tile_memory::run(cells, options)),
         Job::Polygons(points) => results.polygons.push(polygons::run(points, options)?),
         Job::Swarms(case) => results.swarms.extend(swarms::run(case, options)?),
         Job::SwarmMemory(case) => results.swarm_memory.push(swarms::memory(case, options)),
-        Job::Memory(case) => results.memory.push(frames::memory::run(case, options)),
+        Job::Memory(case) => results.memory.push(memory::run(case, options)),
         Job::Lengths(case) => results.lengths.extend(lengths::run(case, options)),
     }
     Ok(())

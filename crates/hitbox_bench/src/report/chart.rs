@@ -5,7 +5,7 @@ use hitbox_scenes::SceneKind::{Bounce, Danmaku, Horde, Needles};
 use super::{Results, Runs, ratio, rounded, swarms};
 use crate::{
     contender::Contender::{self, *},
-    options::Case,
+    measure::options::Case,
 };
 
 const WIDTH: f64 = 760.0;

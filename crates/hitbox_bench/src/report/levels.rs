@@ -10,8 +10,10 @@ use super::{
 };
 use crate::{
     contender::Contender,
-    levels::{memory, movers, polygons},
-    timing::{Estimate, Timing},
+    measure::{
+        movers, polygons, tile_memory,
+        timing::{Estimate, Timing},
+    },
 };
 
 /// One contender's mover, at one setting.
@@ -194,7 +196,7 @@ fn on_large_map(
     figure: fn(&TileMemoryRun) -> f64,
     goal: Goal,
 ) -> Option<Target> {
-    let [_, cells] = memory::CELLS;
+    let [_, cells] = tile_memory::CELLS;
     let run = results.tile_memory.iter().find(|run| run.cells == cells)?;
     Some(Target::named(
         what,

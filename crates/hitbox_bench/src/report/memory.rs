@@ -8,7 +8,7 @@ use super::{
     tables::{megabytes, table},
     targets::{Goal, Target, a_tenth_of},
 };
-use crate::options::Case;
+use crate::measure::options::Case;
 
 /// The plugin's heap use, components included, over that of the bare frame.
 #[derive(Clone, Copy, Debug, Serialize)]

@@ -16,8 +16,10 @@ use serde::Serialize;
 
 use crate::{
     contender::Contender,
-    options::Case,
-    timing::{Estimate, Timing},
+    measure::{
+        options::Case,
+        timing::{Estimate, Timing},
+    },
 };
 
 /// Every figure of a run. The JSON file is this.

@@ -10,8 +10,10 @@ use super::{
 };
 use crate::{
     contender::Contender::{self, *},
-    swarms::{SMALL_SWARM, SwarmCase},
-    timing::{Estimate, Timing},
+    measure::{
+        swarms::{SMALL_SWARM, SwarmCase},
+        timing::{Estimate, Timing},
+    },
 };
 
 pub(super) const MILLION: SwarmCase = SwarmCase::new(Curtain, 1_000_000);

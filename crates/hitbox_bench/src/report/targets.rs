@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::{Results, Run, VariantRun, levels, memory, ratio, swarms};
 use crate::{
     contender::Contender::{self, *},
-    options::Case,
+    measure::options::Case,
 };
 
 #[derive(Debug, Serialize)]

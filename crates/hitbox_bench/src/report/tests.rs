@@ -4,7 +4,7 @@ use hitbox_scenes::{
 };
 
 use super::{targets::Verdict::*, *};
-use crate::{contender::Contender::*, swarms::SwarmCase};
+use crate::{contender::Contender::*, measure::swarms::SwarmCase};
 
 fn runs(rows: &[(SceneKind, usize, Contender, f64)]) -> Runs {
     let runs = rows.iter().map(|&(scene, count, contender, cost_ms)| Run {

@@ -1,0 +1,131 @@
+//! What real games do, each beside a plain twin: the cost of a pass as a multiple of the twin's.
+//!
+//! Timed are all of the plugin's systems on one thread, and then the scene's spatial queries.
+//! So is changing a cell of a tile map. Moving, spawning and despawning entities are not, and no
+//! transforms are propagated. The twins take turns, and the multiple is the median of the ratios of
+//! neighbouring turns.
+
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use bevy_hitbox::prelude::CollisionStats;
+
+use super::{
+    options::Options,
+    timing::{Quota, Samples, median_ms},
+};
+use crate::{
+    report::{PassRun, VariantRun},
+    scenes::{
+        frames::ours::stages,
+        variants::{
+            catalog::Variant,
+            game::{Game, Side},
+        },
+    },
+};
+
+/// Untimed. In them every first hit starts, sweeps begin, and buffers grow.
+const WARM_UP_PASSES: usize = 3;
+/// Passes that take longer than this have nothing more to gain from warming up.
+const WARM_UP_TIME: Duration = Duration::from_secs(2);
+/// A pass that is quicker than this feels what the other twin has left in the caches, so it gets
+/// turns of [`LONG_TURN`] passes.
+const QUICK_PASS: Duration = Duration::from_millis(20);
+const LONG_TURN: usize = 5;
+const USUAL_TURNS: usize = 200;
+const USUAL_TIME: Duration = Duration::from_millis(1500);
+const BUDGET: Duration = Duration::from_secs(5);
+
+/// One of the twins, and what has been measured of it.
+struct Runner {
+    game: Game,
+    samples: Samples,
+    passes: Vec<CollisionStats>,
+    query_times: Vec<Duration>,
+}
+
+impl Runner {
+    fn new(game: Game) -> Self {
+        Self {
+            game,
+            samples: Samples::default(),
+            passes: Vec::new(),
+            query_times: Vec::new(),
+        }
+    }
+
+    /// Returns the median in milliseconds.
+    fn take_turn(&mut self, passes: usize) -> f64 {
+        for _ in 0..passes {
+            let [pass, queries] = self.game.update();
+            self.samples.add_frames(pass + queries, 1);
+            self.query_times.push(queries);
+            self.passes.push(self.game.stats().clone());
+        }
+        self.samples.latest_ms(passes)
+    }
+
+    fn summary(&self) -> PassRun {
+        PassRun {
+            timing: self.samples.timing(),
+            stages: stages(&self.passes),
+            query_ms: median_ms(self.query_times.iter().copied()),
+            hits: self.game.stats().hits,
+            query_results: self.game.answers().count(),
+            gave_up: self.game.stats().overflowed,
+        }
+    }
+}
+
+/// Fails if the twins' results differ by more than the variant allows.
+pub fn run(variant: &Variant, count: usize, options: &Options) -> Result<VariantRun, String> {
+    let runner = |side| Runner::new(variant.game(side, count, options.seed));
+    let mut own = runner(Side::Variant);
+    let mut twin = (!options.no_twin).then(|| runner(Side::Twin));
+    let check = |own: &Runner, twin: &Option<Runner>| {
+        (twin.iter()).try_for_each(|twin| variant.agreement.check(&own.game, &twin.game))
+    };
+
+    let is_quick = warm_up(&mut own.game, twin.as_mut().map(|twin| &mut twin.game)) < QUICK_PASS;
+    let turn = (if is_quick { LONG_TURN } else { 1 }).min(options.frames.unwrap_or(usize::MAX));
+    check(&own, &twin)?;
+    let quota = Quota {
+        frames: options.frames,
+        usual_turns: USUAL_TURNS,
+        usual_time: USUAL_TIME,
+        budget: BUDGET,
+    };
+    while quota.wants_more(&own.samples) {
+        let start = Instant::now();
+        let own_ms = own.take_turn(turn);
+        let cost = (twin.as_mut()).map_or(own_ms, |twin| own_ms / twin.take_turn(turn));
+        own.samples.add_turn(cost, start.elapsed());
+    }
+    check(&own, &twin)?;
+
+    Ok(VariantRun {
+        name: variant.name,
+        count,
+        beside: variant.beside,
+        ratio: twin.is_some().then(|| own.samples.cost()),
+        at_most: variant.at_most.filter(|_| count == variant.count),
+        own: own.summary(),
+        twin: twin.as_ref().map(Runner::summary),
+    })
+}
+
+/// Returns the time of the slower game's last pass.
+fn warm_up(own: &mut Game, mut twin: Option<&mut Game>) -> Duration {
+    let mut slowest = Duration::ZERO;
+    for _ in 0..WARM_UP_PASSES {
+        let pass = |game: &mut Game| game.update().into_iter().sum::<Duration>();
+        slowest = pass(own).max(twin.as_deref_mut().map_or(Duration::ZERO, pass));
+        if slowest > WARM_UP_TIME {
+            break;
+        }
+    }
+    slowest
+}

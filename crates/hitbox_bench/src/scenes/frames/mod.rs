@@ -1,0 +1,8 @@
+//! A game that plays a `Scene`, and the plugins that can detect its hits.
+
+#[cfg(feature = "peers")]
+pub mod avian;
+pub mod game;
+pub mod ours;
+#[cfg(feature = "peers")]
+pub mod rapier;

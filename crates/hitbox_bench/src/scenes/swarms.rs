@@ -1,0 +1,238 @@
+//! A headless `App` that plays a barrage, with its shots as entities or in swarms.
+
+use std::time::Duration;
+
+use bevy::{ecs::schedule::ScheduleLabel, prelude::*, time::TimeUpdateStrategy};
+use bevy_hitbox::prelude::*;
+use hitbox_scenes::{Barrage, Shot};
+
+use super::{
+    caves::tile_map,
+    frames::{game::task_pools, ours::collider},
+    variants::game::{Moving, advance},
+};
+use crate::{
+    contender::Contender,
+    measure::{
+        race::{Pair, sort},
+        timing::time,
+    },
+};
+
+/// How many members each of [`Contender::SmallSwarms`] has.
+pub const SMALL_SWARM: usize = 100;
+
+const SHOT: HitLayers = HitLayers::new(1 << 0, 0);
+const TARGET: HitLayers = HitLayers::new(1 << 1, SHOT.member_of);
+const GRAZE_RING: HitLayers = HitLayers::new(1 << 2, SHOT.member_of);
+
+/// Names a target, a shot or the first shot of a pool alike in all games.
+#[derive(Component, Clone, Copy)]
+struct Number(u32);
+
+#[derive(Component)]
+struct Velocity(Vec2);
+
+#[derive(Component)]
+struct Muzzle(Vec2);
+
+/// What a game keeps beside a swarm.
+#[derive(Component)]
+struct Pool {
+    velocities: Vec<Vec2>,
+    muzzles: Vec<Vec2>,
+}
+
+#[derive(Resource, Default)]
+struct Progress {
+    frame: usize,
+    shots: usize,
+    /// Of the shots, unless they are in swarms.
+    entities: Vec<Entity>,
+    /// What the loop that moves the shots took in the last frame.
+    move_time: Duration,
+}
+
+pub struct Game {
+    pub app: App,
+}
+
+impl Game {
+    /// It has all but the shots. The pass is in `schedule`.
+    pub fn new(scene: &Barrage, contender: Contender, schedule: impl ScheduleLabel) -> Self {
+        let mut app = App::new();
+        let step = Time::<Fixed>::default().timestep();
+        app.add_plugins((MinimalPlugins.set(task_pools()), TransformPlugin))
+            .add_plugins(CollisionPlugin::new(schedule))
+            // One fixed step a frame, since Bevy only drops old messages after one.
+            .insert_resource(TimeUpdateStrategy::ManualDuration(step))
+            .init_resource::<Progress>();
+        match contender {
+            Contender::Hitbox => {
+                app.add_systems(Update, (refire_entities, advance, move_entities).chain())
+            }
+            _ => app.add_systems(Update, (refire_members, advance, move_members).chain()),
+        };
+        app.finish();
+        app.cleanup();
+
+        let world = app.world_mut();
+        let mut settings = world.resource_mut::<CollisionSettings>();
+        settings.parallel = contender != Contender::SwarmSerial;
+        // Nobody reads them, so the entities are spared the cost.
+        settings.write_messages = false;
+        let targets = scene.targets.iter().map(|&target| (target, TARGET));
+        let actors = targets.chain(scene.graze_ring.map(|ring| (ring, GRAZE_RING)));
+        for (number, (actor, layers)) in (1..).zip(actors) {
+            let shape = collider(actor.shape, 0.0);
+            world.spawn((Number(number), Moving::bundle(actor), shape, layers));
+        }
+        if let Some(cave) = &scene.cave {
+            world.spawn((
+                Number(0),
+                Collider::tiles(tile_map(cave)),
+                StaticCollider,
+                TARGET,
+            ));
+        }
+        Self { app }
+    }
+
+    /// The whole game, with the pass where it is by default.
+    pub fn with_shots(scene: &Barrage, contender: Contender) -> Self {
+        let mut game = Self::new(scene, contender, PostUpdate);
+        match contender {
+            Contender::Hitbox => game.spawn_entities(scene),
+            Contender::SmallSwarms => game.spawn_swarms(scene, SMALL_SWARM),
+            _ => game.spawn_swarms(scene, scene.shots.len()),
+        }
+        game
+    }
+
+    fn spawn_entities(&mut self, scene: &Barrage) {
+        let shots = (0..).zip(&scene.shots).map(|(number, shot)| {
+            let pose = Transform::from_translation(shot.start.extend(0.0));
+            (
+                (Number(number), Velocity(shot.velocity), Muzzle(shot.muzzle)),
+                (
+                    pose.with_rotation(rotation(shot)),
+                    collider(scene.shape, 0.0),
+                    SHOT,
+                ),
+            )
+        });
+        let world = self.app.world_mut();
+        let entities = world.spawn_batch(shots).collect();
+        let mut progress = world.resource_mut::<Progress>();
+        (progress.shots, progress.entities) = (scene.shots.len(), entities);
+    }
+
+    /// Puts the shots in swarms of so many `members`, one by one.
+    pub fn spawn_swarms(&mut self, scene: &Barrage, members: usize) {
+        let world = self.app.world_mut();
+        for (first, shots) in (0..).step_by(members).zip(scene.shots.chunks(members)) {
+            let mut swarm = HitSwarm::new(collider(scene.shape, 0.0));
+            for shot in shots {
+                // The very numbers of an entity's matrix, so that the hits are the same.
+                let [_, _, z, w] = rotation(shot).to_array();
+                let (cos, sin) = (1.0 - 2.0 * (z * z), 2.0 * (w * z));
+                swarm.push(shot.start, Rot2 { cos, sin });
+            }
+            let pool = Pool {
+                velocities: shots.iter().map(|shot| shot.velocity).collect(),
+                muzzles: shots.iter().map(|shot| shot.muzzle).collect(),
+            };
+            world.spawn((Number(first), swarm, pool, SHOT));
+        }
+        world.resource_mut::<Progress>().shots = scene.shots.len();
+    }
+
+    /// What the game's own arrays take for so many shots in swarms.
+    pub fn own_bytes(shots: usize) -> isize {
+        (shots * size_of::<[Vec2; 2]>()).cast_signed()
+    }
+
+    pub fn move_time(&self) -> Duration {
+        self.app.world().resource::<Progress>().move_time
+    }
+
+    pub fn stats(&self) -> &CollisionStats {
+        self.app.world().resource()
+    }
+
+    /// The shot and the target of each hit, sorted.
+    pub fn pairs(&self) -> Vec<Pair> {
+        let world = self.app.world();
+        let number = |entity| {
+            world
+                .get::<Number>(entity)
+                .expect("all that hits has one")
+                .0
+        };
+        let of_entities =
+            (world.resource::<Hits>().iter()).map(|hit| [number(hit.other), number(hit.entity)]);
+        let of_members = (world.resource::<SwarmHits>().iter())
+            .map(|hit| [number(hit.swarm) + hit.index as u32, number(hit.other)]);
+        let mut pairs: Vec<Pair> = of_entities.chain(of_members).collect();
+        sort(&mut pairs);
+        pairs
+    }
+}
+
+fn rotation(shot: &Shot) -> Quat {
+    Quat::from_rotation_z(shot.heading())
+}
+
+fn refire_entities(
+    hits: Res<Hits>,
+    mut progress: ResMut<Progress>,
+    layers: Query<&HitLayers>,
+    mut shots: Query<(&mut Transform, &Muzzle)>,
+) {
+    let spent = hits
+        .iter()
+        .filter(|hit| layers.get(hit.entity) == Ok(&TARGET));
+    let expired = &progress.entities[Barrage::expiring(progress.shots, progress.frame)];
+    for shot in spent.map(|hit| hit.other).chain(expired.iter().copied()) {
+        if let Ok((mut transform, muzzle)) = shots.get_mut(shot) {
+            transform.translation = muzzle.0.extend(0.0);
+        }
+    }
+    progress.frame += 1;
+}
+
+fn refire_members(
+    hits: Res<SwarmHits>,
+    mut progress: ResMut<Progress>,
+    pools: Query<(Entity, &Number, &mut HitSwarm, &Pool)>,
+) {
+    let expired = Barrage::expiring(progress.shots, progress.frame);
+    for (entity, &Number(first), mut swarm, pool) in pools {
+        let positions = swarm.positions_mut();
+        for hit in hits.of(entity).filter(|hit| hit.other_layers == TARGET) {
+            positions[hit.index] = pool.muzzles[hit.index];
+        }
+        let own = |index: usize| index.saturating_sub(first as usize).min(pool.muzzles.len());
+        let expired = own(expired.start)..own(expired.end);
+        positions[expired.clone()].copy_from_slice(&pool.muzzles[expired]);
+    }
+    progress.frame += 1;
+}
+
+fn move_entities(mut progress: ResMut<Progress>, shots: Query<(&mut Transform, &Velocity)>) {
+    progress.move_time = time(|| {
+        for (mut transform, velocity) in shots {
+            transform.translation += velocity.0.extend(0.0);
+        }
+    });
+}
+
+fn move_members(mut progress: ResMut<Progress>, pools: Query<(&mut HitSwarm, &Pool)>) {
+    progress.move_time = time(|| {
+        for (mut swarm, pool) in pools {
+            for (position, velocity) in swarm.positions_mut().iter_mut().zip(&pool.velocities) {
+                *position += *velocity;
+            }
+        }
+    });
+}
