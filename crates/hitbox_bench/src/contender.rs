@@ -2,10 +2,6 @@
 
 use std::fmt;
 
-use hitbox_scenes::SceneKind;
-
-use crate::measure::options::Case;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Contender {
@@ -58,18 +54,12 @@ impl Contender {
         )
     }
 
-    /// Whether a frame of `case` would take it seconds.
-    pub fn is_too_slow_for(self, case: Case) -> bool {
-        use {Contender::*, SceneKind::*};
-        let most = match (self, case.scene) {
-            // The layers leave it work that is linear in the bullets.
-            (BruteForce, Danmaku | Needles | Churn) => usize::MAX,
-            (BruteForce | DoubleLoop, _) | (Textbook, Axes) | (Rapier | Avian, Lasers) => 10_000,
-            (Rapier | Avian, Needles) => 30_000,
-            (PackedSpatialIndex, Axes) | (Textbook | Rapier | Avian, _) => 100_000,
-            _ => usize::MAX,
-        };
-        case.count > most
+    /// Its name, and that of the setting if there is one.
+    pub fn with_setting(self, setting: &str) -> String {
+        match setting {
+            "" => self.to_string(),
+            _ => format!("{self} ({setting})"),
+        }
     }
 }
 

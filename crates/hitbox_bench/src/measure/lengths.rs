@@ -4,15 +4,24 @@ use std::{hint::black_box, time::Duration};
 
 use bevy::prelude::Vec2;
 use bevy_hitbox::prelude::approx_length;
+use serde::Serialize;
 
-use super::{
-    options::{Case, Options},
-    timing::{median_ms, time},
-};
-use crate::report::LengthRun;
+use super::{options::Options, timing::median_ms};
+use crate::{clock::time, scenes::case::Case};
 
 const CALLS_PER_TURN: usize = 1_000_000;
 const TURNS: usize = 31;
+
+/// The nanoseconds that one call of a length function takes.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct LengthRun {
+    pub points: usize,
+    pub function: &'static str,
+    /// In a loop that stores each length, and so can be vectorized.
+    pub each_ns: f64,
+    /// In a loop that looks for the least.
+    pub scan_ns: f64,
+}
 
 /// The times of one function in the two kinds of loop.
 #[derive(Default)]
@@ -50,7 +59,7 @@ impl Turns {
 }
 
 pub fn run(case: Case, options: &Options) -> Vec<LengthRun> {
-    let scene = case.first_frame(options);
+    let scene = case.first_frame(options.seed);
     let points: Vec<Vec2> = scene.actors().iter().map(|actor| actor.position).collect();
     let repeats = CALLS_PER_TURN.div_ceil(points.len());
     let mut turns: [Turns; 3] = Default::default();

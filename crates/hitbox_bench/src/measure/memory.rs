@@ -8,23 +8,54 @@ use bevy::{
 };
 use bevy_hitbox::prelude::*;
 use hitbox_scenes::Scene;
+use serde::Serialize;
 
-use super::{
-    allocator::Meter,
-    options::{Case, Options},
-};
-use crate::{
-    report::memory::MemoryRun,
-    scenes::frames::{
-        game::{Bare, Detector, Game},
+use super::{allocator::Meter, options::Options};
+use crate::scenes::{
+    app::Pass,
+    case::Case,
+    frames::{
+        detector::{Bare, Detector},
+        game::Game,
         ours::Hitbox,
     },
 };
 
 const ACTORS_PER_RUN: usize = 3_000_000;
 
+/// The plugin's heap use, components included, over that of the bare frame.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct MemoryRun {
+    #[serde(flatten)]
+    pub case: Case,
+    pub colliders: usize,
+    pub peak_bytes: isize,
+    /// Leaves out the buffers in which Bevy keeps `HitStarted` and `HitEnded`.
+    pub peak_bytes_without_messages: isize,
+    /// With `write_messages` off.
+    pub peak_bytes_messages_off: isize,
+    /// What Bevy's buffers hold after the last frame.
+    pub buffer_bytes: isize,
+    pub buffer_bytes_messages_off: isize,
+    pub steady_passes: usize,
+    /// In all of those passes together, on the serial path.
+    pub steady_allocations: usize,
+}
+
+impl MemoryRun {
+    /// With Bevy's message buffers, without them, and with `write_messages` off.
+    pub fn bytes_per_collider(&self) -> [f64; 3] {
+        [
+            self.peak_bytes,
+            self.peak_bytes_without_messages,
+            self.peak_bytes_messages_off,
+        ]
+        .map(|bytes| bytes as f64 / self.colliders as f64)
+    }
+}
+
 pub fn run(case: Case, options: &Options) -> MemoryRun {
-    let scene = case.first_frame(options);
+    let scene = case.first_frame(options.seed);
     let frames = (options.frames).unwrap_or((ACTORS_PER_RUN / case.count).clamp(6, 30));
     let bare = heap_use(Bare, &scene, frames, |_| {});
     let with_messages = heap_use(Hitbox::new(true), &scene, frames, |_| {});
@@ -111,12 +142,9 @@ fn reserve_messages(game: &mut Game, events: usize) {
     );
 }
 
-/// Bevy's parallel executor allocates for each system that it runs, so here the pass has a schedule
-/// of its own, and only that is watched.
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Pass;
-
-/// The allocations in `passes` serial passes, after as many to warm up.
+/// The allocations in `passes` serial passes, after as many to warm up. Bevy's parallel executor
+/// allocates for each system that it runs, so the pass has a schedule of its own, and only that is
+/// watched.
 fn steady_allocations(scene: &Scene, passes: usize, prepare: impl Fn(&mut Game)) -> usize {
     let serial = Hitbox {
         schedule: Pass.intern(),

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
 use hitbox_scenes::Island;
+use serde::Serialize;
 
 use super::{
     options::Options,
-    timing::{Quota, Samples, milliseconds},
+    timing::{Estimate, Quota, Samples},
 };
 use crate::{
-    report::levels::PolygonRun,
+    clock::milliseconds,
     scenes::variants::game::{Game, Side},
 };
 
@@ -19,6 +20,21 @@ pub const POINTS: [usize; 3] = [1000, 10_000, 100_000];
 const USUAL_TURNS: usize = 100;
 const USUAL_TIME: Duration = Duration::from_millis(500);
 const BUDGET: Duration = Duration::from_secs(2);
+
+/// The making of a polygon, and its first pass.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct PolygonRun {
+    pub points: usize,
+    pub time_ms: Estimate,
+}
+
+impl PolygonRun {
+    /// It is the same at any size, if the time is n log n.
+    pub fn ns_per_n_log_n(&self) -> f64 {
+        let points = self.points as f64;
+        self.time_ms.median * 1e6 / (points * points.log2())
+    }
+}
 
 /// Fails if the plugin refuses the outline.
 pub fn run(points: usize, options: &Options) -> Result<PolygonRun, String> {

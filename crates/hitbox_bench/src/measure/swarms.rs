@@ -4,22 +4,20 @@
 //! runs the pass and propagates transforms. The contenders take turns on the same frames, and must
 //! find exactly the same hits.
 
-use std::{fmt, time::Duration};
+use std::time::Duration;
 
-use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy_hitbox::prelude::CollisionStats;
-use hitbox_scenes::{Barrage, BarrageKind, grouped};
+use hitbox_scenes::Barrage;
+use serde::Serialize;
 
 use super::{
-    allocator::Meter,
     options::Options,
-    timing::{Quota, Samples, median_ms, time},
+    timing::{Estimate, Quota, Samples, Timing, median_ms},
 };
-pub use crate::scenes::swarms::SMALL_SWARM;
 use crate::{
+    clock::time,
     contender::Contender::{self, *},
-    report::swarms::{SwarmMemoryRun, SwarmRun},
-    scenes::{swarms::Game, variants::game::Pass},
+    scenes::{case::SwarmCase, swarms::Game},
 };
 
 pub const CONTENDERS: [Contender; 4] = [Swarm, SwarmSerial, SmallSwarms, Hitbox];
@@ -32,32 +30,34 @@ const TURN: usize = 9;
 const USUAL_TURNS: usize = 30;
 const USUAL_TIME: Duration = Duration::from_secs(4);
 const BUDGET: Duration = Duration::from_secs(12);
-const STEADY_PASSES: usize = 30;
 
-/// A barrage at one size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct SwarmCase {
-    pub scene: BarrageKind,
-    pub count: usize,
+/// One contender on one barrage.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SwarmRun {
+    #[serde(flatten)]
+    pub case: SwarmCase,
+    pub contender: Contender,
+    #[serde(flatten)]
+    pub timing: Timing,
+    /// The whole frame, over its turns.
+    pub frame_ms: Estimate,
+    /// The median of the loop that moves the shots.
+    pub move_ms: f64,
+    /// That of all stages of the pass.
+    pub pass_ms: f64,
+    /// That of the stage for swarms.
+    pub swarm_ms: f64,
+    /// In the last frame, as are the hits.
+    pub candidate_pairs: usize,
+    pub hits: usize,
 }
 
-impl SwarmCase {
-    pub const fn new(scene: BarrageKind, count: usize) -> Self {
-        Self { scene, count }
-    }
-
-    /// The counts of a default run.
-    pub fn sizes(scene: BarrageKind) -> &'static [usize] {
-        match scene {
-            BarrageKind::Curtain => &[100_000, 1_000_000, 10_000_000],
-            BarrageKind::Enemies | BarrageKind::Cave => &[200_000],
+impl SwarmRun {
+    pub fn name(&self) -> String {
+        match self.contender {
+            Hitbox => String::from("entities"),
+            contender => contender.to_string(),
         }
-    }
-}
-
-impl fmt::Display for SwarmCase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.scene, grouped(self.count))
     }
 }
 
@@ -150,34 +150,5 @@ fn check_pairs(runners: &[Runner]) -> Result<(), String> {
             other.contender, first.contender
         )),
         None => Ok(()),
-    }
-}
-
-/// What one swarm adds to the heap of a game that has none, and what its serial passes allocate.
-pub fn memory(case: SwarmCase, options: &Options) -> SwarmMemoryRun {
-    let scene = Barrage::new(case.scene, case.count, options.seed);
-    let passes = options.frames.unwrap_or(STEADY_PASSES);
-    let mut game = Game::new(&scene, SwarmSerial, Pass);
-    // Bevy's parallel executor allocates for each system that it runs.
-    game.app.edit_schedule(Pass, |schedule| {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    });
-    let play = |game: &mut Game, meter: &mut Meter| {
-        for _ in 0..passes {
-            game.app.update();
-            meter.watch(|| game.app.world_mut().run_schedule(Pass));
-        }
-    };
-    play(&mut game, &mut Meter::default());
-
-    let (mut growing, mut steady) = (Meter::default(), Meter::default());
-    growing.watch(|| game.spawn_swarms(&scene, case.count));
-    play(&mut game, &mut growing);
-    play(&mut game, &mut steady);
-    SwarmMemoryRun {
-        case,
-        peak_bytes: growing.peak - Game::own_bytes(case.count),
-        steady_passes: passes,
-        steady_allocations: steady.allocations,
     }
 }

@@ -1,22 +1,35 @@
 //! The heap use of a tile map, and of a game that changes one of its cells before each pass.
 
 use fastrand::Rng;
+use serde::Serialize;
 
 use super::{allocator::Meter, options::Options};
-use crate::{
-    report::levels::TileMemoryRun,
-    scenes::{
-        caves::tile_map,
-        variants::{
-            game::{Game, Side},
-            levels::{LARGE_MAP, SMALL_MAP, dug_cell, tunnels},
-        },
+use crate::scenes::{
+    caves::{LARGE_MAP, SMALL_MAP, tile_map, tunnels},
+    variants::{
+        game::{Game, Side},
+        levels::dug_cell,
     },
 };
 
 pub const CELLS: [usize; 2] = [SMALL_MAP, LARGE_MAP];
 /// Enough for the changes to reach all over a large map.
 const PASSES: usize = 10_000;
+
+/// The heap use of a tile map.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct TileMemoryRun {
+    pub cells: usize,
+    pub map_bytes: isize,
+    /// The most that the plugin and Bevy hold besides, while a cell changes before each pass.
+    pub other_bytes: isize,
+}
+
+impl TileMemoryRun {
+    pub fn bytes_per_cell(&self) -> f64 {
+        self.map_bytes as f64 / self.cells as f64
+    }
+}
 
 pub fn run(cells: usize, options: &Options) -> TileMemoryRun {
     // The game draws the same cave.

@@ -1,6 +1,8 @@
 //! How many frames are timed, and what is kept of them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::clock::milliseconds;
 
 /// Timing goes on until a cost is known to within this share of itself.
 const WANTED_NOISE: f64 = 0.1;
@@ -8,17 +10,6 @@ const WANTED_NOISE: f64 = 0.1;
 const LEAST_TURNS: usize = 5;
 /// Whoever has used this much stops, even short of [`LEAST_TURNS`].
 const TIME_LIMIT: Duration = Duration::from_secs(12);
-
-/// How long `work` takes.
-pub fn time(work: impl FnOnce()) -> Duration {
-    let start = Instant::now();
-    work();
-    start.elapsed()
-}
-
-pub fn milliseconds(time: Duration) -> f64 {
-    time.as_secs_f64() * 1000.0
-}
 
 /// The middle value in milliseconds, or 0 if there is none.
 pub fn median_ms(times: impl IntoIterator<Item = Duration>) -> f64 {

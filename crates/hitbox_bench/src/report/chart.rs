@@ -2,10 +2,14 @@
 
 use hitbox_scenes::SceneKind::{Bounce, Danmaku, Horde, Needles};
 
-use super::{Results, Runs, ratio, rounded, swarms};
+use super::{
+    format::{ratio, rounded},
+    swarms,
+};
 use crate::{
     contender::Contender::{self, *},
-    measure::options::Case,
+    measure::{results::Results, run::Runs},
+    scenes::case::Case,
 };
 
 const WIDTH: f64 = 760.0;

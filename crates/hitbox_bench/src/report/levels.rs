@@ -1,101 +1,20 @@
-//! The figures, tables and targets of movers, tile maps and polygons.
+//! The tables and targets of movers, tile maps and polygons.
 
 use hitbox_scenes::grouped;
-use serde::Serialize;
 
 use super::{
-    Results, name, ratio, rounded,
-    tables::{megabytes, percent, table},
-    targets::{Goal, Target},
+    format::{megabytes, percent, ratio, rounded, table},
+    target::{Goal, Target},
 };
 use crate::{
     contender::Contender,
     measure::{
-        movers, polygons, tile_memory,
-        timing::{Estimate, Timing},
+        movers::{self, MoverRun},
+        polygons,
+        results::Results,
+        tile_memory::{self, TileMemoryRun},
     },
 };
-
-/// One contender's mover, at one setting.
-#[derive(Clone, Debug, Serialize)]
-pub struct MoverRun {
-    pub bodies: usize,
-    pub contender: Contender,
-    pub setting: String,
-    /// Only these have the same wishes, and can be compared.
-    pub top_down: bool,
-    #[serde(flatten)]
-    pub timing: Timing,
-    /// Of a frame, over its turns.
-    pub cost_ms: Estimate,
-    #[serde(flatten)]
-    pub conduct: Conduct,
-}
-
-/// How the bodies fared in the timed frames.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Conduct {
-    /// The share of the moves that did not go as wished.
-    pub hindered: f64,
-    /// The distance moved, as a share of the distance wished.
-    pub covered: f64,
-    /// How many bodies ended a frame in the rock.
-    pub buried: usize,
-}
-
-impl MoverRun {
-    pub fn new(contender: Contender, setting: &str) -> Self {
-        Self {
-            bodies: 0,
-            contender,
-            setting: setting.to_owned(),
-            top_down: true,
-            timing: Timing::default(),
-            cost_ms: Estimate::default(),
-            conduct: Conduct::default(),
-        }
-    }
-
-    pub fn name(&self) -> String {
-        name(self.contender, &self.setting)
-    }
-
-    /// Whether the bodies get about, and at most one in a hundred has been in the rock. A mover
-    /// that does less is not compared.
-    pub fn moves_soundly(&self) -> bool {
-        self.conduct.covered > 1.0 / 3.0 && self.conduct.buried <= self.bodies / 100
-    }
-}
-
-/// The heap use of a tile map.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct TileMemoryRun {
-    pub cells: usize,
-    pub map_bytes: isize,
-    /// The most that the plugin and Bevy hold besides, while a cell changes before each pass.
-    pub other_bytes: isize,
-}
-
-impl TileMemoryRun {
-    fn bytes_per_cell(&self) -> f64 {
-        self.map_bytes as f64 / self.cells as f64
-    }
-}
-
-/// The making of a polygon, and its first pass.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct PolygonRun {
-    pub points: usize,
-    pub time_ms: Estimate,
-}
-
-impl PolygonRun {
-    /// It is the same at any size, if the time is n log n.
-    fn ns_per_n_log_n(&self) -> f64 {
-        let points = self.points as f64;
-        self.time_ms.median * 1e6 / (points * points.log2())
-    }
-}
 
 /// The cheapest of `contender`'s runs that can be compared.
 fn best_mover(results: &Results, bodies: usize, contender: Contender) -> Option<&MoverRun> {

@@ -1,45 +1,15 @@
-//! The figures, table and targets of the plugin's memory.
+//! The table and targets of the plugin's memory.
 
 use hitbox_scenes::{SceneKind::*, grouped};
-use serde::Serialize;
 
 use super::{
-    Results, ratio, rounded,
-    tables::{megabytes, table},
-    targets::{Goal, Target, a_tenth_of},
+    format::{megabytes, ratio, rounded, table},
+    target::{Goal, Target, a_tenth_of},
 };
-use crate::measure::options::Case;
-
-/// The plugin's heap use, components included, over that of the bare frame.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct MemoryRun {
-    #[serde(flatten)]
-    pub case: Case,
-    pub colliders: usize,
-    pub peak_bytes: isize,
-    /// Leaves out the buffers in which Bevy keeps `HitStarted` and `HitEnded`.
-    pub peak_bytes_without_messages: isize,
-    /// With `write_messages` off.
-    pub peak_bytes_messages_off: isize,
-    /// What Bevy's buffers hold after the last frame.
-    pub buffer_bytes: isize,
-    pub buffer_bytes_messages_off: isize,
-    pub steady_passes: usize,
-    /// In all of those passes together, on the serial path.
-    pub steady_allocations: usize,
-}
-
-impl MemoryRun {
-    /// With Bevy's message buffers, without them, and with `write_messages` off.
-    fn bytes_per_collider(&self) -> [f64; 3] {
-        [
-            self.peak_bytes,
-            self.peak_bytes_without_messages,
-            self.peak_bytes_messages_off,
-        ]
-        .map(|bytes| bytes as f64 / self.colliders as f64)
-    }
-}
+use crate::{
+    measure::{memory::MemoryRun, results::Results},
+    scenes::case::Case,
+};
 
 pub(super) fn tables(results: &Results) -> String {
     let header = [

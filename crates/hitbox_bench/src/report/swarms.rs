@@ -1,70 +1,18 @@
-//! The figures, tables and targets of swarms.
+//! The tables and targets of swarms.
 
 use hitbox_scenes::{BarrageKind::*, grouped};
-use serde::Serialize;
 
 use super::{
-    Results, ratio, rounded,
-    tables::{megabytes, percent, table},
-    targets::{Goal, Target},
+    format::{megabytes, percent, ratio, rounded, table},
+    target::{Goal, Target},
 };
 use crate::{
     contender::Contender::{self, *},
-    measure::{
-        swarms::{SMALL_SWARM, SwarmCase},
-        timing::{Estimate, Timing},
-    },
+    measure::{results::Results, swarms::SwarmRun},
+    scenes::{case::SwarmCase, swarms::SMALL_SWARM},
 };
 
 pub(super) const MILLION: SwarmCase = SwarmCase::new(Curtain, 1_000_000);
-
-/// One contender on one barrage.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct SwarmRun {
-    #[serde(flatten)]
-    pub case: SwarmCase,
-    pub contender: Contender,
-    #[serde(flatten)]
-    pub timing: Timing,
-    /// The whole frame, over its turns.
-    pub frame_ms: Estimate,
-    /// The median of the loop that moves the shots.
-    pub move_ms: f64,
-    /// That of all stages of the pass.
-    pub pass_ms: f64,
-    /// That of the stage for swarms.
-    pub swarm_ms: f64,
-    /// In the last frame, as are the hits.
-    pub candidate_pairs: usize,
-    pub hits: usize,
-}
-
-impl SwarmRun {
-    pub(super) fn name(&self) -> String {
-        match self.contender {
-            Hitbox => String::from("entities"),
-            contender => contender.to_string(),
-        }
-    }
-}
-
-/// The heap use of one swarm.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct SwarmMemoryRun {
-    #[serde(flatten)]
-    pub case: SwarmCase,
-    /// The component, the pass's memory for it and its hits.
-    pub peak_bytes: isize,
-    pub steady_passes: usize,
-    /// In all of those passes together, on the serial path.
-    pub steady_allocations: usize,
-}
-
-impl SwarmMemoryRun {
-    fn bytes_per_member(&self) -> f64 {
-        self.peak_bytes as f64 / self.case.count as f64
-    }
-}
 
 pub(super) fn find(results: &Results, case: SwarmCase, contender: Contender) -> Option<&SwarmRun> {
     (results.swarms.iter()).find(|run| (run.case, run.contender) == (case, contender))

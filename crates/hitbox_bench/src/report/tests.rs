@@ -3,8 +3,27 @@ use hitbox_scenes::{
     SceneKind::{self, *},
 };
 
-use super::{targets::Verdict::*, *};
-use crate::{contender::Contender::*, measure::swarms::SwarmCase};
+use super::{
+    format::rounded,
+    target::Verdict::{self, *},
+    *,
+};
+use crate::{
+    contender::Contender::{self, *},
+    measure::{
+        movers::MoverRun,
+        polygons::PolygonRun,
+        run::{Run, Runs},
+        swarms::SwarmRun,
+        tile_memory::TileMemoryRun,
+        timing::{Estimate, Timing},
+        variants::{PassRun, VariantRun},
+    },
+    scenes::{
+        bodies::Conduct,
+        case::{Case, SwarmCase},
+    },
+};
 
 fn runs(rows: &[(SceneKind, usize, Contender, f64)]) -> Runs {
     let runs = rows.iter().map(|&(scene, count, contender, cost_ms)| Run {
@@ -18,8 +37,8 @@ fn runs(rows: &[(SceneKind, usize, Contender, f64)]) -> Runs {
     Runs(runs.collect())
 }
 
-fn verdicts(results: &Results) -> Vec<(Option<f64>, targets::Verdict)> {
-    let targets = targets::check(results).into_iter();
+fn verdicts(results: &Results) -> Vec<(Option<f64>, Verdict)> {
+    let targets = Report::new(results).targets.into_iter();
     targets
         .map(|target| (target.measured, target.verdict))
         .collect()
@@ -42,7 +61,7 @@ fn boxes_against_two_peers() -> Results {
 fn we_are_held_to_the_fastest_peer_at_its_best_setting() {
     let results = boxes_against_two_peers();
     assert_eq!(verdicts(&results), [(Some(2.5), Missed)]);
-    let tables = tables::render(&results);
+    let tables = Report::new(&results).to_string();
     assert!(tables.contains("broccoli (set to 5)") && !tables.contains("set to 9"));
 }
 
@@ -86,20 +105,20 @@ fn a_variant_is_held_to_its_multiple_of_the_twin() {
 
 #[test]
 fn our_mover_is_held_to_the_fastest_of_avians_that_moves_soundly() {
-    let run = |contender, median, covered, buried| levels::MoverRun {
+    let run = |contender, median, covered, buried| MoverRun {
         bodies: 10_000,
         cost_ms: Estimate {
             median,
             noise: None,
         },
-        conduct: levels::Conduct {
+        conduct: Conduct {
             hindered: 0.5,
             covered,
             buried,
         },
-        ..levels::MoverRun::new(contender, "")
+        ..MoverRun::new(contender, "")
     };
-    let platformer = levels::MoverRun {
+    let platformer = MoverRun {
         top_down: false,
         ..run(HitboxSerial, 1.0, 0.7, 0)
     };
@@ -120,11 +139,11 @@ fn our_mover_is_held_to_the_fastest_of_avians_that_moves_soundly() {
 
 #[test]
 fn a_second_copy_of_a_map_or_a_quadratic_polygon_misses_its_target() {
-    let polygon = |points: usize| levels::PolygonRun {
+    let polygon = |points: usize| PolygonRun {
         points,
         time_ms: Estimate::of([(points * points) as f64]),
     };
-    let map = levels::TileMemoryRun {
+    let map = TileMemoryRun {
         cells: 1 << 24,
         map_bytes: 1 << 24,
         other_bytes: 1 << 24,
@@ -167,7 +186,7 @@ fn bars_are_in_proportion_and_need_a_rival() {
 
 #[test]
 fn a_swarm_is_held_to_entities_to_its_own_moving_and_to_other_sizes() {
-    let run = |count, contender, frame_ms, pass_ms| swarms::SwarmRun {
+    let run = |count, contender, frame_ms, pass_ms| SwarmRun {
         case: SwarmCase::new(BarrageKind::Curtain, count),
         contender,
         timing: Timing::default(),

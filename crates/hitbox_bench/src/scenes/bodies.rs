@@ -6,8 +6,6 @@ use bevy::prelude::Vec2;
 use fastrand::Rng;
 use hitbox_scenes::{Cave, Shape};
 
-use crate::report::levels::Conduct;
-
 const WIDTH: f32 = 12.0;
 /// Every other body has each.
 pub const SHAPES: [Shape; 2] = [
@@ -36,6 +34,20 @@ pub struct Body {
     /// Its position and its wish before the mover had it.
     before: (Vec2, Vec2),
     was_buried: bool,
+}
+
+/// Moves each body by as much of its wish as the level allows.
+pub type Mover = Box<dyn FnMut(&mut [Body])>;
+
+/// How the bodies fared in the timed frames.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub struct Conduct {
+    /// The share of the moves that did not go as wished.
+    pub hindered: f64,
+    /// The distance moved, as a share of the distance wished.
+    pub covered: f64,
+    /// How many bodies ended a frame in the rock.
+    pub buried: usize,
 }
 
 /// Without gravity, the wishes do not depend on what became of the last ones.

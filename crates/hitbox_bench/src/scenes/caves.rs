@@ -1,4 +1,4 @@
-//! What is measured of tile maps and polygons, besides the variants.
+//! Caves as tile maps.
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
@@ -10,4 +10,14 @@ pub fn tile_map(cave: &Cave) -> HitTileMap {
         map.set(cell, HitTile::Solid);
     }
     map
+}
+
+/// In cells, as is [`SMALL_MAP`].
+pub const LARGE_MAP: usize = 4096 * 4096;
+pub const SMALL_MAP: usize = 64 * 64;
+
+/// Tunnels in a square of about `cells` cells, and no fewer than [`SMALL_MAP`].
+pub fn tunnels(cells: usize, rng: &mut fastrand::Rng) -> Cave {
+    let side = cells.max(SMALL_MAP).isqrt() as u32;
+    Cave::new(side, Cave::TUNNELS, rng.u64(..))
 }

@@ -7,16 +7,14 @@ use bevy_hitbox::prelude::*;
 use hitbox_scenes::{Barrage, Shot};
 
 use super::{
+    actors::{Moving, advance, collider},
+    app::task_pools,
     caves::tile_map,
-    frames::{game::task_pools, ours::collider},
-    variants::game::{Moving, advance},
 };
 use crate::{
+    clock::time,
     contender::Contender,
-    measure::{
-        race::{Pair, sort},
-        timing::time,
-    },
+    pair::{Pair, sort},
 };
 
 /// How many members each of [`Contender::SmallSwarms`] has.

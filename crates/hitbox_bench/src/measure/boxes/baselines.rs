@@ -3,13 +3,14 @@
 use hitbox_broadphase::Aabb;
 use hitbox_scenes::{ACTOR_WIDTH, Actor};
 
-use super::{field, level_for, overlap, textbook::TextbookQuadtree};
+use super::{
+    geometry::{field, level_for, overlap},
+    textbook::TextbookQuadtree,
+};
 use crate::{
     contender::Contender,
-    measure::race::{
-        Pair,
-        settings::{Entry, Series, Setting},
-    },
+    measure::race::settings::{Entry, Series, Setting},
+    pair::Pair,
 };
 
 pub fn entries<'a>(actors: &[Actor]) -> [Entry<'a>; 2] {

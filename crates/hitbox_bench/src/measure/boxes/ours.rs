@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Level, Method, PairSearch, Serial, Set};
 use hitbox_scenes::{ACTOR_WIDTH, Actor, Role};
 
-use super::{field, level_for};
+use super::geometry::{field, level_for};
 use crate::{
     contender::Contender,
     measure::race::{
-        aabb,
         settings::{Entry, Series, Setting},
+        turn::aabb,
     },
 };
 

@@ -1,13 +1,19 @@
 use clap::ValueEnum;
+use hitbox_broadphase::Aabb;
 use hitbox_scenes::{Scene, SceneKind};
 
-use super::{baselines::double_loop, textbook::TextbookQuadtree, *};
-use crate::measure::{
-    options::tests::options,
-    race::{
-        aabb,
-        settings::{Entry, Setting},
+use super::{baselines::double_loop, geometry::field, textbook::TextbookQuadtree, *};
+use crate::{
+    contender::Contender,
+    measure::{
+        options::options,
+        race::{
+            Checker,
+            settings::{Entry, Setting},
+            turn::aabb,
+        },
     },
+    pair::Pair,
 };
 
 #[test]

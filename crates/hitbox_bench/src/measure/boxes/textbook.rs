@@ -6,8 +6,8 @@
 use bevy::prelude::{Rect, Vec2};
 use hitbox_broadphase::Aabb;
 
-use super::overlap;
-use crate::measure::race::Pair;
+use super::geometry::overlap;
+use crate::pair::Pair;
 
 /// It is told the field, so that an outlier cannot flatten it, and allocates nothing once warm.
 pub struct TextbookQuadtree {

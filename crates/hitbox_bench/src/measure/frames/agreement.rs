@@ -3,7 +3,7 @@
 use bevy::prelude::{Isometry2d, Rot2};
 use hitbox_scenes::{Actor, Shape};
 
-use crate::{contender::Contender, measure::race::Pair, scenes::frames::ours::collider};
+use crate::{contender::Contender, pair::Pair, scenes::actors::collider};
 
 /// How far a peer may misplace an outline. The narrowest actor is 200 times as wide.
 const SLACK: f32 = 0.02;

@@ -15,16 +15,22 @@ use hitbox_scenes::Scene;
 
 use super::{
     allocator::Meter,
-    options::{Case, Options},
-    race::Pair,
-    timing::{Quota, Samples, time},
+    options::Options,
+    run::Run,
+    stages::stages,
+    timing::{Quota, Samples},
 };
 use crate::{
+    clock::time,
     contender::Contender,
-    report::Run,
-    scenes::frames::{
-        game::{Bare, Detector, Game},
-        ours::{self, Hitbox},
+    pair::Pair,
+    scenes::{
+        case::Case,
+        frames::{
+            detector::{Bare, Detector},
+            game::Game,
+            ours::Hitbox,
+        },
     },
 };
 
@@ -78,16 +84,16 @@ impl Runner {
 }
 
 /// The runners of one case, the bare frame first.
-pub struct Lineup<'a> {
+struct Lineup<'a> {
     case: Case,
-    pub scene: Scene,
+    scene: Scene,
     options: &'a Options,
     runners: Vec<Runner>,
 }
 
 impl<'a> Lineup<'a> {
     fn new(case: Case, options: &'a Options) -> Self {
-        let scene = case.first_frame(options);
+        let scene = case.first_frame(options.seed);
         let bare = Runner::warm_up(Run::new(case, Contender::Bare, ""), Bare, &scene);
         let runners = vec![bare];
         Self {
@@ -98,7 +104,7 @@ impl<'a> Lineup<'a> {
         }
     }
 
-    pub fn enter(&mut self, contender: Contender, setting: &str, detector: impl Detector) {
+    fn enter(&mut self, contender: Contender, setting: &str, detector: impl Detector) {
         if self.options.enters(contender, self.case) {
             let run = Run::new(self.case, contender, setting);
             self.runners
@@ -139,7 +145,7 @@ impl<'a> Lineup<'a> {
             cost_ms: runner.samples.cost().median,
             noise: runner.samples.cost().noise,
             peak_bytes: runner.run.peak_bytes - bare_bytes,
-            stages: ours::stages(&runner.passes),
+            stages: stages(&runner.passes),
             ..runner.run
         });
         runs.filter(|run| run.timing.frames > 0).collect()
@@ -151,12 +157,23 @@ pub fn run(case: Case, options: &Options) -> Result<Vec<Run>, String> {
     lineup.enter(Contender::Hitbox, "", Hitbox::new(true));
     lineup.enter(Contender::HitboxSerial, "", Hitbox::new(false));
     #[cfg(feature = "peers")]
-    {
-        use crate::scenes::frames::{avian, rapier};
-        rapier::enter(&mut lineup);
-        avian::enter(&mut lineup);
-    }
+    enter_engines(&mut lineup);
     lineup.play()
+}
+
+#[cfg(feature = "peers")]
+fn enter_engines(lineup: &mut Lineup) {
+    use crate::scenes::frames::{
+        avian::{Avian, is_passive},
+        rapier::Rapier,
+    };
+
+    lineup.enter(Contender::Rapier, "stock", Rapier::Stock);
+    lineup.enter(Contender::Rapier, "trimmed", Rapier::Trimmed);
+    lineup.enter(Contender::Avian, "all sensors", Avian::AllSensors);
+    if lineup.scene.actors().iter().any(is_passive) {
+        lineup.enter(Contender::Avian, "static bodies", Avian::StaticBodies);
+    }
 }
 
 /// The bare frame plays between our two turns. Our costs are the small ones, so the machine's
@@ -193,17 +210,4 @@ fn check_pairs(mut round: Vec<&mut Runner>, scene: &Scene) -> Result<(), String>
         }
     }
     Ok(())
-}
-
-/// A membership and a filter for the peers, where two colliders meet only if each asks for the
-/// other. Every role gets a layer, and asks for just those that it can hit.
-#[cfg(feature = "peers")]
-pub fn mutual_layers(role: hitbox_scenes::Role) -> [u32; 2] {
-    use hitbox_scenes::Role::*;
-    let roles = [Plain, Tile, Player, Enemy, Shot, Bullet, Red, Blue].into_iter();
-    let partners = roles.filter(|&other| role.can_hit(other));
-    [
-        1 << role as u32,
-        partners.map(|other| 1 << other as u32).sum(),
-    ]
 }

@@ -5,8 +5,11 @@ use hitbox_scenes::{Actor, SceneKind, Shape};
 
 use super::*;
 use crate::{
-    measure::options::tests::options,
-    scenes::frames::game::{Components, Tally},
+    measure::options::options,
+    scenes::{
+        actors::collider,
+        frames::detector::{Components, Tally},
+    },
 };
 
 /// Tests every pair of the scene itself, with no `App` and no broad phase.
@@ -14,7 +17,7 @@ fn all_hits(actors: &[Actor]) -> Vec<Pair> {
     let pose = |actor: &Actor| Isometry2d::new(actor.position, Rot2::radians(actor.angle));
     let colliders: Vec<_> = actors
         .iter()
-        .map(|actor| ours::collider(actor.shape, 0.0))
+        .map(|actor| collider(actor.shape, 0.0))
         .collect();
     let pairs = (0..actors.len()).flat_map(|a| (a + 1..actors.len()).map(move |b| (a, b)));
     pairs
@@ -49,7 +52,7 @@ impl Detector for Swollen {
     }
 
     fn collider(self, actor: Actor) -> impl Components {
-        (ours::collider(actor.shape, 0.5), HitLayers::default())
+        (collider(actor.shape, 0.5), HitLayers::default())
     }
 
     fn hits(world: &mut World) -> Vec<[Entity; 2]> {

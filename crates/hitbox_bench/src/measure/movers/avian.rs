@@ -6,10 +6,11 @@ use avian2d::{collider_tree::TreeOptimizationMode, prelude::*};
 use bevy::{ecs::system::SystemState, prelude::*, time::TimeUpdateStrategy};
 use hitbox_scenes::{Cave, Shape};
 
-use super::{Mover, merging};
+use super::merging;
 use crate::scenes::{
-    bodies::SHAPES,
-    frames::{avian::collider, game::task_pools},
+    app::task_pools,
+    bodies::{Mover, SHAPES},
+    frames::avian::collider,
 };
 
 /// The static colliders of a level, each with its position.

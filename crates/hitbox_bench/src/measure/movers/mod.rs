@@ -16,17 +16,18 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use hitbox_scenes::Cave;
+use serde::Serialize;
 
 use super::{
     options::Options,
-    timing::{Quota, Samples, time},
+    timing::{Estimate, Quota, Samples, Timing},
 };
 use crate::{
+    clock::time,
     contender::Contender,
-    report::levels::MoverRun,
     scenes::{
-        bodies::{Body, Crowd},
-        variants::levels::tunnels,
+        bodies::{Conduct, Crowd, Mover},
+        caves::tunnels,
     },
 };
 
@@ -43,8 +44,45 @@ const USUAL_TURNS: usize = 40;
 const USUAL_TIME: Duration = Duration::from_millis(1500);
 const BUDGET: Duration = Duration::from_secs(3);
 
-/// Moves each body by as much of its wish as the level allows.
-type Mover = Box<dyn FnMut(&mut [Body])>;
+/// One contender's mover, at one setting.
+#[derive(Clone, Debug, Serialize)]
+pub struct MoverRun {
+    pub bodies: usize,
+    pub contender: Contender,
+    pub setting: String,
+    /// Only these have the same wishes, and can be compared.
+    pub top_down: bool,
+    #[serde(flatten)]
+    pub timing: Timing,
+    /// Of a frame, over its turns.
+    pub cost_ms: Estimate,
+    #[serde(flatten)]
+    pub conduct: Conduct,
+}
+
+impl MoverRun {
+    pub fn new(contender: Contender, setting: &str) -> Self {
+        Self {
+            bodies: 0,
+            contender,
+            setting: setting.to_owned(),
+            top_down: true,
+            timing: Timing::default(),
+            cost_ms: Estimate::default(),
+            conduct: Conduct::default(),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.contender.with_setting(&self.setting)
+    }
+
+    /// Whether the bodies get about, and at most one in a hundred has been in the rock. A mover
+    /// that does less is not compared.
+    pub fn moves_soundly(&self) -> bool {
+        self.conduct.covered > 1.0 / 3.0 && self.conduct.buried <= self.bodies / 100
+    }
+}
 
 /// A contender at one setting.
 struct Runner {

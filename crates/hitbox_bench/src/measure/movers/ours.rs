@@ -4,8 +4,11 @@ use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_hitbox::prelude::*;
 use hitbox_scenes::Cave;
 
-use super::Mover;
-use crate::scenes::{bodies::SHAPES, caves::tile_map, frames::ours::collider};
+use crate::scenes::{
+    actors::collider,
+    bodies::{Mover, SHAPES},
+    caves::tile_map,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 
 use super::*;
-use crate::measure::options::tests::options;
+use crate::measure::options::options;
 
 fn cave() -> Cave {
     Cave::new(48, Cave::TUNNELS, 1)

@@ -3,7 +3,7 @@
 use hitbox_scenes::Role;
 use kiddo::{Eytzinger, KdTree, SquaredEuclidean, VecOfArenas};
 
-use super::Factions;
+use super::factions::Factions;
 use crate::{
     contender::Contender,
     measure::race::settings::{Entry, Series, Setting},

@@ -4,30 +4,21 @@
 //! frames, in a new order each round, and every answer is checked outside the timed part.
 
 pub mod settings;
+pub mod turn;
 
 use std::time::Duration;
 
 use hitbox_broadphase::Aabb;
-use hitbox_scenes::{Actor, Scene};
 
 use super::{
     allocator::Meter,
-    options::{Case, Options},
-    timing::{Quota, Samples, milliseconds, time},
+    options::Options,
+    run::Run,
+    timing::{Quota, Samples},
 };
-use crate::{contender::Contender, report::Run};
+use crate::{clock::milliseconds, contender::Contender, pair::Pair, scenes::case::Case};
 use settings::{Entry, Setting};
-
-/// Two indices into a frame's boxes.
-pub type Pair = [u32; 2];
-
-/// Sorts as `sort_unstable` would, but faster.
-pub fn sort(pairs: &mut [Pair]) {
-    pairs.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
-}
-
-/// Appends the answer for one frame. It may keep what it likes for the next frame.
-pub type Finder<'a> = Box<dyn FnMut(&[Aabb], &mut Vec<Pair>) + 'a>;
+use turn::{Finder, Turn};
 
 /// Decides whether answers are the same. Errors say what is wrong with the answer.
 pub trait Checker {
@@ -42,55 +33,9 @@ pub trait Checker {
     fn compare(&self, boxes: &[Aabb], expected: &[Pair], found: &[Pair]) -> Result<(), String>;
 }
 
-/// A small scene runs as many frames in a turn as make this many boxes. The turn is then long
-/// enough to time, and, unlike one frame repeated, too long for a branch predictor to learn.
-const BOXES_PER_TURN: usize = 20_000;
 const USUAL_TURNS: usize = 31;
 const USUAL_TIME: Duration = Duration::from_millis(300);
 const BUDGET: Duration = Duration::from_millis(1000);
-
-pub fn aabb(actor: &Actor) -> Aabb {
-    let bounds = actor.bounds();
-    Aabb {
-        min: bounds.min.to_array(),
-        max: bounds.max.to_array(),
-    }
-}
-
-/// The consecutive frames of one turn, and the place where everyone's answers go.
-struct Turn {
-    frames: Vec<Vec<Aabb>>,
-    answers: Vec<Vec<Pair>>,
-}
-
-impl Turn {
-    fn next(scene: &mut Scene) -> Self {
-        let length = (BOXES_PER_TURN / scene.actors().len()).clamp(1, 200);
-        let mut turn = Self {
-            frames: vec![Vec::new(); length],
-            answers: vec![Vec::new(); length],
-        };
-        turn.advance(scene);
-        turn
-    }
-
-    fn advance(&mut self, scene: &mut Scene) {
-        for boxes in &mut self.frames {
-            scene.step();
-            boxes.clear();
-            boxes.extend(scene.actors().iter().map(aabb));
-        }
-    }
-
-    fn run(&mut self, finder: &mut Finder) -> Duration {
-        self.answers.iter_mut().for_each(Vec::clear);
-        time(|| {
-            for (boxes, answer) in self.frames.iter().zip(&mut self.answers) {
-                finder(boxes, answer);
-            }
-        })
-    }
-}
 
 /// A contender at one setting.
 struct Runner<'a> {
@@ -126,7 +71,7 @@ pub fn race(
     options: &Options,
 ) -> Result<Vec<Run>, String> {
     entries.retain(|entry| options.enters(entry.contender, case));
-    let mut scene = case.first_frame(options);
+    let mut scene = case.first_frame(options.seed);
     let finalists = settings::tune(entries, scene.clone());
     let Some((_, first)) = finalists.first() else {
         return Ok(Vec::new());

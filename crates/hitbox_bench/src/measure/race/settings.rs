@@ -5,8 +5,8 @@ use std::time::Duration;
 use hitbox_broadphase::Aabb;
 use hitbox_scenes::Scene;
 
-use super::{Finder, Pair, Turn};
-use crate::contender::Contender;
+use super::turn::{Finder, Turn};
+use crate::{contender::Contender, pair::Pair};
 
 /// One way to set a contender up.
 pub struct Setting<'a> {

@@ -11,20 +11,16 @@ mod tests;
 use std::time::{Duration, Instant};
 
 use bevy_hitbox::prelude::CollisionStats;
+use serde::Serialize;
 
 use super::{
     options::Options,
-    timing::{Quota, Samples, median_ms},
+    stages::{Stages, stages},
+    timing::{Estimate, Quota, Samples, Timing, median_ms},
 };
-use crate::{
-    report::{PassRun, VariantRun},
-    scenes::{
-        frames::ours::stages,
-        variants::{
-            catalog::Variant,
-            game::{Game, Side},
-        },
-    },
+use crate::scenes::variants::{
+    catalog::Variant,
+    game::{Game, Side},
 };
 
 /// Untimed. In them every first hit starts, sweeps begin, and buffers grow.
@@ -38,6 +34,34 @@ const LONG_TURN: usize = 5;
 const USUAL_TURNS: usize = 200;
 const USUAL_TIME: Duration = Duration::from_millis(1500);
 const BUDGET: Duration = Duration::from_secs(5);
+
+/// A variant beside its twin.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct VariantRun {
+    pub name: &'static str,
+    pub count: usize,
+    pub beside: &'static str,
+    /// Of its cost to the twin's, over neighbouring turns.
+    pub ratio: Option<Estimate>,
+    /// The target for that ratio.
+    pub at_most: Option<f64>,
+    pub own: PassRun,
+    pub twin: Option<PassRun>,
+}
+
+/// The serial passes of one twin.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct PassRun {
+    /// Of a pass and the queries after it.
+    #[serde(flatten)]
+    pub timing: Timing,
+    pub stages: Option<Stages>,
+    pub query_ms: f64,
+    /// In the last frame, as are the rest.
+    pub hits: usize,
+    pub query_results: usize,
+    pub gave_up: bool,
+}
 
 /// One of the twins, and what has been measured of it.
 struct Runner {

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use super::*;
 use crate::{
-    measure::options::tests::options,
+    measure::options::options,
     scenes::variants::agreement::{Agreement, compare_rays},
 };
 

@@ -4,30 +4,22 @@ use avian2d::{physics_transform::PhysicsTransformConfig, prelude::*};
 use bevy::prelude::*;
 use hitbox_scenes::{Actor, Role, Shape};
 
-use super::game::{Components, Detector, Tally};
-use crate::{
-    contender::Contender,
-    measure::frames::{Lineup, mutual_layers},
+use super::{
+    detector::{Components, Detector, Tally},
+    layers::mutual_layers,
 };
 
 /// Either may be the faster, so both are run.
 #[derive(Resource, Clone, Copy, PartialEq, Eq)]
-enum Avian {
+pub enum Avian {
     AllSensors,
     /// Those who look for nothing are static bodies and no sensors, even if they move. Such a body
     /// is never tested against the others of its kind, and has no state in the solver.
     StaticBodies,
 }
 
-pub fn enter(lineup: &mut Lineup) {
-    lineup.enter(Contender::Avian, "all sensors", Avian::AllSensors);
-    if lineup.scene.actors().iter().any(is_passive) {
-        lineup.enter(Contender::Avian, "static bodies", Avian::StaticBodies);
-    }
-}
-
 /// No two such actors can hit each other.
-fn is_passive(actor: &Actor) -> bool {
+pub fn is_passive(actor: &Actor) -> bool {
     actor.role == Role::Tile || actor.role.detects() == 0
 }
 

@@ -1,75 +1,13 @@
 //! A headless `App` that plays a scene, with or without a plugin that detects hits.
 
-use bevy::{
-    app::TaskPoolThreadAssignmentPolicy, ecs::bundle::NoBundleEffect, prelude::*,
-    tasks::available_parallelism, time::TimeUpdateStrategy,
-};
+use bevy::{prelude::*, time::TimeUpdateStrategy};
 use hitbox_scenes::{Actor, Churn, Motion, Role, Scene};
 
-/// A bundle that can be spawned in a batch.
-pub trait Components: Bundle<Effect: NoBundleEffect> {}
-
-impl<B: Bundle<Effect: NoBundleEffect>> Components for B {}
-
-/// How one plugin is set up and read.
-pub trait Detector: Resource + Copy {
-    /// Adds the plugin, and a reader that passes every event to the [`Tally`].
-    fn install(self, app: &mut App);
-
-    /// What an actor needs to be detected.
-    fn collider(self, actor: Actor) -> impl Components;
-
-    /// What a tile needs besides.
-    fn scenery(self) -> impl Components {}
-
-    /// Whether an actor gets the [`sensor`](Self::sensor) components.
-    fn is_sensor(self, _: &Actor) -> bool {
-        true
-    }
-
-    /// What an actor needs besides to look for others, where that is set apart.
-    fn sensor(self) -> impl Components {}
-
-    /// One entry for each start event that no end has followed yet, from the plugin's own state.
-    fn hits(world: &mut World) -> Vec<[Entity; 2]>;
-}
-
-/// No plugin: the bare frame only moves the actors and propagates their transforms.
-#[derive(Resource, Clone, Copy)]
-pub struct Bare;
-
-impl Detector for Bare {
-    fn install(self, _: &mut App) {}
-
-    fn collider(self, _: Actor) -> impl Components {}
-
-    fn hits(_: &mut World) -> Vec<[Entity; 2]> {
-        Vec::new()
-    }
-}
-
-/// What a reader keeps of the events.
-#[derive(Resource, Clone, Copy, Default)]
-pub struct Tally {
-    pub started: usize,
-    pub ended: usize,
-    /// Of this frame's events, in their order.
-    pub hash: u64,
-}
-
-impl Tally {
-    /// Reads both entities of each event, and whether it is a start.
-    pub fn read(&mut self, events: impl Iterator<Item = ([Entity; 2], bool)>) {
-        *self = events.fold(*self, |tally, ([a, b], is_start)| {
-            let event = a.to_bits() ^ b.to_bits().rotate_left(31) ^ u64::from(is_start);
-            Self {
-                started: tally.started + usize::from(is_start),
-                ended: tally.ended + usize::from(!is_start),
-                hash: tally.hash.rotate_left(5).wrapping_mul(9) ^ event,
-            }
-        });
-    }
-}
+use super::detector::{Components, Detector, Tally};
+use crate::{
+    pair::Pair,
+    scenes::{actors::transform, app::task_pools},
+};
 
 pub struct Game {
     pub app: App,
@@ -148,7 +86,7 @@ impl Game {
     }
 
     /// The pairs of actors that hit, each once and sorted. It fails if the events tell of others.
-    pub fn pairs(&mut self) -> Result<Vec<[u32; 2]>, String> {
+    pub fn pairs(&mut self) -> Result<Vec<Pair>, String> {
         let hits = (self.hits)(self.app.world_mut());
         let Tally { started, ended, .. } = self.tally();
         if started != ended + hits.len() {
@@ -162,28 +100,14 @@ impl Game {
         for (actor, entity) in (0..).zip(&world.resource::<SpawnedActors>().entities) {
             actors[entity.index_u32() as usize] = actor;
         }
-        let mut pairs: Vec<[u32; 2]> = (hits.iter())
+        let mut pairs: Vec<Pair> = (hits.iter())
             .map(|hit| hit.map(|entity| actors[entity.index_u32() as usize]))
             .map(|[a, b]| [a.min(b), a.max(b)])
             .collect();
-        crate::measure::race::sort(&mut pairs);
+        crate::pair::sort(&mut pairs);
         pairs.dedup();
         Ok(pairs)
     }
-}
-
-/// A compute thread for each core. By default Bevy makes only one on two cores.
-pub fn task_pools() -> TaskPoolPlugin {
-    let defaults = TaskPoolOptions::default();
-    let compute = TaskPoolThreadAssignmentPolicy {
-        min_threads: available_parallelism(),
-        ..defaults.compute.clone()
-    };
-    let task_pool_options = TaskPoolOptions {
-        compute,
-        ..defaults
-    };
-    TaskPoolPlugin { task_pool_options }
 }
 
 /// Spawns in batches, which size Bevy's tables exactly.
@@ -223,12 +147,6 @@ fn spawn_batch<C: Components>(
             spawned.extend(world.spawn_batch(actors.map(|actor| (moving(actor), FacesAhead))));
         }
     }
-}
-
-/// Where an actor is, and how it is turned.
-pub fn transform(actor: &Actor) -> Transform {
-    Transform::from_translation(actor.position.extend(0.0))
-        .with_rotation(Quat::from_rotation_z(actor.angle))
 }
 
 fn advance(transform: &mut Transform, motion: &mut Motion) {

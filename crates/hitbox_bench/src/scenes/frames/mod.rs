@@ -2,7 +2,10 @@
 
 #[cfg(feature = "peers")]
 pub mod avian;
+pub mod detector;
 pub mod game;
+#[cfg(feature = "peers")]
+mod layers;
 pub mod ours;
 #[cfg(feature = "peers")]
 pub mod rapier;

@@ -4,10 +4,9 @@ use bevy::prelude::*;
 use bevy_rapier2d::{prelude::*, rapier::dynamics::IntegrationParameters};
 use hitbox_scenes::{ACTOR_WIDTH, Actor, Shape};
 
-use super::game::{Components, Detector, Tally};
-use crate::{
-    contender::Contender,
-    measure::frames::{Lineup, mutual_layers},
+use super::{
+    detector::{Components, Detector, Tally},
+    layers::mutual_layers,
 };
 
 /// It scales the margin within which a box may move without touching the tree. A tenth as much,
@@ -16,15 +15,10 @@ const LENGTH_UNIT: f32 = ACTOR_WIDTH;
 
 /// Either may be the faster, so both are run.
 #[derive(Resource, Clone, Copy, PartialEq, Eq)]
-enum Rapier {
+pub enum Rapier {
     Stock,
     /// Without the systems and the solver's work that sensors do not need.
     Trimmed,
-}
-
-pub fn enter(lineup: &mut Lineup) {
-    lineup.enter(Contender::Rapier, "stock", Rapier::Stock);
-    lineup.enter(Contender::Rapier, "trimmed", Rapier::Trimmed);
 }
 
 impl Detector for Rapier {

@@ -1,7 +1,7 @@
 //! Whether twins found what they should of each other's results.
 
 use super::game::Game;
-use crate::measure::race::Pair;
+use crate::pair::Pair;
 
 /// How far the distances along two rays may differ.
 const RAY_SLACK: f32 = 0.01;

@@ -5,10 +5,11 @@ use bevy_hitbox::prelude::*;
 use hitbox_scenes::{ACTOR_WIDTH, Actor, SCREEN, Shape, bounce_field, centered};
 
 use super::{
-    BALL, SEEKER, TARGET,
-    game::{Answers, Game, Moving, Queries, Side},
-    hierarchy, regular_polygon, spawn_actor,
+    common::{BALL, SEEKER, TARGET, regular_polygon, spawn_actor},
+    game::{Answers, Game, Queries, Side},
+    hierarchy,
 };
+use crate::scenes::actors::Moving;
 
 const BULLET_RADIUS: f32 = 4.0;
 const PLAYER: Shape = Shape::Circle { width: 6.0 };

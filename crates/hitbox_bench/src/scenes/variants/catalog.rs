@@ -13,6 +13,7 @@ use super::{
     game::{Game, Side},
     hierarchy, levels, melee, outlines, piles, rays, scenery, shots, sweeps,
 };
+use crate::scenes::caves::LARGE_MAP;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
@@ -215,7 +216,7 @@ const VARIANTS: &[Variant] = &[
         name: "dug-cell",
         about: "Changing one cell of a cave of 4096 × 4096, in which 10 actors roam",
         beside: "64 × 64 cells",
-        count: levels::LARGE_MAP,
+        count: LARGE_MAP,
         at_most: Some(2.0),
         agreement: SameButForRounding,
         build: levels::dug_cell,

@@ -6,9 +6,8 @@ use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
 use super::{
-    SEEKER, TARGET,
+    common::{SEEKER, TARGET, jagged},
     game::{Answers, Game, Queries, Side},
-    jagged,
     outlines::{ripple, wave},
 };
 

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
 use super::{
+    common::{outline, regular_polygon},
     game::{Answers, Game, Queries},
-    outline, regular_polygon,
 };
 
 /// The length of the ground that is asked about.

@@ -8,14 +8,11 @@ use bevy::{
 };
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
-use hitbox_scenes::Actor;
 
 use crate::{
-    measure::{
-        race::{Pair, sort},
-        timing::time,
-    },
-    scenes::frames::game::transform,
+    clock::time,
+    pair::{Pair, sort},
+    scenes::{actors::advance, app::Pass},
 };
 
 /// Which of the twins to build.
@@ -33,10 +30,6 @@ impl Side {
         }
     }
 }
-
-/// The plugin's systems, and any work of a scene that is timed with them.
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Pass;
 
 /// Where a scene puts the systems that make spatial queries. It runs after the pass.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,17 +52,6 @@ impl Answers {
 /// Names a thing alike in both twins, whose entities differ. Its parts share it.
 #[derive(Component, Clone, Copy)]
 pub struct Id(u32);
-
-/// In `Update`, the entity's transform is set to the actor's next pose. A scene that wants
-/// something else there changes it in `PostUpdate`.
-#[derive(Component)]
-pub struct Moving(pub Actor);
-
-impl Moving {
-    pub fn bundle(actor: Actor) -> impl Bundle {
-        (transform(&actor), Self(actor))
-    }
-}
 
 pub struct Game {
     pub app: App,
@@ -143,12 +125,5 @@ impl Game {
         sort(&mut pairs);
         pairs.dedup();
         pairs
-    }
-}
-
-pub fn advance(actors: Query<(&mut Transform, &mut Moving)>) {
-    for (mut pose, mut actor) in actors {
-        actor.0.step();
-        *pose = transform(&actor.0);
     }
 }

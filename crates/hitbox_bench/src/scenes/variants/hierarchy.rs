@@ -11,10 +11,10 @@ use fastrand::Rng;
 use hitbox_scenes::{ACTOR_WIDTH, Actor, bounce_field, centered};
 
 use super::{
-    BALL,
-    game::{Game, Moving},
-    spawn_roaming,
+    common::{BALL, spawn_roaming},
+    game::Game,
 };
+use crate::scenes::actors::Moving;
 
 const EMITTERS: usize = 50;
 /// In radians a frame.

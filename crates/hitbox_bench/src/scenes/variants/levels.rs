@@ -5,24 +5,18 @@ use bevy_hitbox::prelude::*;
 use hitbox_scenes::{Cave, Island, centered};
 
 use super::{
-    BALL, SEEKER, TARGET,
-    game::{Game, Moving, Pass},
-    spawn_roaming,
+    common::{BALL, SEEKER, TARGET, spawn_roaming},
+    game::Game,
 };
-use crate::scenes::caves::tile_map;
+use crate::scenes::{
+    actors::Moving,
+    app::Pass,
+    caves::{SMALL_MAP, tile_map, tunnels},
+};
 
-/// In cells, as is [`SMALL_MAP`].
-pub const LARGE_MAP: usize = 4096 * 4096;
-pub const SMALL_MAP: usize = 64 * 64;
 /// So few that they do not hide the cost of the change.
 const CAVERS: usize = 10;
 const POINTS_PER_ACTOR: usize = 10;
-
-/// Tunnels in a square of about `cells` cells, and no fewer than [`SMALL_MAP`].
-pub fn tunnels(cells: usize, rng: &mut fastrand::Rng) -> Cave {
-    let side = cells.max(SMALL_MAP).isqrt() as u32;
-    Cave::new(side, Cave::TUNNELS, rng.u64(..))
-}
 
 /// A static cave, and a few balls that detect it in the corner that both twins have. Before each
 /// pass a random cell anywhere is dug or filled, or the last one is put back.

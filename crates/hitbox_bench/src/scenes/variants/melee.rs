@@ -7,10 +7,10 @@ use bevy_hitbox::prelude::*;
 use hitbox_scenes::{Actor, Scene, SceneKind, bounce_field, centered};
 
 use super::{
-    BALL, SEEKER, TARGET,
-    game::{Game, Moving, Side},
-    spawn_actor, spawn_roaming,
+    common::{BALL, SEEKER, TARGET, spawn_actor, spawn_roaming},
+    game::{Game, Side},
 };
+use crate::scenes::actors::Moving;
 
 const ACTORS_PER_SWORD: usize = 30;
 const BLADE: Vec2 = Vec2::new(60.0, 4.0);

@@ -7,10 +7,10 @@ use bevy_hitbox::prelude::*;
 use hitbox_scenes::{Actor, Shape, centered};
 
 use super::{
-    BALL, SEEKER, TARGET,
-    game::{Answers, Game, Moving, Queries, Side},
-    regular_polygon, spawn_roaming,
+    common::{BALL, SEEKER, TARGET, regular_polygon, spawn_roaming},
+    game::{Answers, Game, Queries, Side},
 };
+use crate::scenes::actors::Moving;
 
 const POINTS_PER_WALKER: usize = 10;
 const POINT_SPACING: f32 = 4.0;

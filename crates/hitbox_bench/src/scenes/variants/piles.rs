@@ -5,10 +5,10 @@ use bevy_hitbox::prelude::*;
 use hitbox_scenes::{Actor, Motion, Shape, centered, random_point};
 
 use super::{
-    BALL, SEEKER, TARGET,
-    game::{Game, Moving, Side},
-    regular_polygon, spawn_actor,
+    common::{BALL, SEEKER, TARGET, regular_polygon, spawn_actor},
+    game::{Game, Side},
 };
+use crate::scenes::actors::Moving;
 
 const RADIUS: f32 = 4.0;
 /// Centers lie in a square this wide, so everything in a pile overlaps.

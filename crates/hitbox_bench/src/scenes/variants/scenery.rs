@@ -9,11 +9,10 @@ use hitbox_scenes::{
 };
 
 use super::{
-    BALL, SEEKER, TARGET,
-    game::{Game, Moving, Side},
-    spawn_actor, spawn_roaming,
+    common::{BALL, SEEKER, TARGET, spawn_actor, spawn_roaming},
+    game::{Game, Side},
 };
-use crate::scenes::frames::{game::transform, ours::collider};
+use crate::scenes::actors::{Moving, collider, transform};
 
 const WALLS: usize = 16;
 const WALL_WIDTH: f32 = 8.0;

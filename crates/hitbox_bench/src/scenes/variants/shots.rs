@@ -6,11 +6,8 @@ use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 use hitbox_scenes::Cave;
 
-use super::{
-    game::{Answers, Game, Queries, Side},
-    levels::tunnels,
-};
-use crate::scenes::caves::tile_map;
+use super::game::{Answers, Game, Queries, Side};
+use crate::scenes::caves::{tile_map, tunnels};
 
 pub const RADIUS: f32 = 2.0;
 /// In a frame. The fastest goes half a cell, so a look at where it ends misses no rock.

@@ -7,12 +7,10 @@ use bevy_hitbox::prelude::*;
 use hitbox_scenes::{Actor, Cave, centered};
 
 use super::{
-    BALL, SEEKER, TARGET,
-    game::{Game, Moving, Side},
-    jagged,
-    levels::SMALL_MAP,
-    outline,
+    common::{BALL, SEEKER, TARGET, jagged, outline},
+    game::{Game, Side},
 };
+use crate::scenes::{actors::Moving, caves::SMALL_MAP};
 
 const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
 const WHEEL_RADIUS: f32 = 200.0;

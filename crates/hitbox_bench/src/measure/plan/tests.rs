@@ -1,8 +1,5 @@
 use super::*;
-
-pub fn options(flags: &str) -> Options {
-    Options::parse_from(["hitbox_bench"].into_iter().chain(flags.split_whitespace()))
-}
+use crate::measure::options::options;
 
 fn plan(flags: &str) -> Vec<String> {
     options(flags).plan().iter().map(Job::to_string).collect()

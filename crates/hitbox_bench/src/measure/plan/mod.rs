@@ -1,65 +1,21 @@
-//! The flags, and the cases that they choose.
+//! The jobs that the flags choose.
 
-use std::{fmt, path::PathBuf};
-
-use clap::{Parser, ValueEnum, builder::RangedU64ValueParser};
-use hitbox_scenes::{BarrageKind, Scene, SceneKind, grouped};
+use clap::ValueEnum;
+use hitbox_scenes::{BarrageKind, SceneKind, grouped};
+use std::fmt;
 
 use super::{
-    movers, polygons,
-    swarms::{self, SwarmCase},
-    tile_memory,
+    movers,
+    options::{Options, Suite, is_chosen},
+    polygons, swarms, tile_memory,
 };
-use crate::{contender::Contender, scenes::variants::catalog::Variant};
-
-/// Measures bevy_hitbox beside baselines and, with `--features peers`, other libraries.
-///
-/// Lists are separated by commas. With no flag, every case that a target needs is run. Tables go
-/// to standard output as Markdown. The run fails if two contenders disagree, but not if a target
-/// is missed.
-#[derive(Parser, Debug)]
-pub struct Options {
-    /// Run only these suites
-    #[arg(long, value_delimiter = ',')]
-    suites: Vec<Suite>,
-    /// Run only these scenes
-    #[arg(long, value_delimiter = ',')]
-    scenes: Vec<SceneKind>,
-    /// Run only these variants, each beside its twin
-    #[arg(long, value_delimiter = ',')]
-    variants: Vec<Variant>,
-    /// Run the variants without their twins, as for a profile
-    #[arg(long)]
-    pub no_twin: bool,
-    /// In the suites of swarms, run only these scenes
-    #[arg(long, value_delimiter = ',')]
-    barrages: Vec<BarrageKind>,
-    /// Run these actor counts in place of each scene's own
-    #[arg(long, value_delimiter = ',', value_parser = between(4, 10_000_000))]
-    sizes: Vec<usize>,
-    /// Run only these contenders
-    #[arg(long, value_delimiter = ',')]
-    contenders: Vec<Contender>,
-    /// Time at least this many frames of everyone [default: until the noise is under a tenth]
-    #[arg(long, value_parser = between(1, 1_000_000))]
-    pub frames: Option<usize>,
-    /// Also run contenders at sizes where a frame takes them seconds, or hours
-    #[arg(long)]
-    pub slow: bool,
-    /// The seed of the scenes
-    #[arg(long, default_value_t = 1)]
-    pub seed: u64,
-    /// Where to write every figure
-    #[arg(long, value_name = "FILE", default_value = "target/bench/results.json")]
-    pub json: PathBuf,
-    /// Draw the README's chart there, as SVG
-    #[arg(long, value_name = "FILE")]
-    pub chart: Option<PathBuf>,
-}
-
-fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(least..=most)
-}
+use crate::{
+    contender::Contender,
+    scenes::{
+        case::{Case, SwarmCase},
+        variants::catalog::Variant,
+    },
+};
 
 impl Options {
     /// Refuses a choice that this build cannot run.
@@ -103,16 +59,6 @@ impl Options {
         plan
     }
 
-    /// Whether `contender` takes part in `case`.
-    pub fn enters(&self, contender: Contender, case: Case) -> bool {
-        self.names(contender) && (self.slow || !contender.is_too_slow_for(case))
-    }
-
-    /// Whether `--contenders` lets `contender` in.
-    pub fn names(&self, contender: Contender) -> bool {
-        is_chosen(&self.contenders, &contender)
-    }
-
     fn has_contender_in(&self, suite: Suite) -> bool {
         let mut named = self.contenders.iter();
         self.contenders.is_empty()
@@ -153,7 +99,7 @@ impl Options {
         let scenes = BarrageKind::value_variants().iter().copied();
         let chosen = scenes.filter(|scene| is_chosen(&self.barrages, scene));
         chosen.flat_map(move |scene| {
-            let counts = self.counts(suite, SwarmCase::sizes(scene)).iter();
+            let counts = self.counts(suite, barrage_sizes(scene)).iter();
             counts.map(move |&count| SwarmCase { scene, count })
         })
     }
@@ -174,35 +120,12 @@ impl Options {
     }
 }
 
-/// An empty list chooses everything.
-fn is_chosen<T: PartialEq>(list: &[T], item: &T) -> bool {
-    list.is_empty() || list.contains(item)
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Suite {
-    /// Rebuild and all pairs of boxes, on one core
-    Boxes,
-    /// Rebuild and every actor's nearest enemy in the horde scene, on one core
-    Nearest,
-    /// Whole frames of a headless App, on all cores
-    Frames,
-    /// Our pass on what real games do, as a multiple of a plain twin scene, on one core
-    Variants,
-    /// Bodies that move and slide through a tile level, on one core
-    Movers,
-    /// Our bytes for each cell of a tile map, and what a game that digs in it holds besides
-    TileMemory,
-    /// The time to make a concave polygon and run its first pass, for each number of points
-    Polygons,
-    /// Whole frames of a game whose shots are entities, or the members of swarms, on all cores
-    Swarms,
-    /// Our bytes for each member of a swarm, and our allocations in a steady serial pass
-    SwarmMemory,
-    /// Our bytes a collider, and our allocations in a steady serial pass
-    Memory,
-    /// `approx_length` beside `length` and `length_squared`, in the horde scene
-    Lengths,
+/// The counts of a default run.
+fn barrage_sizes(scene: BarrageKind) -> &'static [usize] {
+    match scene {
+        BarrageKind::Curtain => &[100_000, 1_000_000, 10_000_000],
+        BarrageKind::Enemies | BarrageKind::Cave => &[200_000],
+    }
 }
 
 impl Suite {
@@ -290,28 +213,5 @@ impl fmt::Display for Job {
     }
 }
 
-/// A scene at one size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Case {
-    pub scene: SceneKind,
-    pub count: usize,
-}
-
-impl Case {
-    pub const fn new(scene: SceneKind, count: usize) -> Self {
-        Self { scene, count }
-    }
-
-    pub fn first_frame(self, options: &Options) -> Scene {
-        Scene::new(self.scene, self.count, options.seed)
-    }
-}
-
-impl fmt::Display for Case {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.scene, grouped(self.count))
-    }
-}
-
 #[cfg(test)]
-pub mod tests;
+mod tests;
