@@ -1,0 +1,154 @@
+//! Whole frames of a game of shots, which are entities or the members of swarms.
+//!
+//! A frame fires again the shots that are spent or expired, moves all in a plain loop on one thread,
+//! runs the pass and propagates transforms. The contenders take turns on the same frames, and must
+//! find exactly the same hits.
+
+use std::time::Duration;
+
+use bevy_hitbox::prelude::CollisionStats;
+use hitbox_scenes::Barrage;
+use serde::Serialize;
+
+use super::{
+    options::Options,
+    timing::{Estimate, Quota, Samples, Timing, median_ms},
+};
+use crate::{
+    clock::time,
+    contender::Contender::{self, *},
+    scenes::{case::SwarmCase, swarms::Game},
+};
+
+pub const CONTENDERS: [Contender; 4] = [Swarm, SwarmSerial, SmallSwarms, Hitbox];
+
+/// More shots than this are only run in one swarm.
+const MOST_ENTITIES: usize = 1_000_000;
+const WARM_UP_FRAMES: usize = 4;
+/// The first frames of a turn find the caches full of another's data.
+const TURN: usize = 9;
+const USUAL_TURNS: usize = 30;
+const USUAL_TIME: Duration = Duration::from_secs(4);
+const BUDGET: Duration = Duration::from_secs(12);
+
+/// One contender on one barrage.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SwarmRun {
+    #[serde(flatten)]
+    pub case: SwarmCase,
+    pub contender: Contender,
+    #[serde(flatten)]
+    pub timing: Timing,
+    /// The whole frame, over its turns.
+    pub frame_ms: Estimate,
+    /// The median of the loop that moves the shots.
+    pub move_ms: f64,
+    /// That of all stages of the pass.
+    pub pass_ms: f64,
+    /// That of the stage for swarms.
+    pub swarm_ms: f64,
+    /// In the last frame, as are the hits.
+    pub candidate_pairs: usize,
+    pub hits: usize,
+}
+
+impl SwarmRun {
+    pub fn name(&self) -> String {
+        match self.contender {
+            Hitbox => String::from("entities"),
+            contender => contender.to_string(),
+        }
+    }
+}
+
+/// A contender's game, and what has been measured of it.
+struct Runner {
+    contender: Contender,
+    game: Game,
+    samples: Samples,
+    move_times: Vec<Duration>,
+    passes: Vec<CollisionStats>,
+}
+
+impl Runner {
+    fn warm_up(scene: &Barrage, contender: Contender) -> Self {
+        let mut game = Game::with_shots(scene, contender);
+        (0..WARM_UP_FRAMES).for_each(|_| game.app.update());
+        Self {
+            contender,
+            game,
+            samples: Samples::default(),
+            move_times: Vec::new(),
+            passes: Vec::new(),
+        }
+    }
+
+    /// Returns the median frame in milliseconds.
+    fn take_turn(&mut self, frames: usize) -> f64 {
+        for _ in 0..frames {
+            self.samples.add_frames(time(|| self.game.app.update()), 1);
+            self.move_times.push(self.game.move_time());
+            self.passes.push(self.game.stats().clone());
+        }
+        self.samples.latest_ms(frames)
+    }
+
+    fn summary(&self, case: SwarmCase) -> SwarmRun {
+        let stats = self.game.stats();
+        SwarmRun {
+            case,
+            contender: self.contender,
+            timing: self.samples.timing(),
+            frame_ms: self.samples.cost(),
+            move_ms: median_ms(self.move_times.iter().copied()),
+            pass_ms: median_ms(self.passes.iter().map(CollisionStats::total_time)),
+            swarm_ms: median_ms(self.passes.iter().map(|pass| pass.swarm_time)),
+            candidate_pairs: stats.candidate_pairs,
+            hits: stats.hits + stats.swarm_hits,
+        }
+    }
+}
+
+pub fn run(case: SwarmCase, options: &Options) -> Result<Vec<SwarmRun>, String> {
+    let scene = Barrage::new(case.scene, case.count, options.seed);
+    let can_run =
+        |it| matches!(it, Swarm | SwarmSerial) || case.count <= MOST_ENTITIES || options.slow;
+    let mut runners: Vec<Runner> = (CONTENDERS.into_iter())
+        .filter(|&contender| options.names(contender) && can_run(contender))
+        .map(|contender| Runner::warm_up(&scene, contender))
+        .collect();
+    let quota = Quota {
+        frames: options.frames,
+        usual_turns: USUAL_TURNS,
+        usual_time: USUAL_TIME,
+        budget: BUDGET,
+    };
+    let turn = options.frames.unwrap_or(TURN).min(TURN);
+    // All play every round, so that they stay on the same frame.
+    while runners
+        .iter()
+        .any(|runner| quota.wants_more(&runner.samples))
+    {
+        let mut frames = Vec::new();
+        let spent = time(|| frames.extend(runners.iter_mut().map(|it| it.take_turn(turn))));
+        for (runner, frame_ms) in runners.iter_mut().zip(frames) {
+            runner.samples.add_turn(frame_ms, spent);
+        }
+        check_pairs(&runners)?;
+    }
+    Ok(runners.iter().map(|runner| runner.summary(case)).collect())
+}
+
+fn check_pairs(runners: &[Runner]) -> Result<(), String> {
+    let [first, others @ ..] = runners else {
+        return Ok(());
+    };
+    let expected = (!others.is_empty()).then(|| first.game.pairs());
+    match (others.iter()).find(|other| expected != Some(other.game.pairs())) {
+        Some(other) => Err(format!(
+            "{} disagrees with {}",
+            other.contender, first.contender
+        )),
+        None => Ok(()),
+    }
+}
