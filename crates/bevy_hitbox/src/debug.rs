@@ -14,9 +14,9 @@ use hitbox_broadphase::{BoxId, Set};
 use crate::events::Hit;
 use crate::geometry::world_shape::WorldShape;
 use crate::history::Hits;
-use crate::linear_quadtree::LinearQuadtree;
 use crate::plugin::CollisionSystems;
-use crate::proxies::Proxies;
+use crate::space::LinearQuadtree;
+use crate::space::proxies::Proxies;
 use crate::swarm::{HitSwarm, hits::SwarmHits};
 
 const MOVING: Color = Color::srgb(0.3, 0.9, 1.0);

@@ -3,8 +3,8 @@
 use bevy::ecs::{entity::Entity, event::EntityEvent, message::Message};
 use bevy::reflect::Reflect;
 
+use crate::components::HitLayers;
 use crate::geometry::cast::sweep::Impact;
-use crate::layers::HitLayers;
 
 /// `entity` has begun to hit `other`. Exactly one [`HitEnded`] will follow.
 ///

@@ -13,42 +13,36 @@ mod debug;
 mod diagnostics;
 mod events;
 mod geometry;
+mod hierarchy;
 mod history;
-mod layers;
-mod lifts;
-mod linear_quadtree;
 pub mod manual;
 mod mover;
-mod one_way;
-mod order;
 mod pass;
 #[cfg(feature = "picking")]
 mod picking;
 mod plugin;
 mod pose;
-mod proxies;
 mod query;
 mod scratch;
 mod settings;
 mod shape;
+mod space;
 mod stamp;
 mod stats;
 mod swarm;
 mod work;
 
 pub use approx_length::approx_length;
-pub use components::{HitOnce, HitOwner, StaticCollider, Swept};
+pub use components::{
+    HitLayers, HitOnce, HitOrder, HitOwner, OneWayCollider, StaticCollider, Swept,
+};
 #[cfg(feature = "debug")]
 pub use debug::{CollisionDebug, CollisionDebugPlugin};
 pub use diagnostics::CollisionDiagnosticsPlugin;
 pub use events::{EndReason, Hit, HitEnded, HitStarted};
 pub use geometry::{cast::ray::RayHit, cast::sweep::Impact, composite::contact::Contact};
 pub use history::Hits;
-pub use layers::HitLayers;
-pub use linear_quadtree::{LinearQuadtree, QuadtreeCell};
 pub use mover::{result::SlideResult, settings::SlideSettings};
-pub use one_way::OneWayCollider;
-pub use order::HitOrder;
 pub use pass::refresh::refresh_spatial_query;
 #[cfg(feature = "picking")]
 pub use picking::{CollisionPickingCamera, CollisionPickingPlugin, CollisionPickingSettings};
@@ -59,6 +53,7 @@ pub use settings::{BroadPhase, CollisionSettings, InstructionSet, QuadtreeLevel}
 pub use shape::collider::Collider;
 pub use shape::definition::{ColliderShape, HitCompound, HitTileMap};
 pub use shape::{error::ShapeError, polygon::HitPolygon, tiles::HitTile};
+pub use space::{LinearQuadtree, QuadtreeCell};
 pub use stats::CollisionStats;
 pub use swarm::HitSwarm;
 pub use swarm::hits::{SwarmHit, SwarmHits};

@@ -7,16 +7,15 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::transform::TransformSystems;
 
 use crate::compat::whole_shapes;
-use crate::components::{HitOnce, HitOwner, StaticCollider, Swept};
+use crate::components::{
+    HitLayers, HitOnce, HitOrder, HitOwner, OneWayCollider, StaticCollider, Swept,
+};
 use crate::events::{HitEnded, HitStarted};
 use crate::history::Hits;
-use crate::layers::HitLayers;
-use crate::linear_quadtree::LinearQuadtree;
-use crate::one_way::OneWayCollider;
-use crate::order::HitOrder;
-use crate::pass::{broad_phase, detect, new_level, notify, outbox, pose::Poser};
+use crate::pass::{detect, new_level, notify, outbox, pose::Poser, rebuild};
 use crate::settings::CollisionSettings;
 use crate::shape::collider::Collider;
+use crate::space::LinearQuadtree;
 use crate::stats::CollisionStats;
 use crate::swarm::{HitSwarm, hits::SwarmHits};
 
@@ -80,7 +79,7 @@ impl Plugin for CollisionPlugin {
             .init_resource::<LinearQuadtree>()
             .init_resource::<Hits>()
             .init_resource::<SwarmHits>()
-            .init_resource::<broad_phase::Search>()
+            .init_resource::<rebuild::Search>()
             .init_resource::<outbox::Outbox>()
             .add_message::<HitStarted>()
             .add_message::<HitEnded>()
@@ -96,7 +95,7 @@ impl Plugin for CollisionPlugin {
             .add_systems(
                 self.schedule,
                 (
-                    broad_phase::rebuild.in_set(Rebuild),
+                    rebuild::rebuild.in_set(Rebuild),
                     detect::detect.in_set(Detect),
                     notify::notify.in_set(Notify),
                 ),

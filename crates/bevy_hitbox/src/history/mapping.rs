@@ -6,9 +6,9 @@ use bevy::ecs::entity::{Entity, EntityMapper};
 
 use super::changes::{Changes, Marks};
 use super::strikes::Strike;
-use super::table::{Member, Rank, RankPair, SweptHit, Table, entity_order};
+use super::table::{ColliderSnapshot, Rank, RankPair, SweptHit, Table, entity_order};
 use crate::bits::trues;
-use crate::order::Order;
+use crate::components::Order;
 
 /// A table after mapping, and the way into it from the `original`.
 struct Mapped<'a> {
@@ -50,7 +50,7 @@ impl Changes {
 impl<'a> Mapped<'a> {
     fn new(original: &'a Table, mapper: &mut impl EntityMapper) -> Self {
         let mut map = |entity: Entity| mapper.get_mapped(entity);
-        let map_member = |member: &Member| Member {
+        let map_member = |member: &ColliderSnapshot| ColliderSnapshot {
             entity: map(member.entity),
             owner: map(member.owner),
             ..*member
@@ -107,7 +107,7 @@ impl<'a> Mapped<'a> {
 }
 
 /// A table with no hits yet, of `members` that have the keys of those of the `original`.
-fn rank_anew(members: &[Member], original: &Table) -> Table {
+fn rank_anew(members: &[ColliderSnapshot], original: &Table) -> Table {
     let keys = (0..).map(|rank| original.keys.get(rank).copied());
     let mut keyed: Vec<_> = members.iter().copied().zip(keys).collect();
     keyed.sort_by_key(|(member, _)| entity_order(member.entity));

@@ -2,6 +2,7 @@
 
 pub(crate) mod changes;
 mod mapping;
+pub(crate) mod one_way_poses;
 pub(crate) mod sorted;
 pub(crate) mod strikes;
 pub(crate) mod sweep_start;
@@ -14,8 +15,8 @@ use bevy::ecs::entity::{Entity, EntityMapper, MapEntities};
 use bevy::ecs::resource::Resource;
 
 use crate::events::{Hit, HitEnded, HitStarted};
-use crate::lifts::PoseHistory;
 use changes::Changes;
+use one_way_poses::PoseHistory;
 use sweep_start::SweepStarts;
 use table::{RankPair, SweptHit};
 

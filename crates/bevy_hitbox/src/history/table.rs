@@ -6,10 +6,9 @@ use bevy::ecs::entity::Entity;
 use hitbox_broadphase::Buffer;
 
 use super::strikes::Strike;
+use crate::components::{HitLayers, HitOrder, Order};
 use crate::events::Hit;
 use crate::geometry::cast::sweep::Impact;
-use crate::layers::HitLayers;
-use crate::order::{HitOrder, Order};
 use crate::stamp::Stamp;
 
 /// Sorts entities by index. Bevy's own order puts the generation first.
@@ -72,7 +71,7 @@ impl RankPair {
 #[derive(Clone, Copy, Debug, PartialEq)]
 // So that none lies across two cache lines.
 #[repr(align(32))]
-pub(crate) struct Member {
+pub(crate) struct ColliderSnapshot {
     pub entity: Entity,
     pub owner: Entity,
     pub layers: HitLayers,
@@ -80,18 +79,18 @@ pub(crate) struct Member {
     pub is_static: bool,
 }
 
-const _: () = assert!(size_of::<Member>() == 32);
+const _: () = assert!(size_of::<ColliderSnapshot>() == 32);
 
-impl Member {
+impl ColliderSnapshot {
     /// Whether it is told of `other` if they overlap.
     pub fn can_hit(&self, other: &Self) -> bool {
-        self.layers.is_told_of(other.layers)
+        self.layers.detects(other.layers)
             && self.owner != other.owner
             && !(self.is_static && other.is_static)
     }
 }
 
-impl Default for Member {
+impl Default for ColliderSnapshot {
     fn default() -> Self {
         Self {
             entity: Entity::PLACEHOLDER,
@@ -158,7 +157,7 @@ impl Default for SweptHit {
 #[derive(Clone, Default)]
 pub(crate) struct Table {
     /// By rank, which is their [`Order`].
-    pub members: Vec<Member>,
+    pub members: Vec<ColliderSnapshot>,
     /// By rank. The members that have a key come first, and it covers only those.
     pub keys: Vec<HitOrder>,
     /// The ranks in [`entity_order`]. With no keys they are in that order, and it may be empty.
@@ -185,7 +184,7 @@ impl Table {
 
     pub fn rank_of(&self, entity: Entity) -> Option<Rank> {
         let order = entity_order(entity);
-        let order_of = |member: &Member| entity_order(member.entity);
+        let order_of = |member: &ColliderSnapshot| entity_order(member.entity);
         if self.keys.is_empty() {
             let found = self.members.binary_search_by_key(&order, order_of);
             return found.ok().map(|rank| Rank(rank as u32));
@@ -204,7 +203,7 @@ impl Table {
 
     /// The member who is told, and the one that it is told of.
     #[inline(always)]
-    pub fn members_of(&self, pair: RankPair) -> [&Member; 2] {
+    pub fn members_of(&self, pair: RankPair) -> [&ColliderSnapshot; 2] {
         [
             &self.members[pair.entity().index()],
             &self.members[pair.other().index()],
@@ -215,7 +214,7 @@ impl Table {
     #[inline]
     pub fn is_mutual(&self, pair: RankPair) -> bool {
         let [member, other] = self.members_of(pair);
-        other.layers.is_told_of(member.layers)
+        other.layers.detects(member.layers)
             && (!self.hides_hits || self.pairs.binary_search(&pair.reversed()).is_ok())
     }
 

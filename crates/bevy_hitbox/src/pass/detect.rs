@@ -6,19 +6,19 @@ use std::sync::Arc;
 use bevy::ecs::prelude::*;
 use bevy::platform::time::Instant;
 
-use super::broad_phase::Search;
-use super::diff::{Diff, Step, lineage::Presence};
+use super::diff::{Diff, Step, remap::Presence};
 use super::narrow_phase::{NarrowPhase, budget::Budget};
 use super::outbox::Outbox;
 use super::overlaps::Overlaps;
+use super::rebuild::Search;
 use super::swarms::Swarms;
 use super::threads;
 use super::warnings::{self, Throttle};
 use crate::history::changes::{Changes, Marks};
 use crate::history::{Hits, overwrite};
-use crate::linear_quadtree::LinearQuadtree;
-use crate::proxies::numbering::Numbering;
 use crate::settings::CollisionSettings;
+use crate::space::LinearQuadtree;
+use crate::space::proxies::numbering::Numbering;
 use crate::stats::CollisionStats;
 
 /// What the system keeps from pass to pass, which is only memory to reuse and a clock.

@@ -9,7 +9,6 @@
 //! | [`diff`] | the sorted `Hits`, and their changes in the [`outbox`] | |
 //! | [`notify`] | events | [`notify::notify`] |
 
-pub(crate) mod broad_phase;
 pub(crate) mod detect;
 mod diff;
 mod narrow_phase;
@@ -18,6 +17,7 @@ pub(crate) mod notify;
 pub(crate) mod outbox;
 mod overlaps;
 pub(crate) mod pose;
+pub(crate) mod rebuild;
 pub(crate) mod refresh;
 mod swarms;
 mod threads;

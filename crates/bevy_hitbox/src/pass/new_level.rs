@@ -5,8 +5,8 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 
 use super::refresh::refresh_spatial_query;
-use crate::linear_quadtree::LinearQuadtree;
 use crate::shape::collider::Collider;
+use crate::space::LinearQuadtree;
 
 /// States change between these two. They are schedules of their own, so that they wake no thread.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use hitbox_broadphase::{BoxId, Buffer};
 
 use crate::bits::ones;
 use crate::geometry::cast::sweep::Impact;
-use crate::proxies::numbering::{Numbering, ProxyNumber};
+use crate::space::proxies::numbering::{Numbering, ProxyNumber};
 
 #[derive(Default)]
 // Each thread writes its own, so two must not share a cache line.

@@ -2,10 +2,10 @@
 
 use bevy::ecs::{prelude::*, system::SystemParam};
 
-use super::broad_phase::Search;
 use super::pose::Poser;
-use crate::linear_quadtree::LinearQuadtree;
+use super::rebuild::Search;
 use crate::settings::CollisionSettings;
+use crate::space::LinearQuadtree;
 
 /// What [`refresh_spatial_query`] reads and writes.
 #[derive(SystemParam)]

@@ -7,8 +7,8 @@ use bevy::log::warn;
 use bevy::platform::time::Instant;
 
 use crate::history::table::entity_order;
-use crate::proxies::Skipped;
 use crate::settings::{CollisionSettings, InstructionSet, QuadtreeLevel};
+use crate::space::proxies::Skipped;
 
 /// A warning of one kind is not repeated sooner than this.
 const QUIET_TIME: Duration = Duration::from_secs(5);

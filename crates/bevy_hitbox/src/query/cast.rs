@@ -16,10 +16,10 @@ use crate::geometry::cast::{Cast, Place, Stop};
 use crate::geometry::composite::overlap::hits;
 use crate::geometry::composite::swept_aabb::Path;
 use crate::geometry::world_shape::WorldShape;
-use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;
 use crate::scratch::pool;
 use crate::shape::collider::Collider;
+use crate::space::to_aabb;
 
 pool!(CAST_HITS: CastHit);
 

@@ -9,8 +9,8 @@ use super::filter::SpatialFilter;
 use super::param::SpatialQuery;
 use super::results::SpatialResults;
 use crate::geometry::world_shape::is_in_range;
-use crate::proxies::Proxies;
 use crate::scratch::{Scratch, pool};
+use crate::space::proxies::Proxies;
 
 pool!(NEAR_BOXES: hitbox_broadphase::Neighbor);
 pool!(NEIGHBORS: Neighbor);

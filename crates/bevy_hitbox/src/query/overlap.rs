@@ -14,10 +14,10 @@ use crate::geometry::composite::contact::{Contact, contact};
 use crate::geometry::composite::overlap::{boxes_overlap, for_each_overlap, overlaps};
 use crate::geometry::composite::skin::Skin;
 use crate::geometry::world_shape::{WorldShape, is_in_range};
-use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;
 use crate::scratch::{Pool, Scratch, pool};
 use crate::shape::collider::Collider;
+use crate::space::to_aabb;
 
 pool!(ENTITIES: Entity);
 pool!(PARTS: u32);

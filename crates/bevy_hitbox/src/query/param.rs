@@ -9,9 +9,9 @@ use hitbox_broadphase::{Aabb, BoxId, Cast};
 use super::filter::SpatialFilter;
 use crate::geometry::composite::swept_aabb::SweptAabb;
 use crate::geometry::world_shape::WorldShape;
-use crate::linear_quadtree::LinearQuadtree;
 use crate::scratch::{Pool, Scratch, pool};
 use crate::shape::collider::Collider;
+use crate::space::LinearQuadtree;
 
 pool!(CANDIDATES: (u32, BoxId));
 

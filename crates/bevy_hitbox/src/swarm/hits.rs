@@ -7,7 +7,7 @@ use bevy::reflect::Reflect;
 use hitbox_broadphase::Buffer;
 
 use super::entity_list::EntityList;
-use crate::layers::HitLayers;
+use crate::components::HitLayers;
 
 /// A member of a [`HitSwarm`](crate::HitSwarm) overlaps a collider, and one of the two detects the
 /// other.

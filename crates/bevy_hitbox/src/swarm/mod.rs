@@ -49,7 +49,7 @@ use shape::MemberShape;
 pub struct HitSwarm {
     shape: Arc<MemberShape>,
     /// The shape's. Most passes need no more of it, and so are spared a pointer to follow.
-    reach: Result<f32, InvalidShape>,
+    bounding_radius: Result<f32, InvalidShape>,
     /// As long as `rotations`.
     positions: Vec<Vec2>,
     rotations: Vec<Rot2>,
@@ -64,7 +64,7 @@ impl HitSwarm {
     pub fn new(collider: Collider) -> Self {
         let shape = Arc::new(MemberShape::new(collider));
         Self {
-            reach: shape.reach,
+            bounding_radius: shape.bounding_radius,
             shape,
             positions: Vec::new(),
             rotations: Vec::new(),
@@ -81,7 +81,7 @@ impl HitSwarm {
     /// Gives all members another shape and offset.
     pub fn set_collider(&mut self, collider: Collider) {
         self.shape = Arc::new(MemberShape::new(collider));
-        self.reach = self.shape.reach;
+        self.bounding_radius = self.shape.bounding_radius;
     }
 
     /// How many members there are.
@@ -195,8 +195,8 @@ impl HitSwarm {
     }
 
     #[inline(always)]
-    pub(crate) fn reach(&self) -> Result<f32, InvalidShape> {
-        self.reach
+    pub(crate) fn bounding_radius(&self) -> Result<f32, InvalidShape> {
+        self.bounding_radius
     }
 
     #[inline(always)]
@@ -231,7 +231,7 @@ impl Clone for HitSwarm {
     fn clone(&self) -> Self {
         Self {
             shape: Arc::clone(&self.shape),
-            reach: self.reach,
+            bounding_radius: self.bounding_radius,
             positions: self.positions.clone(),
             rotations: self.rotations.clone(),
             has_unchecked_rotations: self.has_unchecked_rotations().into(),
@@ -241,7 +241,7 @@ impl Clone for HitSwarm {
     /// Reuses the memory, as a rollback that saves every tick would want.
     fn clone_from(&mut self, source: &Self) {
         self.shape.clone_from(&source.shape);
-        self.reach = source.reach;
+        self.bounding_radius = source.bounding_radius;
         self.positions.clone_from(&source.positions);
         self.rotations.clone_from(&source.rotations);
         self.has_unchecked_rotations = source.has_unchecked_rotations().into();

@@ -10,9 +10,9 @@ use super::shape::MemberShape;
 use crate::bits::{BATCH, ones};
 use crate::geometry::composite::overlap::overlaps;
 use crate::geometry::simd::filter::Approximation;
-use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
+use crate::space::to_aabb;
 
 impl HitSwarm {
     /// The indices of the members that `shape` overlaps at `pose`, lowest first. Reverse them to
@@ -36,7 +36,7 @@ impl HitSwarm {
             MemberShape::new(shape.clone()),
         );
         let (other, bounds) = prepared.at(pose).ok()?;
-        let screen = Screen::around(bounds, self.reach.ok()?);
+        let screen = Screen::around(bounds, self.bounding_radius.ok()?);
         let [mut near, odd] = dispatch!(simd, simd => self.screened(simd, &screen));
         let is_hit = |member: u32| {
             let is_hit =

@@ -47,36 +47,36 @@ pub(super) fn is_plain_turn(Rot2 { cos, sin }: Rot2) -> bool {
 /// How far from its position a member with this bounding radius may reach, along each axis, if
 /// that is no farther from the origin than about `magnitude`.
 #[inline(always)]
-pub(crate) fn margin(reach: f32, magnitude: Vec2) -> Vec2 {
-    magnitude * ROUNDING + (reach * (STRETCH * STRETCH) + f32::MIN_POSITIVE)
+pub(crate) fn margin(bounding_radius: f32, magnitude: Vec2) -> Vec2 {
+    magnitude * ROUNDING + (bounding_radius * (STRETCH * STRETCH) + f32::MIN_POSITIVE)
 }
 
 /// A square that holds a member with this bounding radius.
 #[inline(always)]
-pub(crate) fn square_around(position: Vec2, reach: f32) -> Rect {
-    within_reach(Rect::from_corners(position, position), reach)
+pub(crate) fn square_around(position: Vec2, bounding_radius: f32) -> Rect {
+    within_reach(Rect::from_corners(position, position), bounding_radius)
 }
 
 /// Where a member must stand to touch `bounds`.
 #[inline(always)]
-pub(crate) fn within_reach(bounds: Rect, reach: f32) -> Rect {
+pub(crate) fn within_reach(bounds: Rect, bounding_radius: f32) -> Rect {
     Rect {
-        min: bounds.min - margin(reach, bounds.min.abs()),
-        max: bounds.max + margin(reach, bounds.max.abs()),
+        min: bounds.min - margin(bounding_radius, bounds.min.abs()),
+        max: bounds.max + margin(bounding_radius, bounds.max.abs()),
     }
 }
 
 impl Screen {
-    /// For members with the bounding radius `reach`, whose positions pass if they are in `region`.
+    /// For members with the bounding radius `bounding_radius`, whose positions pass if they are in `region`.
     #[inline]
-    pub fn new(region: Rect, reach: f32) -> Self {
-        let range = MAX_MAGNITUDE / 2.0 - reach;
+    pub fn new(region: Rect, bounding_radius: f32) -> Self {
+        let range = MAX_MAGNITUDE / 2.0 - bounding_radius;
         Self { region, range }
     }
 
     /// For those that may touch `bounds`.
-    pub fn around(bounds: Rect, reach: f32) -> Self {
-        Self::new(within_reach(bounds, reach), reach)
+    pub fn around(bounds: Rect, bounding_radius: f32) -> Self {
+        Self::new(within_reach(bounds, bounding_radius), bounding_radius)
     }
 
     /// Screens up to a batch of `members`.

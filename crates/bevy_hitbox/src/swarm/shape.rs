@@ -19,7 +19,7 @@ pub(crate) struct MemberShape {
     /// It is empty unless the shape is a shared one.
     prepared: PreparedShape,
     /// A bounding radius about a member's position, or why the shape is invalid.
-    pub reach: Result<f32, InvalidShape>,
+    pub bounding_radius: Result<f32, InvalidShape>,
     /// That of an upright member at the origin.
     pub approximation: Approximation,
 }
@@ -28,7 +28,7 @@ impl MemberShape {
     pub fn new(collider: Collider) -> Self {
         let mut shape = Self {
             prepared: PreparedShape::default(),
-            reach: Ok(0.0),
+            bounding_radius: Ok(0.0),
             approximation: Approximation::NONE,
             collider,
         };
@@ -37,14 +37,14 @@ impl MemberShape {
         }
         match (shape.at(Pose::default())).map(|(placed, _)| Approximation::of(placed)) {
             Ok(approximation) => {
-                let reach = bounding_radius(&shape.collider);
-                shape.reach = Ok(reach);
+                let bounding_radius = bounding_radius(&shape.collider);
+                shape.bounding_radius = Ok(bounding_radius);
                 // An empty shape hits nothing that it lies in.
                 if shape.collider.shape().traits().has_a_point {
-                    shape.approximation = approximation.or_within(reach);
+                    shape.approximation = approximation.or_within(bounding_radius);
                 }
             }
-            Err(error) => shape.reach = Err(error),
+            Err(error) => shape.bounding_radius = Err(error),
         }
         shape
     }

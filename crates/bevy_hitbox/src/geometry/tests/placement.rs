@@ -11,9 +11,9 @@ use super::prepare;
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::placement::{BATCH, Placement};
 use crate::geometry::world_shape::WorldShape;
-use crate::linear_quadtree::to_aabb;
 use crate::pose::Pose;
 use crate::shape::{ColliderShape, collider::Collider, composite::Shared};
+use crate::space::to_aabb;
 
 fn any_body(rng: &mut Rng) -> (Collider, Transform) {
     if rng.u8(..4) == 0 {

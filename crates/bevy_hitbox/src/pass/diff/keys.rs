@@ -3,8 +3,8 @@
 use hitbox_broadphase::Buffer;
 
 use super::sort::{DIGIT_BITS, radix_sort_in_place};
+use crate::components::HitOrder;
 use crate::history::table::{Rank, Table};
-use crate::order::HitOrder;
 
 /// So many bits of the keys are sorted by at a time.
 const DIGEST_BITS: u32 = 2 * DIGIT_BITS as u32;

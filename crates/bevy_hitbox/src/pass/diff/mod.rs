@@ -2,9 +2,9 @@
 //! the old list has ended, and what is only in the new one has started.
 
 mod keys;
-pub(super) mod lineage;
 mod once;
 mod ranks;
+pub(super) mod remap;
 mod shards;
 mod sort;
 mod walk;
@@ -16,11 +16,11 @@ use super::overlaps::{Overlaps, SweptOverlap};
 use crate::events::EndReason;
 use crate::history::changes::Marks;
 use crate::history::table::{RankPair, SweptHit, Table};
-use crate::linear_quadtree::LinearQuadtree;
-use crate::proxies::Proxies;
-use lineage::{Lineage, Presence};
+use crate::space::LinearQuadtree;
+use crate::space::proxies::Proxies;
 use once::OnceFilter;
 use ranks::Ranks;
+use remap::{Presence, RankRemap};
 use shards::ThreadHits;
 use sort::{radix_sort, sort_pairs, sort_swept};
 
@@ -32,7 +32,7 @@ const HITS_WORTH_THREADS: usize = 16_384;
 pub(super) struct Diff {
     ranks: Ranks,
     by_thread: Vec<ThreadHits>,
-    lineage: Lineage,
+    remap: RankRemap,
     once: OnceFilter,
     run_starts: Vec<u32>,
     spare_keys: Vec<u64>,
@@ -67,7 +67,7 @@ impl Diff {
         // Rank the colliders, and find the old ones among them.
         self.ranks.rebuild(&tree.proxies, found, current);
         self.ranks.list_members(tree, current, executor);
-        let is_in_order = (self.lineage).trace(previous, current, tree, presence, executor);
+        let is_in_order = (self.remap).trace(previous, current, tree, presence, executor);
 
         // Sort the hits, and walk the two lists.
         self.by_thread.resize_with(found.len(), ThreadHits::default);
@@ -97,8 +97,8 @@ impl Diff {
                     (shard.old, &mut *shard.has_ended),
                     (&*shard.new, shard.has_started),
                 );
-                walk::mark_differences(old, &self.lineage.new_ranks, new);
-                (self.lineage).find_reasons(
+                walk::mark_differences(old, &self.remap.new_ranks, new);
+                (self.remap).find_reasons(
                     previous,
                     tree,
                     (shard.old, shard.has_ended),
@@ -130,7 +130,7 @@ impl Diff {
             tree,
             presence,
         } = step;
-        (self.lineage).trace(previous, &Table::default(), tree, presence, &Serial);
+        (self.remap).trace(previous, &Table::default(), tree, presence, &Serial);
         marks.refit(previous.pairs.len(), current.pairs.len());
         self.mark_in_any_order(previous, current, marks, tree);
         self.finish(current, marks);
@@ -144,15 +144,15 @@ impl Diff {
         marks: &mut Marks,
         tree: &LinearQuadtree,
     ) {
-        self.lineage.look_up_the_missing(previous, current);
+        self.remap.look_up_the_missing(previous, current);
         walk::mark_by_search(
             (&previous.pairs, &mut marks.has_ended),
-            &self.lineage.new_ranks,
+            &self.remap.new_ranks,
             (current, &mut marks.has_started),
             &mut self.run_starts,
         );
         let old = (&previous.pairs[..], &marks.has_ended[..]);
-        (self.lineage).find_reasons(previous, tree, old, &mut marks.reasons);
+        (self.remap).find_reasons(previous, tree, old, &mut marks.reasons);
     }
 
     /// Counts the marks, and sorts the starts that have an impact by time.
@@ -170,7 +170,7 @@ impl Diff {
             tree,
             presence,
         } = step;
-        (self.lineage).trace(previous, &Table::default(), tree, presence, &Serial);
+        (self.remap).trace(previous, &Table::default(), tree, presence, &Serial);
         once::carry_over(
             &previous.strikes,
             &mut current.strikes,
@@ -185,7 +185,7 @@ impl Diff {
         marks.refit(previous.pairs.len(), 0);
         marks.timed_starts.clear();
         for (at, &pair) in previous.pairs.iter().enumerate() {
-            let loss = self.lineage.loss(pair);
+            let loss = self.remap.loss(pair);
             (marks.has_ended[at], marks.reasons[at]) =
                 (loss.is_some(), loss.unwrap_or(EndReason::Separated));
             current.pairs.extend(loss.is_none().then_some(pair));

@@ -5,12 +5,12 @@
 use bevy::ecs::entity::Entity;
 use hitbox_broadphase::Buffer;
 
-use super::lineage::{HittingOnce, Presence};
+use super::remap::{HittingOnce, Presence};
 use crate::history::changes::Marks;
 use crate::history::sorted::merge;
 use crate::history::strikes::Strike;
 use crate::history::table::{Rank, SweptHit, Table};
-use crate::proxies::Proxies;
+use crate::space::proxies::Proxies;
 
 /// Which of a collider's hits on one owner counts: the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

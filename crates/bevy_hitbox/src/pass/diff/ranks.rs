@@ -5,14 +5,14 @@
 use hitbox_broadphase::{BoxId, Buffer, Executor, Partition, prefetch};
 
 use super::keys::KeySort;
-use super::lineage::MEMBERS_PER_TASK;
+use super::remap::MEMBERS_PER_TASK;
 use super::sort::radix_sort;
 use crate::bits::ones;
-use crate::history::table::{Member, Rank, RankPair, Table};
-use crate::linear_quadtree::LinearQuadtree;
+use crate::history::table::{ColliderSnapshot, Rank, RankPair, Table};
 use crate::pass::overlaps::Overlaps;
-use crate::proxies::Proxies;
-use crate::proxies::numbering::{Numbering, ProxyNumber};
+use crate::space::LinearQuadtree;
+use crate::space::proxies::Proxies;
+use crate::space::proxies::numbering::{Numbering, ProxyNumber};
 
 /// How far ahead of its turn the place of a member is asked for.
 const MEMBERS_AHEAD: usize = 32;
@@ -74,7 +74,7 @@ impl Ranks {
     /// Refills the members of the `table`. The proxies are read in the order of entities, which is
     /// about that of their slots.
     pub fn list_members(&self, tree: &LinearQuadtree, table: &mut Table, executor: &dyn Executor) {
-        table.members.refit(self.len(), Member::default());
+        table.members.refit(self.len(), ColliderSnapshot::default());
         let (members, ranks) = (&mut table.members[..], &table.by_entity[..]);
         if ranks.is_empty() {
             let tasks =
@@ -94,7 +94,11 @@ impl Ranks {
     }
 
     #[inline(always)]
-    fn members(&self, tree: &LinearQuadtree, entries: &[u64]) -> impl Iterator<Item = Member> {
+    fn members(
+        &self,
+        tree: &LinearQuadtree,
+        entries: &[u64],
+    ) -> impl Iterator<Item = ColliderSnapshot> {
         let (numbering, columns) = (
             self.numbering,
             Partition::ALL.map(|it| tree.member_columns(it)),

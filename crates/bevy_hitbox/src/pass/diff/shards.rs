@@ -3,10 +3,10 @@
 use hitbox_broadphase::take_front;
 
 use super::sort::{SHARD_WIDTH, Sharded};
+use crate::components::Order;
 use crate::events::EndReason;
 use crate::history::changes::Marks;
 use crate::history::table::{RankPair, SweptHit, Table};
-use crate::order::Order;
 
 /// One thread's hits, by rank and shard.
 #[derive(Default)]

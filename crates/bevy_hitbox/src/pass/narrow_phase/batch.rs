@@ -9,8 +9,8 @@ use crate::geometry::cast::sweep::{Impact, sweep_circles};
 use crate::geometry::simd::filter::{Approximation, Verdicts, filter};
 use crate::geometry::simd::lanes::LANES;
 use crate::geometry::simd::packed::PackedShape;
-use crate::linear_quadtree::LinearQuadtree;
-use crate::proxies::{Proxies, shape_cache::ShapeId};
+use crate::space::LinearQuadtree;
+use crate::space::proxies::{Proxies, shape_cache::ShapeId};
 
 pub(super) struct Batch<'a> {
     proxies: &'a Proxies,

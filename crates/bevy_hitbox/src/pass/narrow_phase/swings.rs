@@ -7,7 +7,7 @@ use crate::bits::ones;
 use crate::geometry::cast::sweep::Impact;
 use crate::geometry::simd::lanes::LANES;
 use crate::geometry::turning::boxes::{Swing, Swings};
-use crate::proxies::Proxies;
+use crate::space::proxies::Proxies;
 
 /// Reports those of the `chosen` pairs that it can settle, each with the impact that its first sees.
 #[inline(never)]

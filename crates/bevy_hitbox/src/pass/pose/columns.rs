@@ -5,10 +5,10 @@ use bevy::math::Vec2;
 use hitbox_broadphase::{Aabb, Buffer, Contents, Layers, take_front};
 
 use super::rows::{Census, Tier};
+use crate::components::HitOrder;
 use crate::geometry::simd::packed::PackedShape;
 use crate::history::sweep_start::SweepStart;
-use crate::order::HitOrder;
-use crate::proxies::{ProxySet, partial_column::PartialSlice};
+use crate::space::proxies::{ProxySet, partial_column::PartialSlice};
 use crate::stamp::Stamp;
 
 /// A run of slots.

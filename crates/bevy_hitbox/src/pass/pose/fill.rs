@@ -5,12 +5,12 @@ use fearless_simd::Level;
 use hitbox_broadphase::{Buffer, Executor, Partition};
 
 use super::columns::Columns;
-use super::hierarchy::Hierarchy;
 use super::rows::{Census, Components, Rows, Tier};
 use super::sweeps::{LastStarts, NextStarts};
 use super::worker::{Context, Worker};
-use crate::linear_quadtree::LinearQuadtree;
-use crate::proxies::{Proxies, shape_cache::ShapeCache};
+use crate::hierarchy::Hierarchy;
+use crate::space::LinearQuadtree;
+use crate::space::proxies::{Proxies, shape_cache::ShapeCache};
 
 /// Fewer colliders than this are posed before a second thread would wake.
 const COLLIDERS_WORTH_THREADS: usize = 8192;

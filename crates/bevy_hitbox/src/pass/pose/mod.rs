@@ -2,7 +2,6 @@
 
 mod columns;
 mod fill;
-mod hierarchy;
 mod pivots;
 mod prefetcher;
 mod rows;
@@ -18,11 +17,11 @@ use fearless_simd::Level;
 use hitbox_broadphase::{Executor, Partition};
 
 use crate::components::StaticCollider;
+use crate::hierarchy::Hierarchy;
 use crate::history::Hits;
 use crate::history::sweep_start::SweepStarts;
-use crate::linear_quadtree::LinearQuadtree;
+use crate::space::LinearQuadtree;
 use fill::Filler;
-use hierarchy::Hierarchy;
 use rows::Components;
 use scenery::Scenery;
 use sweeps::SweepTracker;

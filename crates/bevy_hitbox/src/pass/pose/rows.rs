@@ -5,10 +5,7 @@ use core::{ops::Range, slice};
 use bevy::ecs::{prelude::*, query::ArchetypeFilter, query::ROQueryItem};
 use bevy::transform::components::Transform;
 
-use crate::components::{HitOwner, Swept};
-use crate::layers::HitLayers;
-use crate::one_way::OneWayCollider;
-use crate::order::HitOrder;
+use crate::components::{HitLayers, HitOrder, HitOwner, OneWayCollider, Swept};
 use crate::shape::collider::Collider;
 
 pub(super) type Components = (

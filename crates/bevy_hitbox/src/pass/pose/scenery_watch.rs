@@ -7,12 +7,10 @@ use bevy::ecs::{entity::Entities, prelude::*, system::SystemParam};
 use bevy::transform::components::Transform;
 use hitbox_broadphase::Buffer;
 
-use super::hierarchy::{Hierarchy, ParentPoses};
 use super::rows::are_equal;
 use crate::compat::change_ticks::for_each_changed;
-use crate::components::{HitOwner, StaticCollider};
-use crate::layers::HitLayers;
-use crate::order::HitOrder;
+use crate::components::{HitLayers, HitOrder, HitOwner, StaticCollider};
+use crate::hierarchy::{Hierarchy, ParentPoses};
 use crate::shape::collider::Collider;
 
 /// So many rows are compared at once, in vectors.

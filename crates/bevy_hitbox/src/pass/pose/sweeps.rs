@@ -14,8 +14,8 @@ use crate::geometry::bounds::swept_bounds;
 use crate::history::overwrite;
 use crate::history::sorted::merge;
 use crate::history::sweep_start::{SweepHistory, SweepStart, SweepStarts};
-use crate::linear_quadtree::{to_aabb, to_rect};
-use crate::proxies::directory::Directory;
+use crate::space::proxies::directory::Directory;
+use crate::space::{to_aabb, to_rect};
 use crate::stamp::Stamp;
 
 /// Takes turns between two lists of sweep starts, of which the history holds the newer.

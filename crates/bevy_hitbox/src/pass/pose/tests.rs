@@ -6,7 +6,7 @@ use bevy::math::{Vec2, Vec3};
 use bevy::transform::components::Transform;
 use hitbox_broadphase::Partition;
 
-use super::hierarchy::{Hierarchy, ParentPoses};
+use crate::hierarchy::{Hierarchy, ParentPoses};
 use crate::prelude::*;
 
 const TILES: usize = 2000;

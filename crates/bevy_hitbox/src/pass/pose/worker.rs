@@ -6,23 +6,23 @@ use fearless_simd::Level;
 use hitbox_broadphase::{BoxId, Buffer, Layers, Partition, Spine};
 
 use super::columns::Columns;
-use super::hierarchy::{Hierarchy, ParentPoses};
 use super::pivots::{Pivoted, Pivots};
 use super::prefetcher::prefetcher;
 use super::rows::{Rows, are_equal};
 use super::sweeps::{LastStarts, sweep};
 use crate::bits::{first_bits, ones};
+use crate::components::HitLayers;
 use crate::geometry::bounds::{self, may_have_spine, swept_bounds};
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::placement::{BATCH, Placed, Placement};
 use crate::geometry::world_shape::WorldShape;
-use crate::layers::HitLayers;
-use crate::linear_quadtree::{to_aabb, to_rect};
+use crate::hierarchy::{Hierarchy, ParentPoses};
 use crate::pose::Pose;
-use crate::proxies::directory::Directory;
-use crate::proxies::shape_cache::{ShapeCache, ShapeId};
-use crate::proxies::{Fault, Skipped};
 use crate::shape::composite::Shared;
+use crate::space::proxies::directory::Directory;
+use crate::space::proxies::shape_cache::{ShapeCache, ShapeId};
+use crate::space::proxies::{Fault, Skipped};
+use crate::space::{to_aabb, to_rect};
 
 /// What the workers of one partition share.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@
 use bevy::math::{Rect, UVec2, Vec2, Vec4, Vec4Swizzles};
 use hitbox_broadphase::{BoxId, Buffer, Index, Layers, prefetch};
 
-use crate::linear_quadtree::{to_aabb, to_rect};
 use crate::pose::ROUNDING_SHIFT;
+use crate::space::{to_aabb, to_rect};
 use crate::swarm::screen::{square_around, within_reach};
 
 /// So many entries are copied at once, whether a cell has them or not.
@@ -36,10 +36,10 @@ const SAMPLE: usize = 63;
 
 /// The members that share a grid.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Audience {
+pub(super) struct SwarmGroup {
     pub layers: Layers,
     /// The greatest of their bounding radii.
-    pub reach: f32,
+    pub bounding_radius: f32,
     pub members: usize,
 }
 
@@ -47,7 +47,7 @@ pub(super) struct Audience {
 pub(super) struct Grid {
     /// A member whose position is not in here touches nothing.
     pub region: Rect,
-    audience: Audience,
+    group: SwarmGroup,
     layout: Layout,
     starts: Vec<u32>,
     /// The lists, and a [`CHUNK`] of padding. An entry is the number of a collider.
@@ -103,44 +103,51 @@ impl Grid {
     /// Visits the very colliders that would be [near](Self::is_near), for a member with no list.
     #[inline]
     pub fn search_trees(&self, index: &Index, position: Vec2, mut visit: impl FnMut(BoxId)) {
-        let Audience { layers, reach, .. } = self.audience;
-        let generous = within_reach(square_around(position, reach), reach / 64.0);
+        let SwarmGroup {
+            layers,
+            bounding_radius,
+            ..
+        } = self.group;
+        let generous = within_reach(
+            square_around(position, bounding_radius),
+            bounding_radius / 64.0,
+        );
         index.touching_partners(to_aabb(generous), layers, |id| {
             let bounds = to_rect(index.contents(id.partition()).boxes[id.slot()]);
-            if within_reach(bounds, reach).contains(position) {
+            if within_reach(bounds, bounding_radius).contains(position) {
                 visit(id);
             }
         });
     }
 
     /// The work and the memory are in proportion to the members, however many colliders there are.
-    pub fn rebuild(&mut self, index: &Index, audience: Audience) {
-        let most = index.most_partners(audience.layers);
-        let pays = most <= MAX_COLLIDERS && most.div_ceil(COLLIDERS_PER_MEMBER) <= audience.members;
+    pub fn rebuild(&mut self, index: &Index, group: SwarmGroup) {
+        let most = index.most_partners(group.layers);
+        let pays = most <= MAX_COLLIDERS && most.div_ceil(COLLIDERS_PER_MEMBER) <= group.members;
         self.ids.clear();
         self.regions.clear();
         self.ids.fit(if pays { most } else { 0 });
         self.regions.fit(if pays { most } else { 0 });
         let mut all = Vec4::NEG_INFINITY;
         if pays {
-            index.partners(audience.layers, |id, bounds| {
-                let Rect { min, max } = within_reach(to_rect(bounds), audience.reach);
+            index.partners(group.layers, |id, bounds| {
+                let Rect { min, max } = within_reach(to_rect(bounds), group.bounding_radius);
                 self.ids.push(id);
                 self.regions.push(Vec4::from((min, -max)));
             });
             all = self.regions.iter().fold(Vec4::INFINITY, |a, &b| a.min(b));
         }
-        (self.region, self.audience) = (unpacked(all), audience);
+        (self.region, self.group) = (unpacked(all), group);
         if self.ids.is_empty() {
             self.starts.fit(0);
             self.entries.fit(0);
         } else {
-            self.layout = self.choose_layout(index, audience);
-            self.fill(index, audience.reach);
+            self.layout = self.choose_layout(index, group);
+            self.fill(index, group.bounding_radius);
         }
     }
 
-    fn choose_layout(&self, index: &Index, audience: Audience) -> Layout {
+    fn choose_layout(&self, index: &Index, group: SwarmGroup) -> Layout {
         let len = self.ids.len();
         let mut sample = [(0.0, Vec2::ZERO); SAMPLE];
         let sample = &mut sample[..len.min(SAMPLE)];
@@ -148,7 +155,7 @@ impl Grid {
         for (number, place) in (0..).step_by(step).zip(&mut *sample) {
             let region = unpacked(self.regions[number]);
             let of_spine =
-                (index.spine_width(self.ids[number])).map(|it| it + 2.0 * audience.reach);
+                (index.spine_width(self.ids[number])).map(|it| it + 2.0 * group.bounding_radius);
             *place = (of_spine.unwrap_or(region.size().max_element()), region.min);
         }
         let middle = (sample.len() - 1) / 2;
@@ -156,10 +163,10 @@ impl Grid {
             *(sample.select_nth_unstable_by(middle, |a, b| a.0.total_cmp(&b.0))).1;
 
         // Finer cells turn more members away, and take longer to fill.
-        let fineness = (audience.members.div_ceil(len)).ilog2().clamp(4, 16) as f32 / 4.0;
+        let fineness = (group.members.div_ceil(len)).ilog2().clamp(4, 16) as f32 / 4.0;
         let mut width = (usual / fineness).max(1e-24);
         let [least, most] = CELLS_PER_COLLIDER.map(|cells| cells.saturating_mul(len));
-        let cells = (audience.members / MEMBERS_PER_CELL).clamp(least, most);
+        let cells = (group.members / MEMBERS_PER_CELL).clamp(least, most);
         let most_cells = cells.min(MAX_CELLS).next_power_of_two();
         loop {
             let layout = Layout::new(self.region, origin, width, most_cells);
@@ -176,20 +183,20 @@ impl Grid {
     }
 
     /// A counting sort. Each start is first the end of its list, which is filled from there.
-    fn fill(&mut self, index: &Index, reach: f32) {
+    fn fill(&mut self, index: &Index, bounding_radius: f32) {
         let (mut starts, mut entries) = (
             core::mem::take(&mut self.starts),
             core::mem::take(&mut self.entries),
         );
         starts.clear();
         starts.refit(self.layout.cells() + 1, 0);
-        self.for_each_entry(index, reach, |cell, _| starts[cell] += 1);
+        self.for_each_entry(index, bounding_radius, |cell, _| starts[cell] += 1);
         let len = starts.iter_mut().fold(0, |before, count| {
             *count += before;
             *count
         });
         entries.refit(len as usize + CHUNK, 0);
-        self.for_each_entry(index, reach, |cell, entry| {
+        self.for_each_entry(index, bounding_radius, |cell, entry| {
             starts[cell] -= 1;
             entries[starts[cell] as usize] = entry;
         });
@@ -198,7 +205,12 @@ impl Grid {
 
     /// Visits the number of each cell with each entry that it is to list.
     #[inline(always)]
-    fn for_each_entry(&self, index: &Index, reach: f32, mut visit: impl FnMut(usize, u32)) {
+    fn for_each_entry(
+        &self,
+        index: &Index,
+        bounding_radius: f32,
+        mut visit: impl FnMut(usize, u32),
+    ) {
         let (layout, has_spines) = (self.layout, index.has_spines());
         // Backward, since the lists are filled that way. They are then mostly in the order of hits.
         for (entry, (&region, &id)) in self.regions.iter().zip(&self.ids).enumerate().rev() {
@@ -208,7 +220,7 @@ impl Grid {
             let follows_spine = has_spines && size == wanted && index.spine_width(id).is_some();
             for y in first.y..first.y + size.y {
                 for cell in (first.x..first.x + size.x).map(|x| UVec2::new(x, y)) {
-                    if !follows_spine || layout.may_reach_spine(cell, reach, index, id) {
+                    if !follows_spine || layout.may_reach_spine(cell, bounding_radius, index, id) {
                         visit(layout.number(cell) as usize, entry as u32);
                     }
                 }
@@ -270,12 +282,15 @@ impl Layout {
     }
 
     #[inline(never)]
-    fn may_reach_spine(&self, cell: UVec2, reach: f32, index: &Index, id: BoxId) -> bool {
+    fn may_reach_spine(&self, cell: UVec2, bounding_radius: f32, index: &Index, id: BoxId) -> bool {
         let place = Vec2::new(f32::from_bits(cell.x), f32::from_bits(cell.y)) - ROUNDING_SHIFT;
         let half_size = place.abs() * (8.0 * f32::EPSILON) + 0.501;
         let [min, max] = [place - half_size, place + half_size];
         let [min, max] = [min, max].map(|corner| self.origin + corner / self.cells_per_unit);
         place.abs().max_element() >= FARTHEST_CELL
-            || index.spine_touches(id, &to_aabb(within_reach(Rect { min, max }, reach)))
+            || index.spine_touches(
+                id,
+                &to_aabb(within_reach(Rect { min, max }, bounding_radius)),
+            )
     }
 }

@@ -22,13 +22,13 @@ use hitbox_broadphase::{BoxId, Buffer};
 use super::narrow_phase::budget::Budget;
 use super::threads;
 use super::warnings::{self, Throttle};
-use crate::linear_quadtree::LinearQuadtree;
-use crate::proxies::numbering::Numbering;
-use crate::proxies::{Fault, Skipped};
 use crate::settings::CollisionSettings;
+use crate::space::LinearQuadtree;
+use crate::space::proxies::numbering::Numbering;
+use crate::space::proxies::{Fault, Skipped};
 use crate::stats::CollisionStats;
 use crate::swarm::hits::SwarmHits;
-use narrow_phase::Subject;
+use narrow_phase::SwarmContext;
 use roster::{Components, Roster};
 use worker::{Run, Worker};
 
@@ -127,17 +127,17 @@ impl Scratch {
             for (place, members) in roster.split(first..first + MEMBERS_PER_TASK) {
                 let entry = &roster.entries[place];
                 (roster.entries.get(place + 2)).inspect(|later| later.prefetch());
-                let subject = Subject {
+                let context = SwarmContext {
                     swarm: swarms.get(entry.entity).expect("it was just listed").1,
                     order: entry.order,
                     owner: entry.owner,
                     layers: entry.layers,
-                    reach: entry.reach,
+                    bounding_radius: entry.bounding_radius,
                     tree,
                     simd,
                 };
                 worker.test(
-                    &subject,
+                    &context,
                     (place, members),
                     &roster.grids[entry.grid],
                     budget,

@@ -6,26 +6,26 @@ use fearless_simd::Level;
 use hitbox_broadphase::{BoxId, Layers};
 
 use crate::bits::{BATCH, bits_of, first_bits, ones};
+use crate::components::Order;
 use crate::geometry::composite::overlap::overlaps;
 use crate::geometry::simd::filter::Approximation;
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::tile_probe::{Patch, TileProbe};
 use crate::geometry::turning::Motion;
 use crate::geometry::turning::sweep::sweep_turning;
-use crate::linear_quadtree::{LinearQuadtree, to_aabb};
-use crate::order::Order;
-use crate::proxies::shape_cache::ShapeId;
+use crate::space::proxies::shape_cache::ShapeId;
+use crate::space::{LinearQuadtree, to_aabb};
 use crate::swarm::HitSwarm;
 use crate::swarm::filter_queue::{FilterBuffers, FilterQueue, Outcome};
 use crate::swarm::screen::{margin, square_around};
 
 /// A valid swarm, and what it is tested against.
-pub(super) struct Subject<'a> {
+pub(super) struct SwarmContext<'a> {
     pub swarm: &'a HitSwarm,
     pub order: Order,
     pub owner: Entity,
     pub layers: Layers,
-    pub reach: f32,
+    pub bounding_radius: f32,
     pub tree: &'a LinearQuadtree,
     pub simd: Level,
 }
@@ -59,21 +59,21 @@ impl NarrowPhase {
     ///
     /// It returns how many count toward the pass's bound: not those in which a member is far from
     /// a collider's spine, since a search may or may not find these, nor those in empty cells.
-    pub fn test(&mut self, subject: &Subject, pairs: &[Pair], hits: &mut Vec<Pair>) -> usize {
+    pub fn test(&mut self, context: &SwarmContext, pairs: &[Pair], hits: &mut Vec<Pair>) -> usize {
         let (mut counted, mut last_map) = (0, None);
-        let may_share_owner = subject.may_share_owner();
+        let may_share_owner = context.may_share_owner();
         for pairs in pairs.chunks(BATCH) {
-            let (outcome, in_empty_cells) = self.filter(subject, pairs, &mut last_map);
+            let (outcome, in_empty_cells) = self.filter(context, pairs, &mut last_map);
             let mut open = first_bits(pairs.len()) & !in_empty_cells;
-            if subject.tree.index.has_spines() {
-                open &= bits_of(pairs.iter().map(|pair| subject.is_near_spine(pair)));
+            if context.tree.index.has_spines() {
+                open &= bits_of(pairs.iter().map(|pair| context.is_near_spine(pair)));
             }
             counted += open.count_ones() as usize;
             if may_share_owner {
-                open &= bits_of(pairs.iter().map(|pair| !subject.shares_owner(pair)));
+                open &= bits_of(pairs.iter().map(|pair| !context.shares_owner(pair)));
             }
             let found = ones(open & outcome.doubts).fold(open & outcome.hits, |found, number| {
-                found | u64::from(subject.meets(&pairs[number])) << number
+                found | u64::from(context.meets(&pairs[number])) << number
             });
             if hits.capacity() - hits.len() < found.count_ones() as usize {
                 // Doubling would waste much of what a member is allowed to take.
@@ -88,15 +88,15 @@ impl NarrowPhase {
     #[inline(never)]
     fn filter<'a>(
         &mut self,
-        subject: &Subject<'a>,
+        context: &SwarmContext<'a>,
         pairs: &[Pair],
         last_map: &mut LastMap<'a>,
     ) -> (Outcome, u64) {
-        let mut queue = FilterQueue::new(subject.simd, subject.swarm, &mut self.buffers);
-        let (positions, mut number, mut in_empty_cells) = (subject.swarm.positions(), 0, 0);
+        let mut queue = FilterQueue::new(context.simd, context.swarm, &mut self.buffers);
+        let (positions, mut number, mut in_empty_cells) = (context.swarm.positions(), 0, 0);
         while let Some(&Pair { member, other }) = pairs.get(number) {
-            let Some(probe) = subject.probe(other, last_map) else {
-                queue.push(number, member, subject.approximate(other));
+            let Some(probe) = context.probe(other, last_map) else {
+                queue.push(number, member, context.approximate(other));
                 number += 1;
                 continue;
             };
@@ -119,7 +119,7 @@ impl NarrowPhase {
     }
 }
 
-impl<'a> Subject<'a> {
+impl<'a> SwarmContext<'a> {
     /// Whether any collider can have the swarm's owner.
     fn may_share_owner(&self) -> bool {
         let proxies = &self.tree.proxies;
@@ -133,7 +133,10 @@ impl<'a> Subject<'a> {
 
     #[inline(always)]
     fn is_near_spine(&self, pair: &Pair) -> bool {
-        let square = square_around(self.swarm.positions()[pair.member as usize], self.reach);
+        let square = square_around(
+            self.swarm.positions()[pair.member as usize],
+            self.bounding_radius,
+        );
         self.tree.index.spine_touches(pair.other, &to_aabb(square))
     }
 
@@ -152,8 +155,11 @@ impl<'a> Subject<'a> {
     #[inline(never)]
     fn new_probe(&self, id: BoxId) -> Option<TileProbe<'a>> {
         let proxies = &self.tree.proxies;
-        TileProbe::new(&proxies.shape(id)?, margin(self.reach, Vec2::ZERO))
-            .filter(|_| proxies.motion(id).is_still())
+        TileProbe::new(
+            &proxies.shape(id)?,
+            margin(self.bounding_radius, Vec2::ZERO),
+        )
+        .filter(|_| proxies.motion(id).is_still())
     }
 
     /// One that holds for a collider all along its way.

@@ -7,11 +7,9 @@ use bevy::math::Vec2;
 use bevy::platform::collections::HashMap;
 use hitbox_broadphase::{Buffer, Index, Layers, prefetch};
 
-use super::grid::{Audience, Grid};
-use crate::components::HitOwner;
-use crate::layers::HitLayers;
-use crate::order::{HitOrder, Order};
-use crate::proxies::{Fault, Skipped};
+use super::grid::{Grid, SwarmGroup};
+use crate::components::{HitLayers, HitOrder, HitOwner, Order};
+use crate::space::proxies::{Fault, Skipped};
 use crate::swarm::HitSwarm;
 
 pub(super) type Components = (
@@ -28,7 +26,7 @@ pub(super) struct Entry {
     pub order: Order,
     pub owner: Entity,
     pub layers: Layers,
-    pub reach: f32,
+    pub bounding_radius: f32,
     pub grid: usize,
     /// Its members, when those of all swarms are numbered in one run.
     pub members: Range<usize>,
@@ -55,7 +53,7 @@ pub(super) struct Roster {
     pub entries: Vec<Entry>,
     pub grids: Vec<Grid>,
     /// By grid.
-    audiences: Vec<Audience>,
+    groups: Vec<SwarmGroup>,
     /// Swarms share a grid if they have the same layers, and about the same bounding radius.
     grid_numbers: HashMap<(Layers, u32), usize>,
 }
@@ -65,46 +63,48 @@ impl Roster {
     /// it leaves out.
     pub fn refill(&mut self, swarms: &Query<Components>, skipped: &mut Vec<Skipped>) -> usize {
         self.entries.reuse();
-        self.audiences.reuse();
+        self.groups.reuse();
         self.grid_numbers.clear();
         let (mut left_out, mut last) = (0, None);
         for (entity, swarm, layers, owner, key) in swarms {
-            let reach = swarm.reach().inspect_err(|&error| {
+            let bounding_radius = swarm.bounding_radius().inspect_err(|&error| {
                 let fault = Fault::Shape(error);
                 skipped.push(Skipped { entity, fault });
             });
-            let len = reach.map_or(0, |_| swarm.numbered_len());
+            let len = bounding_radius.map_or(0, |_| swarm.numbered_len());
             left_out += swarm.len() - len;
-            let (Ok(reach), 1..) = (reach, len) else {
+            let (Ok(bounding_radius), 1..) = (bounding_radius, len) else {
                 continue;
             };
             let layers = layers.copied().unwrap_or_default().for_index();
-            let exponent = reach.to_bits() >> (f32::MANTISSA_DIGITS - 1);
+            let exponent = bounding_radius.to_bits() >> (f32::MANTISSA_DIGITS - 1);
             // Neighbors in a table tend to have the same.
             last.take_if(|(key, _)| *key != (layers, exponent));
             let (_, grid) = *last.get_or_insert_with(|| {
                 let key = (layers, exponent);
                 (
                     key,
-                    *self.grid_numbers.entry(key).or_insert(self.audiences.len()),
+                    *self.grid_numbers.entry(key).or_insert(self.groups.len()),
                 )
             });
-            if grid == self.audiences.len() {
-                self.audiences.push(Audience {
+            if grid == self.groups.len() {
+                self.groups.push(SwarmGroup {
                     layers,
-                    reach,
+                    bounding_radius,
                     members: 0,
                 });
             }
-            let audience = &mut self.audiences[grid];
-            (audience.reach, audience.members) =
-                (audience.reach.max(reach), audience.members + len);
+            let group = &mut self.groups[grid];
+            (group.bounding_radius, group.members) = (
+                group.bounding_radius.max(bounding_radius),
+                group.members + len,
+            );
             self.entries.push(Entry {
                 entity,
                 order: Order::new(key.copied(), entity),
                 owner: owner.map_or(entity, |owner| owner.of(entity)),
                 layers,
-                reach,
+                bounding_radius,
                 grid,
                 members: 0..len,
                 address: swarm.positions().as_ptr().addr(),
@@ -120,9 +120,9 @@ impl Roster {
     }
 
     pub fn build_grids(&mut self, index: &Index) {
-        self.grids.resize_with(self.audiences.len(), Grid::default);
-        for (grid, &audience) in self.grids.iter_mut().zip(&self.audiences) {
-            grid.rebuild(index, audience);
+        self.grids.resize_with(self.groups.len(), Grid::default);
+        for (grid, &group) in self.grids.iter_mut().zip(&self.groups) {
+            grid.rebuild(index, group);
         }
     }
 

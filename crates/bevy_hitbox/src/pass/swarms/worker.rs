@@ -8,11 +8,11 @@ use hitbox_broadphase::Buffer;
 
 use super::candidates::Candidates;
 use super::grid::Grid;
-use super::narrow_phase::{NarrowPhase, Pair, Subject};
+use super::narrow_phase::{NarrowPhase, Pair, SwarmContext};
 use crate::bits::{BATCH, bits_of, ones};
-use crate::linear_quadtree::to_aabb;
 use crate::pass::narrow_phase::budget::Budget;
 use crate::shape::error::InvalidShape;
+use crate::space::to_aabb;
 use crate::swarm::screen::Screen;
 
 /// About so many pairs go through each step together, which keeps them in the first cache.
@@ -74,7 +74,7 @@ impl Worker {
     /// Tests some `members` of the swarm that is at `place` in the roster.
     pub fn test(
         &mut self,
-        subject: &Subject,
+        context: &SwarmContext,
         (place, mut members): (usize, Range<usize>),
         grid: &Grid,
         budget: &Budget,
@@ -93,20 +93,20 @@ impl Worker {
             } else {
                 grid.region
             };
-            let screen = Screen::new(region, subject.reach);
-            dispatch!(subject.simd, simd => self.list(simd, subject, (&screen, grid), &mut members));
+            let screen = Screen::new(region, context.bounding_radius);
+            dispatch!(context.simd, simd => self.list(simd, context, (&screen, grid), &mut members));
             if self.waiting() > 0 {
                 self.pairs += self.waiting();
-                self.test_waiting(subject, grid, budget);
+                self.test_waiting(context, grid, budget);
             }
             if !self.odd.is_empty() {
                 run.has_odd_members = true;
-                self.test_odd(subject, budget, &mut run.invalid);
+                self.test_odd(context, budget, &mut run.invalid);
             }
         }
         run.hits.end = self.hits.len();
         if run.has_odd_members || !run.hits.is_empty() {
-            sort(&mut self.hits[run.hits.clone()], subject);
+            sort(&mut self.hits[run.hits.clone()], context);
             self.runs.push(run);
         }
     }
@@ -121,7 +121,7 @@ impl Worker {
     fn list<S: Simd>(
         &mut self,
         simd: S,
-        subject: &Subject,
+        context: &SwarmContext,
         (screen, grid): (&Screen, &Grid),
         members: &mut Range<usize>,
     ) {
@@ -129,12 +129,12 @@ impl Worker {
         while start < end {
             let (first, batch) = (start as u32, start..end.min(start + BATCH));
             start = batch.end;
-            let passed = screen.apply(simd, subject.swarm, batch.clone());
+            let passed = screen.apply(simd, context.swarm, batch.clone());
             if passed.near | passed.odd == 0 {
                 continue;
             }
             let mut cells = [0; BATCH];
-            for (cell, &position) in cells.iter_mut().zip(&subject.swarm.positions()[batch]) {
+            for (cell, &position) in cells.iter_mut().zip(&context.swarm.positions()[batch]) {
                 *cell = grid.cell_at(position);
             }
             let unlisted = self.listed.add(grid, first, passed.near, &cells);
@@ -151,8 +151,8 @@ impl Worker {
     }
 
     #[inline(never)]
-    fn test_waiting(&mut self, subject: &Subject, grid: &Grid, budget: &Budget) {
-        let ((members, entries), positions) = (self.listed.take(), subject.swarm.positions());
+    fn test_waiting(&mut self, context: &SwarmContext, grid: &Grid, budget: &Budget) {
+        let ((members, entries), positions) = (self.listed.take(), context.swarm.positions());
         for (members, entries) in members.chunks(BATCH).zip(entries.chunks(BATCH)) {
             let pairs = members.iter().zip(entries);
             let near = bits_of(
@@ -167,21 +167,21 @@ impl Worker {
             let member = self.unlisted[number];
             if !budget.is_spent() {
                 let visit = |other| self.near.push(Pair { member, other });
-                grid.search_trees(&subject.tree.index, positions[member as usize], visit);
+                grid.search_trees(&context.tree.index, positions[member as usize], visit);
             }
             if self.near.len() >= BLOCK {
-                self.test_near(subject, budget);
+                self.test_near(context, budget);
             }
         }
         self.unlisted.clear();
-        self.test_near(subject, budget);
+        self.test_near(context, budget);
     }
 
     /// Tests the pairs that are near, and forgets them.
-    fn test_near(&mut self, subject: &Subject, budget: &Budget) {
+    fn test_near(&mut self, context: &SwarmContext, budget: &Budget) {
         if !self.near.is_empty() && !budget.is_spent() {
             let before = self.hits.len();
-            let pairs = self.narrow_phase.test(subject, &self.near, &mut self.hits);
+            let pairs = self.narrow_phase.test(context, &self.near, &mut self.hits);
             budget.spend(pairs, self.hits.len() - before);
         }
         self.near.clear();
@@ -189,19 +189,19 @@ impl Worker {
 
     /// Tests the odd members one by one, with their true boxes.
     #[cold]
-    fn test_odd(&mut self, subject: &Subject, budget: &Budget, invalid: &mut Option<Invalid>) {
+    fn test_odd(&mut self, context: &SwarmContext, budget: &Budget, invalid: &mut Option<Invalid>) {
         for member in self.odd.drain(..) {
-            match subject.swarm.member(member as usize) {
+            match context.swarm.member(member as usize) {
                 Ok(_) if budget.is_spent() => {}
                 Ok((_, bounds)) => {
                     let (mut pairs, before) = (0, self.hits.len());
-                    (subject.tree.index).touching_partners(
+                    (context.tree.index).touching_partners(
                         to_aabb(bounds),
-                        subject.layers,
+                        context.layers,
                         |other| {
                             let pair = Pair { member, other };
                             pairs += 1;
-                            if !subject.shares_owner(&pair) && subject.meets(&pair) {
+                            if !context.shares_owner(&pair) && context.meets(&pair) {
                                 self.hits.push(pair);
                             }
                         },
@@ -224,11 +224,11 @@ impl Worker {
 }
 
 /// By member, as they mostly are already, and then by collider.
-fn sort(hits: &mut [Pair], subject: &Subject) {
+fn sort(hits: &mut [Pair], context: &SwarmContext) {
     hits.sort_unstable_by_key(|hit| hit.member);
     for hits in hits.chunk_by_mut(|a, b| a.member == b.member) {
         if hits.len() > 1 {
-            hits.sort_unstable_by_key(|hit| subject.tree.proxies.order(hit.other));
+            hits.sort_unstable_by_key(|hit| context.tree.proxies.order(hit.other));
         }
     }
 }

@@ -9,9 +9,9 @@ use crate::bits::{BATCH, ones, trues};
 use crate::compat::unfiltered::Unfiltered;
 use crate::components::HitOnce;
 use crate::events::EndReason;
-use crate::history::table::{Member, Rank, RankPair, Table};
-use crate::linear_quadtree::LinearQuadtree;
+use crate::history::table::{ColliderSnapshot, Rank, RankPair, Table};
 use crate::shape::collider::Collider;
+use crate::space::LinearQuadtree;
 
 /// How many members a thread looks up at a time.
 pub(super) const MEMBERS_PER_TASK: usize = 4096;
@@ -45,14 +45,14 @@ enum Status {
 }
 
 #[derive(Default)]
-pub(super) struct Lineage {
+pub(super) struct RankRemap {
     /// By rank in the previous table. One that is gone, or hits nothing now, has no new rank.
     pub new_ranks: Vec<Rank>,
     statuses: Vec<Status>,
     are_all_unchanged: bool,
 }
 
-impl Lineage {
+impl RankRemap {
     /// Both lists of members are in order, so they are walked side by side. Returns whether that has
     /// found all: a member whose key has changed is [missing](Self::look_up_the_missing).
     pub fn trace(
@@ -160,7 +160,9 @@ impl Lineage {
             for at in
                 batch.filter(|&at| has_changed(old[at].entity()) | has_changed(old[at].other()))
             {
-                let now = |member: &Member| Some(tree.member(tree.proxies.find(member.entity)?));
+                let now = |member: &ColliderSnapshot| {
+                    Some(tree.member(tree.proxies.find(member.entity)?))
+                };
                 reasons[at] = self.loss(old[at]).unwrap_or_else(|| {
                     match previous.members_of(old[at]).map(now) {
                         [Some(member), Some(other)] if member.can_hit(&other) => {
@@ -225,7 +227,7 @@ fn partition_point(len: usize, is_before: impl Fn(usize) -> bool) -> usize {
 
 impl Status {
     #[inline(always)]
-    fn between(before: &Member, now: &Member) -> Self {
+    fn between(before: &ColliderSnapshot, now: &ColliderSnapshot) -> Self {
         if before == now {
             Self::Unchanged
         } else if now.restart.supersedes(before.restart) {
@@ -238,7 +240,7 @@ impl Status {
     /// Of a member that is in no hit now.
     #[inline(always)]
     fn of_missing(
-        member: &Member,
+        member: &ColliderSnapshot,
         id: Option<BoxId>,
         tree: &LinearQuadtree,
         presence: &Presence,

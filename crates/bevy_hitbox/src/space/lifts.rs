@@ -1,81 +1,13 @@
-//! The colliders with one-way surfaces, and how those that move have moved.
+//! The one-way surfaces that have just moved, and how.
 
 use std::sync::Arc;
 
-use bevy::ecs::entity::{Entity, EntityMapper};
-use bevy::math::{Affine2, DAffine2, DVec2};
+use bevy::ecs::entity::Entity;
+use bevy::math::{DAffine2, DVec2};
 use hitbox_broadphase::{BoxId, Buffer, Partition};
 
 use crate::geometry::convex::unit;
-
-/// The poses of one partition's colliders that may be one-way, by entity. It is shared for as long as
-/// none of them moves, so scenery costs a pass nothing.
-pub(crate) type PoseList = Arc<Vec<(Entity, Affine2)>>;
-
-/// By [`Partition`].
-pub(crate) type Poses = [PoseList; 3];
-
-/// Those of the last pass, and of the one before.
-#[derive(Clone, Default)]
-pub(crate) struct PoseHistory([Poses; 2]);
-
-impl PoseHistory {
-    pub fn push(&mut self, poses: Poses) {
-        self.0[1] = core::mem::replace(&mut self.0[0], poses);
-    }
-
-    pub fn map_entities(&mut self, mapper: &mut impl EntityMapper) {
-        for list in self.0.as_flattened_mut().iter_mut().map(Arc::make_mut) {
-            list.iter_mut()
-                .for_each(|(entity, _)| *entity = mapper.get_mapped(*entity));
-            list.sort_by_key(|&(entity, _)| entity);
-        }
-    }
-
-    fn find(&self, passes_ago: usize, entity: Entity) -> Option<Affine2> {
-        self.0[passes_ago].iter().find_map(|list| {
-            let found = list.binary_search_by_key(&entity, |&(entity, _)| entity);
-            Some(list[found.ok()?].1)
-        })
-    }
-}
-
-/// One partition's list, with memory for the next ones.
-#[derive(Default)]
-pub(crate) struct PoseColumn {
-    pub list: PoseList,
-    /// The history holds the last two.
-    spares: [PoseList; 3],
-}
-
-impl PoseColumn {
-    pub fn refill(&mut self, poses: impl Iterator<Item = (Entity, Affine2)>) {
-        let free = self
-            .spares
-            .iter_mut()
-            .position(|it| Arc::get_mut(it).is_some());
-        if free.is_none() {
-            self.spares[0] = PoseList::default();
-        }
-        let spare = &mut self.spares[free.unwrap_or(0)];
-        let next = Arc::make_mut(spare);
-        next.reuse();
-        next.extend(poses);
-        next.sort_unstable_by_key(|&(entity, _)| entity);
-        if *next != *self.list {
-            core::mem::swap(spare, &mut self.list);
-        }
-    }
-
-    pub fn remove(&mut self, entity: Entity) {
-        if let Ok(position) = self
-            .list
-            .binary_search_by_key(&entity, |&(entity, _)| entity)
-        {
-            Arc::make_mut(&mut self.list).remove(position);
-        }
-    }
-}
+use crate::history::one_way_poses::{PoseHistory, Poses};
 
 /// One that has just moved.
 pub(crate) struct Lift {

@@ -12,8 +12,8 @@ use super::pose::Poser;
 use super::threads;
 use super::warnings::{self, Throttle};
 use crate::history::sweep_start::SweepStarts;
-use crate::linear_quadtree::LinearQuadtree;
 use crate::settings::CollisionSettings;
+use crate::space::LinearQuadtree;
 use crate::stats::CollisionStats;
 
 /// What this system leaves for the next, besides the tree.

@@ -13,7 +13,7 @@ use crate::pose::Pose;
 const TILT_ROUNDING: f32 = 1e-6;
 
 /// Disabling a parent leaves its children where they are.
-pub(super) type Hierarchy<'w, 's> =
+pub(crate) type Hierarchy<'w, 's> =
     Unfiltered<'w, 's, (Option<&'static Transform>, Option<&'static ChildOf>)>;
 
 /// The world transform of a parent.
@@ -29,7 +29,7 @@ enum Space {
 
 /// The parents that one thread has met in this pass, so that it poses each once.
 #[derive(Default)]
-pub(super) struct ParentPoses {
+pub(crate) struct ParentPoses {
     spaces: EntityHashMap<Space>,
     tilted: Vec<Affine3A>,
     /// From a parent up to the first ancestor that is known.

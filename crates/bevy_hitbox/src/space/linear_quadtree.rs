@@ -6,12 +6,13 @@ use bevy::ecs::{entity::Entity, resource::Resource};
 use bevy::math::Rect;
 use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Partition};
 
+use super::lifts::Lifts;
+use super::proxies::{Proxies, ProxySet};
+use crate::components::HitLayers;
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::world_shape::WorldShape;
-use crate::history::table::Member;
-use crate::layers::HitLayers;
-use crate::lifts::{Lifts, PoseHistory};
-use crate::proxies::{Proxies, ProxySet};
+use crate::history::one_way_poses::PoseHistory;
+use crate::history::table::ColliderSnapshot;
 
 /// The colliders as of the last pass, in a linear quadtree. It is rebuilt in
 /// [`CollisionSystems::Rebuild`](crate::CollisionSystems::Rebuild).
@@ -75,7 +76,7 @@ impl LinearQuadtree {
 
     /// A collider that is skipped is on no layer.
     #[inline]
-    pub(crate) fn member(&self, id: BoxId) -> Member {
+    pub(crate) fn member(&self, id: BoxId) -> ColliderSnapshot {
         self.member_columns(id.partition()).get(id.slot())
     }
 
@@ -121,9 +122,9 @@ pub(crate) struct MemberColumns<'a> {
 
 impl MemberColumns<'_> {
     #[inline(always)]
-    pub(crate) fn get(&self, slot: usize) -> Member {
+    pub(crate) fn get(&self, slot: usize) -> ColliderSnapshot {
         let (entity, layers) = (self.set.entities[slot], self.layers[slot]);
-        Member {
+        ColliderSnapshot {
             entity,
             owner: self.set.owners.get(slot).copied().unwrap_or(entity),
             layers: HitLayers::new(layers.member_of, layers.detects),

@@ -6,21 +6,23 @@
 pub(crate) mod directory;
 pub(crate) mod numbering;
 pub(crate) mod partial_column;
+mod pose_column;
 pub(crate) mod shape_cache;
 
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
 use hitbox_broadphase::BoxId;
 
+use crate::components::{HitOrder, Order};
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::turning::{Motion, Turn};
 use crate::geometry::world_shape::WorldShape;
-use crate::lifts::{PoseColumn, Poses};
-use crate::order::{HitOrder, Order};
+use crate::history::one_way_poses::Poses;
 use crate::shape::error::InvalidShape;
 use crate::stamp::Stamp;
 use directory::Directory;
 use partial_column::PartialColumn;
+use pose_column::PoseColumn;
 use shape_cache::{ShapeCache, ShapeId};
 
 /// The proxies of one partition of the broad phase, in columns.

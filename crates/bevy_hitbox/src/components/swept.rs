@@ -1,11 +1,6 @@
-//! The optional components that change how a collider hits.
+//! The component that makes a collider hit what it passes through.
 
-use bevy::ecs::{
-    component::Component,
-    entity::{Entity, EntityMapper, MapEntities},
-    reflect::ReflectComponent,
-    template::FromTemplate,
-};
+use bevy::ecs::{component::Component, reflect::ReflectComponent};
 use bevy::log::warn_once;
 use bevy::math::Vec2;
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
@@ -14,86 +9,6 @@ use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 
 use crate::geometry::world_shape::is_in_range;
 use crate::stamp::Stamp;
-
-/// Marks a collider as scenery. Two static colliders never hit each other.
-///
-/// Scenery has its own quadtree, which is kept from pass to pass, so it costs almost nothing. It may
-/// move, come and go. A few changes leave that tree alone, and many rebuild it.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_hitbox"]
-#[cfg_attr(
-    feature = "serialize",
-    derive(serde::Serialize, serde::Deserialize),
-    reflect(Serialize, Deserialize)
-)]
-pub struct StaticCollider;
-
-/// Whose hit area or shot a collider is. Colliders with the same owner never hit each other.
-///
-/// Without this component, or with its default, a collider is its own owner. So a sword that a
-/// knight owns never hits the knight. Owners do not chain: give the sword's sparks to the knight
-/// too. Events name both owners, even those that have been despawned.
-///
-/// In `bsn!`, it takes the name of an entity: `HitOwner(#Knight)`.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, FromTemplate, Reflect)]
-#[component(map_entities)]
-#[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
-#[type_path = "bevy_hitbox"]
-#[cfg_attr(
-    feature = "serialize",
-    derive(serde::Serialize, serde::Deserialize),
-    reflect(Serialize, Deserialize)
-)]
-pub struct HitOwner(pub Entity);
-
-impl HitOwner {
-    /// The owner of the collider on `entity`.
-    #[inline]
-    pub(crate) fn of(self, entity: Entity) -> Entity {
-        if self == Self::default() {
-            entity
-        } else {
-            self.0
-        }
-    }
-}
-
-impl Default for HitOwner {
-    /// [`Entity::PLACEHOLDER`], which stands for the collider's own entity.
-    #[inline]
-    fn default() -> Self {
-        Self(Entity::PLACEHOLDER)
-    }
-}
-
-impl MapEntities for HitOwner {
-    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        // Mapped, all the defaults in a scene would become one shared owner.
-        if *self != Self::default() {
-            self.0 = mapper.get_mapped(self.0);
-        }
-    }
-}
-
-/// Makes a collider hit each [owner](HitOwner) once, until [`restart`](crate::Collider::restart):
-/// one hit for a swing of a sword, or for each enemy that a shot pierces.
-///
-/// Its earliest hit on an owner starts and ends as usual. Later ones, on any collider of that
-/// owner, are neither in [`Hits`](crate::Hits) nor in events. What the others are told of it does
-/// not change.
-///
-/// `Hits` holds whom it has hit, so that rolls back. It forgets an owner that is despawned.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_hitbox"]
-#[cfg_attr(
-    feature = "serialize",
-    derive(serde::Serialize, serde::Deserialize),
-    reflect(Serialize, Deserialize)
-)]
-#[non_exhaustive]
-pub struct HitOnce {}
 
 /// Makes a fast collider hit what it passed through since the last pass, too.
 ///

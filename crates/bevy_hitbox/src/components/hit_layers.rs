@@ -44,7 +44,7 @@ impl HitLayers {
     }
 
     #[inline]
-    pub(crate) fn is_told_of(self, other: Self) -> bool {
+    pub(crate) fn detects(self, other: Self) -> bool {
         self.detects & other.member_of != 0
     }
 

@@ -1,0 +1,18 @@
+//! What a game puts on an entity, beside its [`Collider`](crate::Collider).
+
+mod hit_layers;
+mod hit_once;
+mod hit_order;
+mod hit_owner;
+mod one_way;
+mod static_collider;
+mod swept;
+
+pub use hit_layers::HitLayers;
+pub use hit_once::HitOnce;
+pub use hit_order::HitOrder;
+pub(crate) use hit_order::Order;
+pub use hit_owner::HitOwner;
+pub use one_way::OneWayCollider;
+pub use static_collider::StaticCollider;
+pub use swept::Swept;

@@ -1,0 +1,5 @@
+//! What an entity takes from its ancestors.
+
+mod poses;
+
+pub(crate) use poses::{Hierarchy, ParentPoses};
