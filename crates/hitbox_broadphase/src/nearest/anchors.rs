@@ -26,7 +26,7 @@ pub(super) struct Centers([[f32; LANES]; 2]);
 #[repr(align(64))]
 pub(super) struct BlockAnchors {
     pub member_of: [u32; LANES],
-    pub reaches: [f32; LANES],
+    pub bounding_radii: [f32; LANES],
 }
 
 /// Two levels of the tree as one node, so that a vector weighs up to sixteen children at once.
@@ -37,7 +37,7 @@ pub(super) struct WideNode {
     pub centers: Packed<LANES>,
     pub ranks: [u32; LANES],
     pub member_of: [u32; LANES],
-    pub reaches: [f32; LANES],
+    pub bounding_radii: [f32; LANES],
     pub bounds: Packed<LANES>,
     pub children: [Target; LANES],
     pub len: usize,
@@ -56,7 +56,7 @@ struct Summary {
     centers: Aabb,
     rank: u32,
     member_of: u32,
-    reach: f32,
+    bounding_radius: f32,
     target: Target,
 }
 
@@ -65,7 +65,7 @@ impl WideNode {
         centers: Packed::EMPTY,
         ranks: [u32::MAX; LANES],
         member_of: [0; LANES],
-        reaches: [0.0; LANES],
+        bounding_radii: [0.0; LANES],
         bounds: Packed::EMPTY,
         children: [Target::WideNode(0); LANES],
         len: 0,
@@ -77,7 +77,7 @@ impl WideNode {
         self.centers.set(lane, summary.centers);
         self.ranks[lane] = summary.rank;
         self.member_of[lane] = summary.member_of;
-        self.reaches[lane] = summary.reach;
+        self.bounding_radii[lane] = summary.bounding_radius;
         self.bounds.set(lane, bounds);
         self.children[lane] = summary.target;
         self.len += 1;
@@ -88,7 +88,7 @@ impl WideNode {
             centers: self.centers.union(),
             rank: self.ranks.into_iter().fold(u32::MAX, u32::min),
             member_of: self.member_of.iter().fold(0, |all, layers| all | layers),
-            reach: self.reaches.into_iter().fold(0.0, f32::max),
+            bounding_radius: self.bounding_radii.into_iter().fold(0.0, f32::max),
             target: Target::WideNode(number as u32),
         }
     }
@@ -142,7 +142,7 @@ impl Anchors {
                 [centers[0][lane], centers[1][lane]] = anchor.center;
                 ids_and_ranks[lane] = (id, anchor.rank);
                 anchors.member_of[lane] = layers.member_of;
-                anchors.reaches[lane] = anchor.reach;
+                anchors.bounding_radii[lane] = anchor.bounding_radius;
             }
         }
         self.common_layers = common_layers;
@@ -221,7 +221,7 @@ impl Anchors {
 
     #[inline(always)]
     fn leaf_summary<S: Simd>(&self, simd: S, leaf: &Leaf, number: usize) -> Summary {
-        let (mut centers, mut reaches) = (Union::new(simd), f32x16::splat(simd, 0.0));
+        let (mut centers, mut bounding_radii) = (Union::new(simd), f32x16::splat(simd, 0.0));
         let mut member_of = u32x16::splat(simd, 0);
         let ids_and_ranks = self.ids_and_ranks[leaf.blocks()].as_flattened();
         for (block, own_centers) in self.blocks[leaf.blocks()]
@@ -230,7 +230,7 @@ impl Anchors {
         {
             centers.add(&own_centers.load(simd));
             member_of |= u32x16::simd_from(simd, block.member_of);
-            reaches = reaches.max(f32x16::simd_from(simd, block.reaches));
+            bounding_radii = bounding_radii.max(f32x16::simd_from(simd, block.bounding_radii));
         }
         Summary {
             centers: centers.finish(),
@@ -241,7 +241,7 @@ impl Anchors {
                 .as_slice()
                 .iter()
                 .fold(0, |all, layers| all | layers),
-            reach: reaches.reduce_max(),
+            bounding_radius: bounding_radii.reduce_max(),
             target: Target::Leaf(LeafRef::of(leaf, number)),
         }
     }

@@ -57,8 +57,12 @@ impl<'a> BestSoFar<'a> {
         let [x, y] = [0, 1].map(|axis| anchor.center[axis] - self.query.point[axis]);
         let mut bound = x * x + y * y;
         if self.query.measure == Measure::Surface && !bound.is_nan() {
-            let by_reach = bound.sqrt() - anchor.reach;
-            bound = if by_reach > to_box { by_reach } else { to_box };
+            let by_radius = bound.sqrt() - anchor.bounding_radius;
+            bound = if by_radius > to_box {
+                by_radius
+            } else {
+                to_box
+            };
         }
         let bound = Score::new(bound, anchor.rank);
         if bound <= self.limit {

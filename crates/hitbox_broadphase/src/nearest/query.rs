@@ -8,7 +8,7 @@ pub struct Anchor {
     /// The shape's center. It need not be the box's.
     pub center: [f32; 2],
     /// No part of the shape is farther from the center. This may be infinite.
-    pub reach: f32,
+    pub bounding_radius: f32,
     /// Breaks ties, lowest first. Boxes of equal rank are parts of one shape, which is found once.
     pub rank: u32,
 }
@@ -17,7 +17,7 @@ impl Anchor {
     /// That of a box which has left its tree. No search finds it.
     pub(super) const REMOVED: Self = Self {
         center: [f32::NAN; 2],
-        reach: 0.0,
+        bounding_radius: 0.0,
         rank: u32::MAX,
     };
 }
@@ -28,7 +28,7 @@ pub trait Shapes {
     fn anchor(&self, id: BoxId) -> Anchor;
 
     /// The distance from `point` to the shape, or `None` if the shape is just what its box and its
-    /// reach have in common, as a rectangle and a circle are.
+    /// bounding circle have in common, as a rectangle and a circle are.
     fn distance(&self, id: BoxId, point: [f32; 2]) -> Option<f32>;
 }
 

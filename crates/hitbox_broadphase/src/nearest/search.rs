@@ -87,7 +87,7 @@ impl Search<'_> {
         let node = &self.anchors.nodes[node];
         let mut bounds = node.centers.load(simd).distances_squared(self.query.point);
         if self.query.measure == Measure::Surface {
-            bounds = self.to_surfaces(simd, bounds, &node.reaches, &node.bounds);
+            bounds = self.to_surfaces(simd, bounds, &node.bounding_radii, &node.bounds);
         }
         // A spare lane is on no layer.
         let wanted = self.wanted(simd, &node.member_of).to_bitmask();
@@ -176,11 +176,11 @@ impl Search<'_> {
     fn block_bounds<S: Simd>(&self, simd: S, block: usize) -> f32x16<S> {
         let mut bounds = self.anchors.centers[block].distances_squared(simd, self.query.point);
         if self.query.measure == Measure::Surface {
-            let (reaches, boxes) = (
-                &self.anchors.blocks[block].reaches,
+            let (bounding_radii, boxes) = (
+                &self.anchors.blocks[block].bounding_radii,
                 &self.tree.blocks[block].boxes,
             );
-            bounds = self.to_surfaces(simd, bounds, reaches, boxes);
+            bounds = self.to_surfaces(simd, bounds, bounding_radii, boxes);
         }
         if self.checks_layers {
             let wanted = self.wanted(simd, &self.anchors.blocks[block].member_of);
@@ -195,13 +195,13 @@ impl Search<'_> {
         &self,
         simd: S,
         squared: f32x16<S>,
-        reaches: &[f32; LANES],
+        bounding_radii: &[f32; LANES],
         boxes: &Packed<LANES>,
     ) -> f32x16<S> {
-        // A shape is no nearer than its box, and no nearer than its center less its reach.
+        // A shape is no nearer than its box, and no nearer than its center less its radius.
         let by_box = boxes.load(simd).distances_squared(self.query.point).sqrt();
-        let by_reach = squared.sqrt() - f32x16::simd_from(simd, *reaches);
-        (by_reach.simd_gt(by_box) | squared.is_nan()).select(by_reach, by_box)
+        let by_radius = squared.sqrt() - f32x16::simd_from(simd, *bounding_radii);
+        (by_radius.simd_gt(by_box) | squared.is_nan()).select(by_radius, by_box)
     }
 
     /// The lanes that are on the query's layers.

@@ -105,7 +105,7 @@ impl Scene {
     }
 
     /// Whether the spine of `id`, if it has one, touches `other`.
-    pub fn reaches(&self, id: BoxId, other: &Aabb) -> bool {
+    pub fn spine_touches(&self, id: BoxId, other: &Aabb) -> bool {
         (self.spine(id)).is_none_or(|spine| Band::of(spine).touches(other))
     }
 
@@ -115,8 +115,8 @@ impl Scene {
             for &b in ids[number + 1..].iter().filter(|_| a.set() == Set::Moving) {
                 if self.bounds(a).overlaps(&self.bounds(b))
                     && self.layers(a).interacts_with(self.layers(b))
-                    && self.reaches(a, &self.bounds(b))
-                    && self.reaches(b, &self.bounds(a))
+                    && self.spine_touches(a, &self.bounds(b))
+                    && self.spine_touches(b, &self.bounds(a))
                 {
                     pairs.push([a, b]);
                 }
@@ -130,7 +130,7 @@ impl Scene {
             let Aabb { min, max } = self.bounds(id);
             (0..2).all(|axis| min[axis] <= region.max[axis] && region.min[axis] <= max[axis])
                 && self.layers(id).member_of & mask != 0
-                && self.reaches(id, &region)
+                && self.spine_touches(id, &region)
         };
         self.ids().filter(touches).collect()
     }
@@ -150,7 +150,7 @@ impl Shapes for Scene {
         let bounds = self.bounds(id);
         Anchor {
             center: bounds.center(),
-            reach: [f32::INFINITY, bounds.extent() / 2.0][id.slot() % 2],
+            bounding_radius: [f32::INFINITY, bounds.extent() / 2.0][id.slot() % 2],
             rank: id.to_bits(),
         }
     }

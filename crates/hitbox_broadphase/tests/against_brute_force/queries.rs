@@ -127,7 +127,7 @@ impl Shapes for Rectangles<'_> {
         let bounds = self.0[self.0.partition_point(|thing| thing.id < id)].bounds;
         Anchor {
             center: center(bounds),
-            reach: f32::INFINITY,
+            bounding_radius: f32::INFINITY,
             rank: id.to_bits(),
         }
     }
