@@ -2,21 +2,12 @@
 
 use crate::aabb::Aabb;
 
-/// Which of an index's two sets a box is in. Each is refilled on its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Set {
-    /// Boxes that pair with all others.
-    Moving,
-    /// Scenery. Two static boxes are never a pair.
-    Static,
-}
-
-/// A part of an index that is filled on its own. The static [`Set`] has two.
+/// A part of an index that is filled on its own. Two static boxes are never a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Partition {
-    /// [`Set::Moving`].
+    /// Boxes that pair with all others.
     Moving,
-    /// The bulk of [`Set::Static`].
+    /// The bulk of the static boxes.
     Settled,
     /// A few more static boxes, so that a small change to scenery rebuilds nothing large.
     Recent,
@@ -25,9 +16,15 @@ pub enum Partition {
 impl Partition {
     /// All three, in the order of their numbers.
     pub const ALL: [Self; 3] = [Self::Moving, Self::Settled, Self::Recent];
+
+    /// Whether its boxes pair only with moving ones.
+    #[inline]
+    pub const fn is_static(self) -> bool {
+        !matches!(self, Self::Moving)
+    }
 }
 
-/// A box's set, and its position in the vectors that the set was filled with.
+/// A box's partition, and its slot there. Ids sort by partition, and then by slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BoxId(u32);
 
@@ -35,42 +32,17 @@ impl BoxId {
     /// The most boxes that a partition can hold.
     pub(crate) const SLOTS: usize = 1 << 30;
 
-    /// Names the box at `position`, which must be less than 2³¹.
-    #[inline]
-    pub const fn new(set: Set, position: usize) -> Self {
-        Self((set as u32) << 31 | position as u32)
-    }
-
-    /// The set that holds the box.
-    #[inline]
-    pub const fn set(self) -> Set {
-        if self.0 >> 31 == 0 {
-            Set::Moving
-        } else {
-            Set::Static
-        }
-    }
-
-    /// The box's position in its set.
-    #[inline]
-    pub const fn position(self) -> usize {
-        self.0 as usize % (1 << 31)
-    }
-
     /// Names the box in `slot`, which must be less than 2³⁰.
-    #[doc(hidden)]
     #[inline]
-    pub const fn in_partition(partition: Partition, slot: usize) -> Self {
-        // The top bit is the set's, so the two bits are 00, 10 and 11.
-        let top = partition as u32 + (partition as u32 != 0) as u32;
-        Self(top << 30 | slot as u32)
+    pub const fn new(partition: Partition, slot: usize) -> Self {
+        debug_assert!(slot < Self::SLOTS);
+        Self((partition as u32) << 30 | slot as u32)
     }
 
     /// The partition that holds the box.
-    #[doc(hidden)]
     #[inline]
     pub const fn partition(self) -> Partition {
-        match (self.0 >> 30).saturating_sub(1) {
+        match self.0 >> 30 {
             0 => Partition::Moving,
             1 => Partition::Settled,
             _ => Partition::Recent,
@@ -78,7 +50,6 @@ impl BoxId {
     }
 
     /// The box's place in the vectors of its partition.
-    #[doc(hidden)]
     #[inline]
     pub const fn slot(self) -> usize {
         self.0 as usize % Self::SLOTS

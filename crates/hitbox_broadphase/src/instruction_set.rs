@@ -37,8 +37,7 @@ impl InstructionSet {
         }
     }
 
-    /// For the kernels of `bevy_hitbox`, and no part of this crate's interface.
-    #[doc(hidden)]
+    /// The level of `fearless_simd` that it [resolves](Self::resolve) to, for a caller's own kernels.
     pub fn level(self) -> Level {
         self.supported_level().unwrap_or_else(Level::new)
     }

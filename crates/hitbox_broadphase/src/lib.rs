@@ -6,18 +6,18 @@
 //!
 //! ```
 //! use core::ops::ControlFlow;
-//! use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Method, PairSearch, Serial, Set};
+//! use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Method, PairSearch, Partition, Serial};
 //!
 //! let mut index = Index::default();
-//! index.refill(Set::Moving, |boxes, layers| {
+//! index.fill(Partition::Moving, |contents| {
 //!     let square = |x| Aabb { min: [x, 0.0], max: [x + 2.0, 2.0] };
-//!     *boxes = vec![square(0.0), square(1.0), square(3.0)];
-//!     *layers = vec![Layers::default(); 3];
+//!     contents.boxes = vec![square(0.0), square(1.0), square(3.0)];
+//!     contents.layers = vec![Layers::default(); 3];
 //! });
 //!
 //! let mut found = Vec::new();
 //! let sink = |pairs: &[[BoxId; 2]]| {
-//!     found.extend(pairs.iter().map(|[a, b]| (a.min(b).position(), a.max(b).position())));
+//!     found.extend(pairs.iter().map(|[a, b]| (a.min(b).slot(), a.max(b).slot())));
 //!     ControlFlow::Continue(())
 //! };
 //! let mut search = PairSearch::default();
@@ -60,20 +60,18 @@ mod tests;
 mod work;
 
 pub use aabb::Aabb;
+pub use buffer::Buffer;
 pub use cast::Cast;
-pub use executor::{Executor, Serial};
-pub use id::{BoxId, Set};
+pub use executor::{Executor, Serial, take_front};
+pub use id::{BoxId, Partition};
 pub use index::Index;
 pub use instruction_set::InstructionSet;
 pub use layers::Layers;
+pub use lazy::Lazy;
 pub use nearest::query::{Anchor, Measure, NearestQuery, Neighbor, Shapes};
 pub use pairs::{plan::Method, search::PairSearch};
+pub use partition::Contents;
+pub use prefetch::prefetch;
 pub use quadtree::{Cell, Level};
+pub use spine::Spine;
 pub use stream::PairSink;
-
-// Shared with `bevy_hitbox`, and no part of this crate's interface.
-#[doc(hidden)]
-pub use {
-    buffer::Buffer, executor::take_front, id::Partition, lazy::Lazy, partition::Contents,
-    prefetch::prefetch, spine::Spine,
-};

@@ -109,7 +109,7 @@ impl GroupedBoxes {
                 group.reset(len as usize, words as usize);
                 (group.layers, group.kind) = (union, kind);
                 group.is_mixed = self.classes.is_mixed(first);
-                group.first_id = BoxId::in_partition(partition, 0);
+                group.first_id = BoxId::new(partition, 0);
                 count += 1;
             }
         }

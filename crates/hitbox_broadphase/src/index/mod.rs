@@ -13,7 +13,7 @@ use crate::{
     classes::MAX_CLASSES,
     executor::{Executor, Serial},
     group::{Blocks, Group},
-    id::{BoxId, Members, Partition, Set},
+    id::{BoxId, Members, Partition},
     instruction_set::InstructionSet,
     layers::Layers,
     partition::{Contents, GroupedBoxes},
@@ -21,7 +21,7 @@ use crate::{
     spine::Spine,
 };
 
-/// Boxes with layers, in two [`Set`]s, and a linear quadtree for each group of them.
+/// Boxes with layers, in three [`Partition`]s, and a linear quadtree for each group of them.
 ///
 /// A tree is built when a [`PairSearch`](crate::PairSearch) needs it, and is kept until its set is
 /// refilled. Queries scan a large moving group until enough have come to pay for its tree. The
@@ -87,25 +87,14 @@ impl Index {
         self.simd = instruction_set.level();
     }
 
-    /// Lets `fill` change the boxes of one set and their layers, position by position. The
-    /// vectors hold what they did before. A box without layers is left out.
-    pub fn refill(&mut self, set: Set, fill: impl FnOnce(&mut Vec<Aabb>, &mut Vec<Layers>)) {
-        self.fill(BoxId::new(set, 0).partition(), |contents| {
-            contents.spines.clear();
-            fill(&mut contents.boxes, &mut contents.layers);
-        });
-    }
-
     /// Lets `fill` change one partition, whose vectors hold what they did before. The trees of
     /// the other static partitions are kept.
-    #[doc(hidden)]
     pub fn fill(&mut self, partition: Partition, fill: impl FnOnce(&mut Contents)) {
         fill(&mut self.partitions[partition as usize].contents);
         self.regroup(partition);
     }
 
     /// What a partition was filled with, less what was [removed](Self::remove).
-    #[doc(hidden)]
     #[inline]
     pub fn contents(&self, partition: Partition) -> &Contents {
         &self.partitions[partition as usize].contents
@@ -113,28 +102,24 @@ impl Index {
 
     /// Takes a static box out without rebuilding a tree. Its slot is left with a box of NaN and
     /// [`Layers::NONE`]. Nothing happens for a moving box, or for one that is not there.
-    #[doc(hidden)]
     pub fn remove(&mut self, id: BoxId) {
-        if id.set() == Set::Static {
+        if id.partition().is_static() {
             self.revision = Revision::fresh();
             self.partitions[id.partition() as usize].remove(id);
         }
     }
 
     /// Sets the clock that times builds. The default one stands still.
-    #[doc(hidden)]
     pub fn set_clock(&mut self, clock: fn() -> Duration) {
         self.clock = clock;
     }
 
     /// The time that queries, `cells` and `bounds` have spent on builds since the last call.
-    #[doc(hidden)]
     pub fn take_query_build_time(&mut self) -> Duration {
         Duration::from_nanos(core::mem::take(self.query_build_nanos.get_mut()))
     }
 
     /// How many boxes have ever been put in trees. The count wraps around.
-    #[doc(hidden)]
     pub fn boxes_filed(&self) -> usize {
         self.boxes_filed.load(Relaxed)
     }

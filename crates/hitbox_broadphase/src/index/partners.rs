@@ -3,7 +3,6 @@
 use super::Index;
 use crate::{aabb::Aabb, group::Group, id::BoxId, layers::Layers, spine::band::Band};
 
-#[doc(hidden)]
 impl Index {
     /// At least as many as [`partners`](Self::partners) visits. It looks at no box.
     pub fn most_partners(&self, layers: Layers) -> usize {

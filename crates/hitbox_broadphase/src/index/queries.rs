@@ -9,7 +9,7 @@ use crate::{
     cast::Cast,
     executor::Serial,
     group::Group,
-    id::{BoxId, Set},
+    id::BoxId,
     nearest::{
         anchors::Anchors,
         best::BestSoFar,
@@ -175,5 +175,5 @@ fn is_wanted(group: &Group, mask: u32) -> bool {
 /// always pays.
 #[inline]
 fn tree_pays(group: &Group, cost: u32) -> bool {
-    group.demand.add(cost) || group.len < WORTH_SCANNING || group.first_id.set() == Set::Static
+    group.demand.add(cost) || group.len < WORTH_SCANNING || group.first_id.partition().is_static()
 }

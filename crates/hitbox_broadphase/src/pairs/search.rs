@@ -174,7 +174,6 @@ impl PairSearch {
 
     /// For the last run: were each spine cut into pieces, how many more pairs there would have been.
     /// Of two spines, the one with more pieces in the other's box counts.
-    #[doc(hidden)]
     pub fn extra_pieces(&self) -> usize {
         self.workers.iter().map(|worker| worker.extra_pieces).sum()
     }

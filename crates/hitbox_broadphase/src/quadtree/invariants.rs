@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::{build::LEAF_CAPACITY, *};
 use crate::{
     executor::Serial,
-    id::{BoxId, Members, Set},
+    id::{BoxId, Members, Partition},
     instruction_set::InstructionSet,
     tests::scene::{scatter, square},
 };
@@ -68,7 +68,7 @@ impl Quadtree {
 
 fn build(boxes: &[Aabb], level: Level) -> Quadtree {
     let ids: Vec<_> = (0..boxes.len())
-        .map(|position| BoxId::new(Set::Moving, position))
+        .map(|slot| BoxId::new(Partition::Moving, slot))
         .collect();
     let mut tree = Quadtree::default();
     tree.rebuild(
@@ -123,8 +123,8 @@ fn a_fixed_level_cuts_the_bounds_into_that_many_cells() {
 fn an_outlier_leaves_the_other_cells_as_they_were() {
     let mut boxes = scatter(&mut Rng::with_seed(3), 5000, 1000.0, 5.0);
     let before = build(&boxes, Level::Fixed(4));
-    for position in [0, 2500] {
-        boxes[position] = square([1e30, -1e30], 5.0);
+    for slot in [0, 2500] {
+        boxes[slot] = square([1e30, -1e30], 5.0);
     }
     let after = build(&boxes, Level::Fixed(4));
     assert_eq!(after.root_cell(), before.root_cell());

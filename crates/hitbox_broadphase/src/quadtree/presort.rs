@@ -8,7 +8,7 @@ use super::{morton::Key, sort::counting_sort};
 use crate::{
     aabb::Aabb,
     buffer::Buffer,
-    id::{BoxId, Set},
+    id::{BoxId, Partition},
 };
 
 /// Fewer boxes than this stay in the cache as they are.
@@ -77,7 +77,7 @@ impl Part<'_> {
             |place, key| {
                 let id = BoxId::from(key);
                 (self.boxes[place], self.ids[place]) = (originals[id.slot()], id);
-                keys[place] = key.renamed(BoxId::new(Set::Moving, self.first + place));
+                keys[place] = key.renamed(BoxId::new(Partition::Moving, self.first + place));
             },
         );
     }

@@ -82,7 +82,7 @@ fn run_of<'a>(boxes: &'a [Aabb], ids: &[BoxId; LANES]) -> Option<&'a [Aabb; LANE
 mod tests {
     use super::*;
     use crate::{
-        id::Set,
+        id::Partition,
         simd::twin::{random_box, twin_test},
     };
 
@@ -95,10 +95,10 @@ mod tests {
             rng.usize(..3).pow(4),
         );
         let mut ids: Vec<_> = (first..first + len)
-            .map(|position| BoxId::new(Set::Static, position))
+            .map(|slot| BoxId::new(Partition::Settled, slot))
             .collect();
         for _ in 0..misfits {
-            ids[rng.usize(..len)] = BoxId::new(Set::Static, rng.usize(..40));
+            ids[rng.usize(..len)] = BoxId::new(Partition::Settled, rng.usize(..40));
         }
         let boxes: Vec<_> = ids.iter().map(|id| all[id.slot()]).collect();
 
@@ -110,7 +110,7 @@ mod tests {
         assert!(unpacked[len..].iter().all(|spare| spare.min[0].is_nan()));
 
         let first = rng.usize(..all.len());
-        let row = Block::in_a_row(simd, &all, BoxId::new(Set::Static, first));
+        let row = Block::in_a_row(simd, &all, BoxId::new(Partition::Settled, first));
         for (lane, slot) in (first..all.len()).take(LANES).enumerate() {
             assert_eq!(
                 (row.ids[lane].slot(), row.boxes.get(lane)),

@@ -1,4 +1,4 @@
-//! Tests of the whole index that need its hidden interface, or count its work.
+//! Tests of the whole index that need its private parts, or count its work.
 
 mod cost;
 mod layers;

@@ -22,18 +22,12 @@ fn town(rng: &mut Rng) -> Scene {
 
 #[test]
 fn an_id_tells_its_partition_and_slot() {
-    for (partition, set) in [
-        (Moving, Set::Moving),
-        (Settled, Set::Static),
-        (Recent, Set::Static),
-    ] {
+    for partition in Partition::ALL {
+        assert_eq!(partition.is_static(), partition != Moving);
         for slot in [0, 77, BoxId::SLOTS - 1] {
-            let id = BoxId::in_partition(partition, slot);
-            assert_eq!(
-                (id.partition(), id.slot(), id.set()),
-                (partition, slot, set)
-            );
-            assert_eq!(id == BoxId::new(set, slot), partition != Recent);
+            let id = BoxId::new(partition, slot);
+            assert_eq!((id.partition(), id.slot()), (partition, slot));
+            assert_eq!(id.to_bits() >> 30, partition as u32);
         }
     }
 }
@@ -77,7 +71,7 @@ fn a_removed_box_is_gone_from_every_search_whatever_was_built_before() {
         rng.shuffle(&mut slots);
         for slots in slots.chunks(900) {
             for &slot in slots.iter().chain(&slots[..9]) {
-                index.remove(BoxId::in_partition(Settled, slot));
+                index.remove(BoxId::new(Settled, slot));
                 scene.0[1].layers[slot] = Layers::NONE;
             }
             let (fresh, expected) = (scene.index(), scene.pairs());

@@ -99,7 +99,7 @@ impl Scene {
     pub fn ids(&self) -> impl Iterator<Item = BoxId> {
         let ids = Partition::ALL.into_iter().flat_map(|partition| {
             let slots = 0..self.0[partition as usize].boxes.len();
-            slots.map(move |slot| BoxId::in_partition(partition, slot))
+            slots.map(move |slot| BoxId::new(partition, slot))
         });
         ids.filter(|&id| self.layers(id) != Layers::NONE)
     }
@@ -112,7 +112,10 @@ impl Scene {
     pub fn pairs(&self) -> Vec<[BoxId; 2]> {
         let (ids, mut pairs) = (self.ids().collect::<Vec<_>>(), Vec::new());
         for (number, &a) in ids.iter().enumerate() {
-            for &b in ids[number + 1..].iter().filter(|_| a.set() == Set::Moving) {
+            for &b in ids[number + 1..]
+                .iter()
+                .filter(|_| a.partition() == Partition::Moving)
+            {
                 if self.bounds(a).overlaps(&self.bounds(b))
                     && self.layers(a).interacts_with(self.layers(b))
                     && self.spine_touches(a, &self.bounds(b))

@@ -1,7 +1,7 @@
 //! Seeded crowds of boxes, with all that tends to go wrong in them.
 
 use fastrand::Rng;
-use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Level, Set};
+use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Level, Partition};
 
 pub const LEVELS: [Level; 6] = [
     Level::Auto,
@@ -32,15 +32,15 @@ pub fn crowd(seed: u64) -> Vec<Thing> {
     palette[0] = Layers::default();
 
     let mut things = Vec::new();
-    for (set, counts) in [
-        (Set::Moving, [0, 1, 17, 300, 900, 1500]),
-        (Set::Static, [0, 0, 0, 5, 400, 1200]),
+    for (partition, counts) in [
+        (Partition::Moving, [0, 1, 17, 300, 900, 1500]),
+        (Partition::Settled, [0, 0, 0, 5, 400, 1200]),
     ] {
-        for position in 0..counts[rng.usize(..6)] {
+        for slot in 0..counts[rng.usize(..6)] {
             // Low kinds are far more common, so that groups are of very unequal sizes.
             let layers = palette[(rng.f32().powi(3) * kinds as f32) as usize];
             things.push(Thing {
-                id: BoxId::new(set, position),
+                id: BoxId::new(partition, slot),
                 bounds: random_box(rng, layout),
                 layers,
             });
@@ -78,10 +78,13 @@ pub fn random_box(rng: &mut Rng, layout: u64) -> Aabb {
 }
 
 pub fn fill(index: &mut Index, things: &[Thing]) {
-    for set in [Set::Static, Set::Moving] {
-        index.refill(set, |boxes, layers| {
-            let own = things.iter().filter(|thing| thing.id.set() == set);
-            (*boxes, *layers) = own.map(|thing| (thing.bounds, thing.layers)).unzip();
+    for partition in [Partition::Settled, Partition::Moving] {
+        index.fill(partition, |contents| {
+            let own = things
+                .iter()
+                .filter(|thing| thing.id.partition() == partition);
+            (contents.boxes, contents.layers) =
+                own.map(|thing| (thing.bounds, thing.layers)).unzip();
         });
     }
 }

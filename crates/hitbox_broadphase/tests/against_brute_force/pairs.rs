@@ -38,7 +38,7 @@ fn expected_pairs(things: &[Thing]) -> Vec<[BoxId; 2]> {
             if !apart(0)
                 && !apart(1)
                 && (detects(a, b) || detects(b, a))
-                && a.id.set() == Set::Moving
+                && a.id.partition() == Partition::Moving
             {
                 pairs.push([a.id, b.id]);
             }
@@ -77,8 +77,8 @@ fn every_way() -> impl Iterator<Item = (Method, Level)> {
 }
 
 fn squares(corners: impl Iterator<Item = [f32; 2]>, layers: Layers) -> Vec<Thing> {
-    let thing = |(position, min): (usize, [f32; 2])| Thing {
-        id: BoxId::new(Set::Moving, position),
+    let thing = |(slot, min): (usize, [f32; 2])| Thing {
+        id: BoxId::new(Partition::Moving, slot),
         bounds: Aabb {
             min,
             max: min.map(|x| x + 10.0),
@@ -154,8 +154,7 @@ fn a_bad_box_hides_no_other() {
     for seed in 0..40 {
         let (mut things, rng) = (crowd(seed), &mut Rng::with_seed(seed));
         let step = [2, 9, 200][rng.usize(..3)];
-        let is_sound =
-            |pair: &[BoxId; 2]| pair.iter().all(|id| !id.position().is_multiple_of(step));
+        let is_sound = |pair: &[BoxId; 2]| pair.iter().all(|id| !id.slot().is_multiple_of(step));
         let mut expected = expected_pairs(&things);
         expected.retain(is_sound);
         for thing in things.iter_mut().filter(|thing| !is_sound(&[thing.id; 2])) {

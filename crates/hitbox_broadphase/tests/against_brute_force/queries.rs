@@ -152,7 +152,7 @@ fn the_nearest_are_those_of_a_full_sort() {
             count: [1, 1, 5, 100, usize::MAX][rng.usize(..5)],
             measure: [Measure::Surface, Measure::Center][rng.usize(..2)],
         };
-        let accept = |id: BoxId| id.position() % 5 != 3;
+        let accept = |id: BoxId| id.slot() % 5 != 3;
         index.nearest(&query, &Rectangles(things), accept, &mut found);
 
         let squared = |thing: &Thing| {
@@ -201,8 +201,8 @@ fn a_search_in_a_pile_looks_at_few_of_its_boxes() {
         min: [0.0; 2],
         max: [4.0; 2],
     };
-    let thing = |position| Thing {
-        id: BoxId::new(Set::Moving, position),
+    let thing = |slot| Thing {
+        id: BoxId::new(Partition::Moving, slot),
         bounds,
         layers: Layers::default(),
     };
@@ -223,7 +223,7 @@ fn a_search_in_a_pile_looks_at_few_of_its_boxes() {
             true
         };
         index.nearest(&query, &Rectangles(&things), accept, &mut found);
-        assert!(found.iter().map(|neighbor| neighbor.id.position()).eq(0..5));
+        assert!(found.iter().map(|neighbor| neighbor.id.slot()).eq(0..5));
         assert!(looked_at < 100, "{looked_at}");
     }
 }
@@ -233,7 +233,7 @@ fn a_neighbor_is_within_a_range_of_just_its_distance() {
     let (rng, mut index, mut found) = (&mut Rng::with_seed(1), Index::default(), Vec::new());
     for measure in [Measure::Surface, Measure::Center].repeat(100) {
         let things = [Thing {
-            id: BoxId::new(Set::Moving, 0),
+            id: BoxId::new(Partition::Moving, 0),
             bounds: random_box(rng, 1),
             layers: Layers::default(),
         }];
