@@ -43,7 +43,6 @@ struct Job {
 struct Worker {
     buffers: PairBuffers,
     scratch: LeafScratch,
-    extra_pieces: usize,
 }
 
 /// Finds the pairs of an [`Index`]: boxes that overlap, and of which one detects the other.
@@ -158,9 +157,6 @@ impl PairSearch {
         }
         let mut workers = core::mem::take(&mut self.workers);
         workers.resize_with(sinks.len(), Worker::default);
-        workers
-            .iter_mut()
-            .for_each(|worker| worker.extra_pieces = 0);
         let queue = Queue::default();
         let executor = executor.only_if(self.work >= BOXES_WORTH_THREADS);
         executor.for_each(workers.iter_mut().zip(sinks), |(worker, mut sink)| {
@@ -170,12 +166,6 @@ impl PairSearch {
         });
         workers.iter_mut().for_each(|worker| worker.scratch.trim());
         self.workers = workers;
-    }
-
-    /// For the last run: were each spine cut into pieces, how many more pairs there would have been.
-    /// Of two spines, the one with more pieces in the other's box counts.
-    pub fn extra_pieces(&self) -> usize {
-        self.workers.iter().map(|worker| worker.extra_pieces).sum()
     }
 
     /// Takes jobs until there are none.
@@ -190,7 +180,7 @@ impl PairSearch {
         let mut deliver = |pairs: &mut [[BoxId; 2]]| {
             queue.check()?;
             sink.accept(if needs_filter.get() {
-                filter::retain(index, pairs, &mut worker.extra_pieces)
+                filter::retain(index, pairs)
             } else {
                 pairs
             })

@@ -1,16 +1,12 @@
-//! Sixteen spines at once, each against a box of its own. The plain twins are in `band` and in the
-//! test below.
+//! Sixteen spines at once, each against a box of its own. The plain twin is in `band`.
 
-use fearless_simd::{f32x16, i32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
 use super::Spine;
 use crate::{
     aabb::{Aabb, SLACK},
     simd::{LANES, LaneSet, from_boxes},
 };
-
-/// The most pieces that a spine counts as.
-const MAX_PIECES: f32 = 64.0;
 
 #[derive(Default)]
 pub(crate) struct SpineTests {
@@ -26,11 +22,9 @@ impl SpineTests {
         [self.travels[0][lane], self.travels[1][lane]] = spine.travel;
     }
 
-    /// The lanes whose box [the band](super::band::Band::touches) does not touch, and each lane's
-    /// extra pieces: were the spine cut into equal pieces, each at least twice as long as it is
-    /// wide, how many beyond the first would have a box that overlaps.
+    /// The lanes whose box [the band](super::band::Band::touches) does not touch.
     #[inline(always)]
-    pub fn run<S: Simd>(&self, simd: S) -> (LaneSet, [i32; LANES]) {
+    pub fn run<S: Simd>(&self, simd: S) -> LaneSet {
         let start = from_boxes(simd, |lane| self.starts[lane]);
         let other = from_boxes(simd, |lane| self.others[lane]);
         let travel = [
@@ -45,9 +39,7 @@ impl SpineTests {
 
         let zero = f32x16::splat(simd, 0.0);
         let ([mut low, mut high], [mut other_low, mut other_high]) = ([zero; 2], [zero; 2]);
-        // The shares of the way after which the moving box has reached the other on both axes, and
-        // has left it on one.
-        let (mut enter, mut leave, mut apart) = (zero, zero + 1.0, zero.simd_lt(zero));
+        let mut apart = zero.simd_lt(zero);
         for axis in 0..2 {
             let (normal, travel) = (normal[axis], travel[axis]);
             let is_reversed = normal.simd_lt(0.0);
@@ -57,23 +49,9 @@ impl SpineTests {
             other_high += is_reversed.select(other.min[axis], other.max[axis]) * normal;
             apart |= other.max[axis].simd_lt(start.min[axis] + travel.min_precise(0.0) - margin)
                 | other.min[axis].simd_gt(start.max[axis] + travel.max_precise(0.0) + margin);
-
-            let near = (other.min[axis] - start.max[axis]) / travel;
-            let far = (other.max[axis] - start.min[axis]) / travel;
-            enter = enter.max_precise(near.min_precise(far));
-            leave = leave.min_precise(near.max_precise(far));
         }
         apart |= other_high.simd_lt(low - margin) | other_low.simd_gt(high + margin);
-
-        // A piece's box overlaps if it ends after `enter` and starts before `leave`.
-        let fitting =
-            (travel[0] * travel[0] + travel[1] * travel[1]).sqrt() / (start.extents() * 2.0);
-        let pieces = fitting.min_precise(MAX_PIECES).floor();
-        let extra = ((leave * pieces).ceil() - (enter * pieces).floor() - 1.0).max_precise(0.0);
-        (
-            LaneSet::of(apart),
-            extra.min(MAX_PIECES).to_int::<i32x16<S>>().into(),
-        )
+        LaneSet::of(apart)
     }
 }
 
@@ -90,8 +68,8 @@ mod tests {
     }
 
     #[test]
-    fn each_lane_is_its_band_and_its_spine_cut_up() {
-        let (mut rng, mut counts) = (fastrand::Rng::with_seed(1), [0; 2]);
+    fn each_lane_is_its_band() {
+        let (mut rng, mut touching) = (fastrand::Rng::with_seed(1), [0; 2]);
         for set in InstructionSet::available().flat_map(|set| [set; 2000]) {
             let (width, lane) = (rng.f32() * 9.0, rng.usize(..LANES));
             let travel = [0, 1].map(|_| rng.f32() * 400.0 - 200.0);
@@ -103,18 +81,11 @@ mod tests {
             let other = square([0, 1].map(|_| rng.f32() * 100.0 - 80.0), rng.f32() * 100.0);
             let mut tests = SpineTests::default();
             tests.set(lane, &spine, &other);
-            let (apart, extra) = dispatch!(set.level(), simd => tests.run(simd));
+            let apart = dispatch!(set.level(), simd => tests.run(simd));
             let touches = Band::of(&spine).touches(&other);
             assert_eq!(apart.0 >> lane & 1 == 0, touches, "{spine:?} {other:?}");
-
-            let pieces = ((travel[0].hypot(travel[1]) / (2.0 * width)) as usize).clamp(1, 64);
-            let at = |piece: usize| square(travel.map(|x| x * piece as f32 / pieces as f32), width);
-            let overlaps = |&piece: &usize| at(piece).union(at(piece + 1)).overlaps(&other);
-            let expected = (0..pieces).filter(overlaps).count().saturating_sub(1);
-            assert_eq!(extra[lane] as usize, expected, "{spine:?} {other:?}");
-            counts[0] += usize::from(!touches);
-            counts[1] += usize::from(expected > 0);
+            touching[usize::from(touches)] += 1;
         }
-        assert!(counts.iter().all(|&count| count > 200), "{counts:?}");
+        assert!(touching.iter().all(|&count| count > 200), "{touching:?}");
     }
 }

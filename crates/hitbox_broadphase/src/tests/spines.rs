@@ -40,11 +40,11 @@ fn forest(seed: u64) -> Scene {
 }
 
 #[test]
-fn every_way_finds_the_pairs_that_spines_touch_and_counts_the_same_pieces() {
+fn every_way_finds_the_pairs_that_spines_touch() {
     let (mut index, mut search, mut total) = (Index::default(), PairSearch::default(), 0);
     for seed in 0..60 {
         let scene = forest(seed);
-        let (expected, mut pieces) = (scene.pairs(), None);
+        let expected = scene.pairs();
         total += expected.len();
         for instruction_set in InstructionSet::available() {
             index.set_instruction_set(instruction_set);
@@ -53,8 +53,6 @@ fn every_way_finds_the_pairs_that_spines_touch_and_counts_the_same_pieces() {
             for method in METHODS {
                 let found = pairs_by(&mut search, &index, method, &Serial);
                 assert!(found == expected, "seed {seed}, {method:?}");
-                let extra = search.extra_pieces();
-                assert_eq!(*pieces.get_or_insert(extra), extra);
             }
             let region = square([100.0; 2], 30.0);
             assert_eq!(touching(&index, region, 5), scene.touching(region, 5));

@@ -44,15 +44,9 @@ fn threads_build_the_same_tree_and_find_the_same_pairs() {
         for method in &METHODS[..2] {
             let (threads, search) = (Threads::default(), &mut PairSearch::default());
             let (serial, parallel) = (scene.index(), scene.index());
-            let expected = (
-                pairs_by(search, &serial, *method, &Serial),
-                search.extra_pieces(),
-            );
-            let found = (
-                pairs_by(search, &parallel, *method, &threads),
-                search.extra_pieces(),
-            );
-            assert!(found == expected && found.0.len() > count / 4, "{method:?}");
+            let expected = pairs_by(search, &serial, *method, &Serial);
+            let found = pairs_by(search, &parallel, *method, &threads);
+            assert!(found == expected && found.len() > count / 4, "{method:?}");
             assert!(parallel.cells().eq(serial.cells()));
             assert!(
                 threads.broadcasts.into_inner() >= 6,
