@@ -10,6 +10,7 @@ use fearless_simd::{Simd, dispatch};
 use crate::{
     aabb::Aabb,
     buffer::Buffer,
+    counting_sort::counting_sort,
     executor::Serial,
     id::{BoxId, Members},
     quadtree::outliers::Bulk,
@@ -31,7 +32,7 @@ const CAP_PER_BOX: usize = 4;
 /// The most columns or rows.
 const MAX_CELLS_ACROSS: f32 = u16::MAX as f32;
 
-/// How the plane is cut into cells. The cells on the border reach out without end.
+/// How the plane is cut into cells. The cells on the border extend without end.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Lattice {
     bounds: Aabb,
@@ -117,22 +118,24 @@ struct Span {
 }
 
 impl Span {
-    /// Calls `visit` with each cell's number, and the copy of box `id` that belongs there.
+    /// Each cell's number, and the copy of box `id` that belongs there.
     #[inline(always)]
-    fn for_each_cell(&self, lattice: &Lattice, id: BoxId, mut visit: impl FnMut(usize, Entry)) {
-        for row in self.rows.clone() {
-            for column in self.columns.clone() {
+    fn entries(
+        &self,
+        lattice: &Lattice,
+        id: BoxId,
+    ) -> impl Iterator<Item = (usize, Entry)> + Clone {
+        let row_len = lattice.columns as usize;
+        self.rows.clone().flat_map(move |row| {
+            self.columns.clone().map(move |column| {
                 let entry = Entry {
                     id,
                     first_column: column == self.columns.start,
                     first_row: row == self.rows.start,
                 };
-                visit(
-                    usize::from(column) + usize::from(row) * lattice.columns as usize,
-                    entry,
-                );
-            }
-        }
+                (usize::from(column) + usize::from(row) * row_len, entry)
+            })
+        })
     }
 }
 
@@ -188,21 +191,13 @@ impl Grid {
 
         self.starts.clear();
         self.starts.refit(lattice.cells() + 1, 0);
-        for (span, &id) in self.spans.iter().zip(group.ids) {
-            span.for_each_cell(lattice, id, |cell, _| self.starts[cell] += 1);
-        }
-        let mut end = 0;
-        for start in &mut self.starts {
-            end += *start;
-            *start = end;
-        }
         self.entries.refit(copies, Entry::default());
-        for (span, &id) in self.spans.iter().zip(group.ids) {
-            span.for_each_cell(lattice, id, |cell, entry| {
-                self.starts[cell] -= 1;
-                self.entries[self.starts[cell] as usize] = entry;
-            });
-        }
+        let sorted = &mut self.entries[..];
+        let spans = self.spans.iter().zip(group.ids);
+        let entries = spans.flat_map(|(span, &id)| span.entries(lattice, id));
+        counting_sort(entries, &mut self.starts[1..], move |place, entry| {
+            sorted[place] = entry
+        });
         true
     }
 

@@ -4,10 +4,11 @@
 //! first copies its own boxes roughly into that order. Neighboring leaves then fetch from the same
 //! few places.
 
-use super::{morton::Key, sort::counting_sort};
+use super::morton::Key;
 use crate::{
     aabb::Aabb,
     buffer::Buffer,
+    counting_sort::counting_sort,
     id::{BoxId, Partition},
 };
 
@@ -69,16 +70,11 @@ pub(super) struct Part<'a> {
 impl Part<'_> {
     /// Copies the boxes that `encoded` keys name, and fills `keys` with those of the copies.
     pub fn fill(self, originals: &[Aabb], encoded: &[Key], keys: &mut [Key]) {
-        let bucket_of = |key: Key| key.digits(0, DIGITS);
-        counting_sort(
-            encoded,
-            &mut [0; 1 << (2 * DIGITS)],
-            bucket_of,
-            |place, key| {
-                let id = BoxId::from(key);
-                (self.boxes[place], self.ids[place]) = (originals[id.slot()], id);
-                keys[place] = key.renamed(BoxId::new(Partition::Moving, self.first + place));
-            },
-        );
+        let encoded = encoded.iter().map(|&key| (key.digits(0, DIGITS), key));
+        counting_sort(encoded, &mut [0; 1 << (2 * DIGITS)], |place, key| {
+            let id = BoxId::from(key);
+            (self.boxes[place], self.ids[place]) = (originals[id.slot()], id);
+            keys[place] = key.renamed(BoxId::new(Partition::Moving, self.first + place));
+        });
     }
 }

@@ -1,9 +1,12 @@
-//! The counting sort of the keys. It is stable, so the number of threads changes nothing.
+//! Sorts the keys by some of their digits. The sort is stable, so threads change nothing.
 
 use core::ops::Range;
 
 use super::morton::Key;
-use crate::executor::{Executor, take_front};
+use crate::{
+    counting_sort::counting_sort,
+    executor::{Executor, take_front},
+};
 
 /// Fewer keys than this are sorted before a second thread would wake twice.
 const KEYS_WORTH_THREADS: usize = 40_000;
@@ -41,9 +44,7 @@ impl SortSpace {
         }
         let (unsorted, sorted) = (&self.keys[..range.len()], &mut keys[range]);
         self.counts.resize(buckets, 0);
-        counting_sort(unsorted, &mut self.counts, bucket_of, |place, key| {
-            sorted[place] = key
-        });
+        sort_into(sorted, unsorted, &mut self.counts, bucket_of);
     }
 
     /// Each thread sorts a share of the keys. Then each joins the shares' runs for some buckets.
@@ -61,9 +62,7 @@ impl SortSpace {
         let shares = (keys.chunks(share).zip(self.keys.chunks_mut(share)))
             .zip(self.counts.chunks_mut(1 + buckets));
         executor.for_each(shares, |((unsorted, sorted), ends)| {
-            counting_sort(unsorted, &mut ends[1..], bucket_of, |place, key| {
-                sorted[place] = key
-            });
+            sort_into(sorted, unsorted, &mut ends[1..], bucket_of);
         });
 
         let shares = self.keys.chunks(share).zip(self.counts.chunks(1 + buckets));
@@ -86,23 +85,13 @@ impl SortSpace {
     }
 }
 
-/// Calls `put` with each key and its place in the order of the buckets. `counts` must hold a zero
-/// for each bucket, and is left with where each ends.
 #[inline(always)]
-pub(super) fn counting_sort(
-    keys: &[Key],
-    counts: &mut [u32],
-    bucket_of: impl Fn(Key) -> usize,
-    mut put: impl FnMut(usize, Key),
+fn sort_into(
+    sorted: &mut [Key],
+    unsorted: &[Key],
+    ends: &mut [u32],
+    bucket_of: impl Fn(Key) -> usize + Copy,
 ) {
-    keys.iter().for_each(|&key| counts[bucket_of(key)] += 1);
-    let mut total = 0;
-    for start in &mut *counts {
-        (*start, total) = (total, total + *start);
-    }
-    for &key in keys {
-        let next = &mut counts[bucket_of(key)];
-        *next += 1;
-        put(*next as usize - 1, key);
-    }
+    let keys = unsorted.iter().map(move |&key| (bucket_of(key), key));
+    counting_sort(keys, ends, move |place, key| sorted[place] = key);
 }
