@@ -88,7 +88,11 @@ impl Index {
             Measure::Surface => SURFACE_COST,
             Measure::Center => CENTER_COST,
         };
-        for part in &self.partitions {
+        let parts = match query.partition {
+            Some(only) => core::slice::from_ref(&self.partitions[only as usize]),
+            None => &self.partitions,
+        };
+        for part in parts {
             for groups in part.groups.chunks(u64::BITS as usize) {
                 // Which groups are wanted may be unpredictable, so it must not be a branch for each.
                 let mut wanted = groups.iter().rev().fold(0, |bits, group| {

@@ -8,7 +8,18 @@ use crate::{id::BoxId, work};
 const SHORT: usize = 64;
 
 fn score_of(neighbor: &Neighbor) -> Score {
-    Score::new(neighbor.distance, neighbor.rank)
+    Score::new(neighbor.score, neighbor.rank)
+}
+
+/// A distance to a center stays squared until the search is finished.
+#[inline(always)]
+fn neighbor(id: BoxId, score: Score) -> Neighbor {
+    Neighbor {
+        id,
+        distance: score.distance(),
+        score: score.distance(),
+        rank: score.rank(),
+    }
 }
 
 pub(crate) struct BestSoFar<'a> {
@@ -82,46 +93,34 @@ impl<'a> BestSoFar<'a> {
         {
             // Never less than the bound, or the result could depend on what was passed over.
             distance = if exact > distance { exact } else { distance };
-            let sorted = if self.query.count <= SHORT {
-                &self.found[..]
-            } else {
-                &[]
-            };
-            match sorted.iter().position(|other| other.rank == rank) {
-                Some(same) if self.found[same].distance <= distance => return,
-                Some(same) => drop(self.found.remove(same)),
-                None => {}
-            }
         }
         self.insert(id, Score::new(distance, rank));
     }
 
     #[inline(always)]
     fn insert(&mut self, id: BoxId, score: Score) {
-        let (distance, rank) = (score.distance(), score.rank());
         if score > self.limit {
             return;
         }
         if self.query.count == 1 {
             (self.limit, self.only) = (score, Some(id));
         } else if self.query.count > SHORT {
-            self.found.push(Neighbor { id, distance, rank });
+            self.found.push(neighbor(id, score));
             if self.found.len() >= self.prune_at {
                 self.prune();
             }
-        } else if let Err(place) = self.found.binary_search_by_key(&score, score_of) {
+        } else {
+            let place = self.found.partition_point(|other| score_of(other) < score);
             work::add(self.found.len() - place);
-            self.found.insert(place, Neighbor { id, distance, rank });
+            self.found.insert(place, neighbor(id, score));
             self.keep_the_first();
         }
     }
 
-    /// Cuts a long list down to the best, each shape once, and in order.
+    /// Cuts a long list down to the best, in order.
     #[inline(never)]
     fn prune(&mut self) {
         work::add(self.found.len() * self.found.len().max(1).ilog2() as usize);
-        (self.found).sort_unstable_by_key(|found| (found.rank, found.distance.to_bits()));
-        self.found.dedup_by_key(|found| found.rank);
         self.found.sort_unstable_by_key(score_of);
         self.keep_the_first();
         self.prune_at = self.found.len().saturating_add(self.query.count);
@@ -141,18 +140,13 @@ impl<'a> BestSoFar<'a> {
         if self.query.count > SHORT {
             self.prune();
         }
-        let true_distance = |distance: f32| match self.query.measure {
-            Measure::Surface => distance,
-            Measure::Center => distance.sqrt(),
-        };
-        for neighbor in &mut *self.found {
-            neighbor.distance = true_distance(neighbor.distance);
+        self.found
+            .extend(self.only.map(|id| neighbor(id, self.limit)));
+        if self.query.measure == Measure::Center {
+            for neighbor in &mut *self.found {
+                neighbor.distance = neighbor.score.sqrt();
+            }
         }
-        self.found.extend(self.only.map(|id| Neighbor {
-            id,
-            distance: true_distance(self.limit.distance()),
-            rank: self.limit.rank(),
-        }));
     }
 }
 

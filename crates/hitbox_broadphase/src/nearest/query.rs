@@ -1,6 +1,6 @@
 //! What a search for neighbors is told, and what it gives.
 
-use crate::id::BoxId;
+use crate::id::{BoxId, Partition};
 
 /// Where the shape in a box is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,7 +9,7 @@ pub struct Anchor {
     pub center: [f32; 2],
     /// No part of the shape is farther from the center. This may be infinite.
     pub bounding_radius: f32,
-    /// Breaks ties, lowest first. Boxes of equal rank are parts of one shape, which is found once.
+    /// Breaks ties, lowest first. No two boxes that one query searches may have the same.
     pub rank: u32,
 }
 
@@ -51,6 +51,8 @@ pub struct NearestQuery {
     pub range: f32,
     /// The layers to look on.
     pub mask: u32,
+    /// The only partition to search, or `None` for all.
+    pub partition: Option<Partition>,
     /// How many shapes to find at most.
     pub count: usize,
     /// What to measure to.
@@ -61,10 +63,13 @@ pub struct NearestQuery {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Neighbor {
-    /// Its box, or one of them.
+    /// Its box.
     pub id: BoxId,
     /// How far away it is.
     pub distance: f32,
+    /// What neighbors are sorted by before their rank: the squared distance for
+    /// [`Measure::Center`], and else the distance. Lists can be merged exactly by it.
+    pub score: f32,
     /// Its [rank](Anchor::rank).
     pub rank: u32,
 }

@@ -5,15 +5,12 @@ use fastrand::Rng;
 use super::scene::*;
 use crate::{Partition::*, *};
 
-/// Three boxes in a row are the parts of one shape, which is as far away as the nearest center.
-struct Triples<'a>(&'a Scene);
+/// Each shape is a point at its box's center.
+struct Points<'a>(&'a Scene);
 
-impl Shapes for Triples<'_> {
+impl Shapes for Points<'_> {
     fn anchor(&self, id: BoxId) -> Anchor {
-        Anchor {
-            rank: id.slot() as u32 / 3,
-            ..self.0.anchor(id)
-        }
+        self.0.anchor(id)
     }
 
     fn distance(&self, id: BoxId, point: [f32; 2]) -> Option<f32> {
@@ -23,7 +20,7 @@ impl Shapes for Triples<'_> {
 }
 
 #[test]
-fn a_long_list_has_each_shape_once_and_takes_k_log_k_steps() {
+fn a_long_list_is_in_order_and_takes_k_log_k_steps() {
     for partition in [Moving, Settled] {
         let mut scene = Scene::default();
         scene.add(
@@ -31,12 +28,11 @@ fn a_long_list_has_each_shape_once_and_takes_k_log_k_steps() {
             scatter(&mut Rng::with_seed(1), 60_000, 3000.0, 4.0),
             BULLET,
         );
-        let (shapes, ids) = (Triples(&scene), scene.ids().collect::<Vec<_>>());
+        let (shapes, ids) = (Points(&scene), scene.ids().collect::<Vec<_>>());
         let distance = |&id: &BoxId| shapes.distance(id, [900.0; 2]).unwrap();
-        let distances = ids
-            .chunks(3)
-            .map(|parts| parts.iter().map(distance).fold(1e9, f32::min));
-        let mut expected: Vec<(f32, u32)> = distances.zip(0..).collect();
+        let distances = ids.iter().map(distance);
+        let mut expected: Vec<(f32, u32)> =
+            distances.zip(ids.iter().map(|id| id.to_bits())).collect();
         expected.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         for count in [1, 64, 65, 10_000, usize::MAX] {

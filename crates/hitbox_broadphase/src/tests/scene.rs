@@ -219,6 +219,7 @@ pub fn near(point: [f32; 2], count: usize, measure: Measure) -> NearestQuery {
         point,
         range: f32::INFINITY,
         mask: u32::MAX,
+        partition: None,
         count,
         measure,
     }

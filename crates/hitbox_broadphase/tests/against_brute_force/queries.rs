@@ -149,6 +149,7 @@ fn the_nearest_are_those_of_a_full_sort() {
             point: region.min,
             range: [0.0, 20.0, f32::INFINITY][rng.usize(..3)],
             mask: random_mask(rng),
+            partition: Partition::ALL.get(rng.usize(..12)).copied(),
             count: [1, 1, 5, 100, usize::MAX][rng.usize(..5)],
             measure: [Measure::Surface, Measure::Center][rng.usize(..2)],
         };
@@ -168,6 +169,11 @@ fn the_nearest_are_those_of_a_full_sort() {
             x * x + y * y
         };
         let mut expected: Vec<_> = on_layers(things, query.mask)
+            .filter(|thing| {
+                query
+                    .partition
+                    .is_none_or(|only| thing.id.partition() == only)
+            })
             .map(|thing| (squared(thing), thing.id))
             .filter(|&(squared, id)| {
                 accept(id) && squared.is_finite() && squared.sqrt() <= query.range
@@ -182,11 +188,13 @@ fn the_nearest_are_those_of_a_full_sort() {
         };
         expected.sort_by(|a, b| key(a.0).total_cmp(&key(b.0)));
         expected.truncate(query.count);
-        let expected = expected.iter().map(|&(squared, id)| (squared.sqrt(), id));
+        let expected = expected
+            .iter()
+            .map(|&(squared, id)| (squared.sqrt(), key(squared), id));
         assert!(
             found
                 .iter()
-                .map(|neighbor| (neighbor.distance, neighbor.id))
+                .map(|neighbor| (neighbor.distance, neighbor.score, neighbor.id))
                 .eq(expected),
             "{query:?}"
         );
@@ -214,6 +222,7 @@ fn a_search_in_a_pile_looks_at_few_of_its_boxes() {
             point: [2.0; 2],
             range: 100.0,
             mask: 1,
+            partition: None,
             count: 5,
             measure,
         };
@@ -243,6 +252,7 @@ fn a_neighbor_is_within_a_range_of_just_its_distance() {
                 point: [-1.0; 2],
                 range,
                 mask: 1,
+                partition: None,
                 count: 1,
                 measure,
             };
