@@ -31,6 +31,15 @@ impl Aabb {
             & (other.min[1] < self.max[1])
     }
 
+    /// Whether the two overlap, or share a border.
+    #[inline]
+    pub(crate) fn touches(&self, other: &Self) -> bool {
+        (self.min[0] <= other.max[0])
+            & (other.min[0] <= self.max[0])
+            & (self.min[1] <= other.max[1])
+            & (other.min[1] <= self.max[1])
+    }
+
     /// The longer of the width and the height.
     #[inline]
     pub fn extent(&self) -> f32 {

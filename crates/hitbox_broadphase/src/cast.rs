@@ -19,6 +19,40 @@ pub struct Cast {
 }
 
 impl Cast {
+    /// The plain twin of [`meets`](Self::meets): whether the cast may touch one box.
+    #[inline(always)]
+    pub(crate) fn meets_one(&self, bounds: &Aabb) -> bool {
+        let (mut enter, mut leave) = (0.0, self.max_distance);
+        let mut met = bounds.min[0] <= bounds.max[0];
+        for axis in 0..2 {
+            let (low, high) = (self.start.min[axis], self.start.max[axis]);
+            let slack =
+                (bounds.min[axis].abs() + bounds.max[axis].abs() + low.abs() + high.abs()) * SLACK;
+            let (near, far) = (
+                bounds.min[axis] - high - slack,
+                bounds.max[axis] - low + slack,
+            );
+            let rate = self.direction[axis].recip();
+            if rate.is_finite() {
+                let (near, far) = if rate > 0.0 { (near, far) } else { (far, near) };
+                // One instruction each, which `f32::max` and `f32::min` are not.
+                enter = if enter > near * rate {
+                    enter
+                } else {
+                    near * rate
+                };
+                leave = if leave < far * rate {
+                    leave
+                } else {
+                    far * rate
+                };
+            } else {
+                met &= (near <= 0.0) & (far >= 0.0);
+            }
+        }
+        met & (enter <= leave) & (enter <= self.max_distance)
+    }
+
     /// The boxes that the cast may touch, and for each a distance before which it does not.
     #[inline(always)]
     pub(crate) fn meets<S: Simd, V: Floats<S>>(&self, simd: S, boxes: &Wide<V>) -> (LaneSet, V) {
@@ -45,4 +79,31 @@ impl Cast {
         }
         (LaneSet::of(met & enter.simd_le(leave)), enter)
     }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{
+        Packed,
+        twin::{random_box, twin_test},
+    };
+
+    fn check<S: Simd>(simd: S, rng: &mut fastrand::Rng) {
+        let cast = Cast {
+            start: random_box(rng),
+            direction: [0; 2].map(|_| [0.0, -0.0, 1e-40, 1.0, -1.0, rng.f32()][rng.usize(..6)]),
+            max_distance: [0.0, rng.f32() * 9.0, f32::INFINITY][rng.usize(..3)],
+        };
+        for bounds in [random_box(rng), cast.start, Aabb::NOWHERE] {
+            let (lanes, _) = cast.meets(simd, &Packed::<4>::splat(bounds).load(simd));
+            assert_eq!(
+                cast.meets_one(&bounds),
+                !lanes.is_empty(),
+                "{cast:?} {bounds:?}"
+            );
+        }
+    }
+
+    twin_test!(the_slab_test_equals_its_plain_twin, check);
 }

@@ -1,4 +1,4 @@
-//! Sorts the boxes of a partition into classes by their layers.
+//! Sorts the boxes that a space has in one partition into classes by their layers.
 //!
 //! Boxes with equal layers form a class. If there are too many values for that, only the common
 //! ones keep a class each, and all others share the *mixed* class.
@@ -8,12 +8,13 @@ use fearless_simd::{Simd, dispatch};
 use crate::{
     buffer::Buffer,
     layers::Layers,
-    sample::sample,
+    sample::sample_place,
     simd::equal_to,
     slots::{WORD, Word},
+    work,
 };
 
-/// The most classes that a partition has.
+/// The most classes that a space has in one partition.
 pub(crate) const MAX_CLASSES: usize = 64;
 
 /// How many boxes are looked at to tell which values are common.
@@ -48,8 +49,7 @@ impl ClassWord {
     }
 }
 
-/// The classes of one partition.
-#[derive(Default)]
+/// The classes of one space in one partition.
 pub(crate) struct Classes {
     /// By class. For the mixed one, it is the union of its boxes' layers.
     layers: Vec<Layers>,
@@ -60,30 +60,46 @@ pub(crate) struct Classes {
 }
 
 impl Classes {
-    /// Reads each of the `layers` once. [`Layers::NONE`] gets no class.
-    pub fn classify(&mut self, simd: fearless_simd::Level, layers: &[Layers]) {
+    pub const EMPTY: Self = Self {
+        layers: Vec::new(),
+        mixed: None,
+        words: Vec::new(),
+    };
+
+    /// Reads the `layers` of each of the `slots` once. [`Layers::NONE`] gets no class.
+    pub fn classify(&mut self, simd: fearless_simd::Level, layers: &[Layers], slots: &[Word]) {
+        debug_assert!(slots.is_sorted_by(|a, b| a.number < b.number));
+        work::add(slots.len());
         self.layers.clear();
         self.mixed = None;
         self.words.reuse();
-        dispatch!(simd, simd => self.add_all(simd, layers));
+        dispatch!(simd, simd => self.add_all(simd, layers, slots));
         // Scenery may not be filled again for a long time, so a spike is given back now.
         self.words.fit(self.words.len());
     }
 
     #[inline(always)]
-    fn add_all<S: Simd>(&mut self, simd: S, all: &[Layers]) {
+    fn add_all<S: Simd>(&mut self, simd: S, all: &[Layers], slots: &[Word]) {
         let (whole, rest) = all.as_chunks::<WORD>();
         let mut last = [Layers::NONE; WORD];
         last[..rest.len()].copy_from_slice(rest);
-        for number in 0..all.len().div_ceil(WORD) {
-            let layers = whole.get(number).unwrap_or(&last);
-            let (number, mut left) = (number as u32, u32::MAX);
+        for &Word {
+            number,
+            bits: mut left,
+        } in slots
+        {
+            let layers = whole.get(number as usize).unwrap_or(&last);
             while left != 0 && self.mixed.is_none() {
                 let value = layers[left.trailing_zeros() as usize];
-                let bits = equal_to(simd, layers, value);
+                // Where spaces alternate, most words hold one slot.
+                let bits = if left & (left - 1) == 0 {
+                    left
+                } else {
+                    left & equal_to(simd, layers, value)
+                };
                 if value != Layers::NONE {
                     let Some(class) = self.class_of(value) else {
-                        self.mix_the_rare(all);
+                        self.mix_the_rare(all, slots);
                         break;
                     };
                     self.words
@@ -126,12 +142,12 @@ impl Classes {
         })
     }
 
-    /// Gives a class to each value that is common among `all`, and moves the rest of what has
+    /// Gives a class to each value that is common in the `slots`, and moves the rest of what has
     /// been read to the mixed class. So it does not matter which values came first.
     #[cold]
-    fn mix_the_rare(&mut self, all: &[Layers]) {
+    fn mix_the_rare(&mut self, all: &[Layers], slots: &[Word]) {
         let before: [Layers; MAX_CLASSES] = core::array::from_fn(|class| self.layers[class]);
-        let mut samples: [Layers; SAMPLES] = sample(all);
+        let mut samples = sample_slots(slots).map(|slot| all[slot]);
         samples.sort_unstable_by_key(|layers| (layers.member_of, layers.detects));
         let common = samples
             .chunk_by(|a, b| a == b)
@@ -177,4 +193,22 @@ impl Classes {
             bits | u64::from(other.interacts_with(layers)) << class
         })
     }
+}
+
+/// Some of the slots in `words`, each as likely as any other.
+fn sample_slots(words: &[Word]) -> [usize; SAMPLES] {
+    let len = words.iter().map(|word| word.len() as usize).sum();
+    let mut places: [usize; SAMPLES] = core::array::from_fn(|number| sample_place(len, number));
+    places.sort_unstable();
+    let (mut word, mut passed) = (0, 0);
+    places.map(|place| {
+        while passed + words[word].len() as usize <= place {
+            passed += words[word].len() as usize;
+            word += 1;
+        }
+        words[word]
+            .slots()
+            .nth(place - passed)
+            .expect("the word holds that many slots")
+    })
 }

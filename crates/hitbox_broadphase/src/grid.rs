@@ -88,7 +88,7 @@ impl Lattice {
         Self::new(self.bounds, self.cell_size * 2.0)
     }
 
-    pub fn cells(&self) -> usize {
+    fn cells(&self) -> usize {
         self.columns as usize * self.rows as usize
     }
 
@@ -199,6 +199,10 @@ impl Grid {
             sorted[place] = entry
         });
         true
+    }
+
+    pub fn cells(&self) -> usize {
+        self.starts.len() - 1
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ use crate::{
     spine::table::Kind,
 };
 
-/// Boxes of one partition that pair with the same others.
+/// Boxes of one space and one partition that pair with the same others.
 #[derive(Default)]
 pub(crate) struct Group {
     pub len: usize,
@@ -40,6 +40,7 @@ pub(crate) struct Group {
 }
 
 impl Group {
+    #[inline]
     pub fn has_spines(&self) -> bool {
         self.kind != Kind::Plain
     }

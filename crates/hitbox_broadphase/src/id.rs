@@ -1,4 +1,4 @@
-//! How a box is named.
+//! How boxes, partitions and spaces are named.
 
 use crate::aabb::Aabb;
 
@@ -23,6 +23,10 @@ impl Partition {
         !matches!(self, Self::Moving)
     }
 }
+
+/// Names a space. Boxes of different spaces never pair, and no query sees two spaces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SpaceId(pub u32);
 
 /// A box's partition, and its slot there. Ids sort by partition, and then by slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

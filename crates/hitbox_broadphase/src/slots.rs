@@ -7,7 +7,7 @@ use crate::simd::LaneSet;
 pub(crate) const WORD: usize = u32::BITS as usize;
 
 /// Some of [`WORD`] consecutive slots, one bit each.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Word {
     /// It covers the slots from `number * WORD` on.
     pub number: u32,
@@ -21,6 +21,15 @@ impl Word {
         Self {
             number: (slot / WORD) as u32,
             bits: 1 << (slot % WORD),
+        }
+    }
+
+    /// The word with this `number` among all slots before `end`, of which it must hold one.
+    #[inline(always)]
+    pub fn before(end: usize, number: usize) -> Self {
+        Self {
+            number: number as u32,
+            bits: u32::MAX >> ((number + 1) * WORD).saturating_sub(end),
         }
     }
 

@@ -1,4 +1,4 @@
-//! What a search for neighbors is told, and what it gives.
+//! The input and the output of a search for neighbors.
 
 use crate::id::{BoxId, Partition};
 
@@ -22,7 +22,7 @@ impl Anchor {
     };
 }
 
-/// Tells [`Index::nearest`](crate::Index::nearest) of the shapes that the boxes stand for.
+/// Tells [`Space::nearest`](crate::Space::nearest) about the shapes that the boxes stand for.
 pub trait Shapes {
     /// Where the shape is.
     fn anchor(&self, id: BoxId) -> Anchor;

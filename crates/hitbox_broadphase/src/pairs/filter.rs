@@ -3,14 +3,14 @@
 
 use fearless_simd::dispatch;
 
-use crate::{id::BoxId, index::Index, simd::LANES, spine::wide::SpineTests};
+use crate::{id::BoxId, simd::LANES, spine::wide::SpineTests, store::Store};
 
 /// Keeps the `pairs` whose layers match, and in which each spine touches the other box.
-pub(super) fn retain<'a>(index: &Index, pairs: &'a mut [[BoxId; 2]]) -> &'a [[BoxId; 2]] {
+pub(super) fn retain<'a>(store: &Store, pairs: &'a mut [[BoxId; 2]]) -> &'a [[BoxId; 2]] {
     let (mut kept, mut tests) = (0, SpineTests::default());
     for first in (0..pairs.len()).step_by(LANES) {
         let lanes = LANES.min(pairs.len() - first);
-        let rejected = rejected(index, &pairs[first..first + lanes], &mut tests);
+        let rejected = rejected(store, &pairs[first..first + lanes], &mut tests);
         for lane in 0..lanes {
             pairs[kept] = pairs[first + lane];
             kept += usize::from(rejected >> lane & 1 == 0);
@@ -20,21 +20,21 @@ pub(super) fn retain<'a>(index: &Index, pairs: &'a mut [[BoxId; 2]]) -> &'a [[Bo
 }
 
 /// Which of up to sixteen candidates are no pair, one bit each.
-fn rejected(index: &Index, pairs: &[[BoxId; 2]], tests: &mut SpineTests) -> u32 {
+fn rejected(store: &Store, pairs: &[[BoxId; 2]], tests: &mut SpineTests) -> u32 {
     let is_unmatched =
-        |&[a, b]: &[BoxId; 2]| !index.layers_of(a).interacts_with(index.layers_of(b));
+        |&[a, b]: &[BoxId; 2]| !store.layers_of(a).interacts_with(store.layers_of(b));
     let mut rejected =
         (pairs.iter().rev()).fold(0, |bits, pair| bits << 1 | u32::from(is_unmatched(pair)));
     for side in 0..2 {
         let mut spined = 0;
         for (lane, pair) in (0..LANES).zip(pairs) {
-            if let Some(spine) = index.spine_of(pair[side]) {
-                tests.set(lane, spine, index.bounds_of(pair[1 - side]));
+            if let Some(spine) = store.spine_of(pair[side]) {
+                tests.set(lane, spine, store.bounds_of(pair[1 - side]));
                 spined |= 1 << lane;
             }
         }
         if spined != 0 {
-            rejected |= dispatch!(index.simd(), simd => tests.run(simd)).0 & spined;
+            rejected |= dispatch!(store.simd, simd => tests.run(simd)).0 & spined;
         }
     }
     rejected

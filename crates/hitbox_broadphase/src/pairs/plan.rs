@@ -7,12 +7,15 @@ use crate::{
     buffer::Buffer,
     group::{Blocks, Group},
     id::{BoxId, Members, Partition},
-    index::{GroupId, Index},
+    index::Index,
     probe::Probe,
     quadtree::Level,
     sample::{nth_sample, sample},
     simd::{Block, LANES, Union},
+    space::view::{GroupId, Space},
     spine::band::Band,
+    store::Store,
+    work,
 };
 
 /// Who finds the pairs. All find the same ones.
@@ -65,14 +68,20 @@ pub(super) enum Strategy {
 /// A group, and those that it is paired with. That may be itself.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct GroupPair {
+    /// The position of their space.
+    pub space: u32,
     pub own: GroupId,
     pub strategy: Strategy,
     /// Whether boxes that overlap may yet be no pair.
     pub needs_filter: bool,
 }
 
+/// A group, after the position of its space.
+pub(super) type GroupKey = (u32, GroupId);
+
 #[derive(Default)]
 pub(super) struct Plan {
+    /// In the order of their spaces.
     pub group_pairs: Vec<GroupPair>,
     /// The boxes that scans test against.
     pub few: Vec<Probe>,
@@ -82,22 +91,29 @@ type Named<'a> = (GroupId, &'a Group);
 
 impl Plan {
     pub fn rebuild(&mut self, index: &Index, method: Method) {
-        self.group_pairs.clear();
+        self.group_pairs.reuse();
         self.few.reuse();
-        for large in index.groups() {
-            self.add_group_pairs_of(index, method, large);
+        for space in index
+            .spaces()
+            .filter(|space| space.grouping.uses(Partition::Moving))
+        {
+            for large in space.groups_in(&Partition::ALL) {
+                self.add_group_pairs_of(space, method, large);
+            }
         }
     }
 
     /// Plans how `large` meets each group that is no larger. One scan serves all that are few.
-    fn add_group_pairs_of(&mut self, index: &Index, method: Method, large: Named) {
+    fn add_group_pairs_of(&mut self, space: Space, method: Method, large: Named) {
+        work::add(1);
+        let store = space.store;
         let (id, group) = large;
-        let is_static = id.partition != Partition::Moving;
+        let is_static = id.partition.is_static();
         let partitions = &Partition::ALL[..if is_static { 1 } else { 3 }];
-        let partners = index.groups_in(partitions).filter(|&(other_id, other)| {
+        let partners = space.groups_in(partitions).filter(|&(other_id, other)| {
             (other.len, other_id) <= (group.len, id) && other.layers.interacts_with(group.layers)
         });
-        let is_tiny = group.len <= SMALL_GROUP && index.level() == Level::Auto;
+        let is_tiny = group.len <= SMALL_GROUP && store.level == Level::Auto;
         let may_scan = match method {
             Method::BruteForce => false,
             Method::Grid { .. } => true,
@@ -112,16 +128,17 @@ impl Plan {
         let (first, mut scan_needs_filter) = (self.few.len() as u32, false);
         for small in partners {
             let needs_filter = is_inexact(group) || is_inexact(small.1);
-            if may_scan && small.0 != id && self.add_few(index, small.1, group) {
+            if may_scan && small.0 != id && self.add_few(store, small.1, group) {
                 scan_needs_filter |= needs_filter;
                 continue;
             }
             let (own, strategy) = match method {
                 Method::BruteForce => (id, Strategy::AllPairs(small.0)),
                 Method::Quadtree if is_tiny => (id, Strategy::AllPairs(small.0)),
-                _ => choose(index, method, small, large),
+                _ => choose(store, method, small, large),
             };
             self.group_pairs.push(GroupPair {
+                space: space.position() as u32,
                 own,
                 strategy,
                 needs_filter,
@@ -130,6 +147,7 @@ impl Plan {
         let end = self.few.len() as u32;
         if first < end {
             self.group_pairs.push(GroupPair {
+                space: space.position() as u32,
                 own: id,
                 strategy: Strategy::Scan { first, end },
                 needs_filter: scan_needs_filter,
@@ -138,32 +156,32 @@ impl Plan {
     }
 
     /// Adds the boxes of `small` that can pair with `large`, if they are few.
-    fn add_few(&mut self, index: &Index, small: &Group, large: &Group) -> bool {
+    fn add_few(&mut self, store: &Store, small: &Group, large: &Group) -> bool {
         if small.len > FEW && !(small.is_mixed && small.len * PROBE_RATIO <= large.len) {
             return false;
         }
         // The mixed group stands for many small ones, most of which have no business here.
-        let ids = index.members(small).ids.iter();
-        let matching = ids.filter(|&&id| index.layers_of(id).interacts_with(large.layers));
+        let ids = store.members(small).ids.iter();
+        let matching = ids.filter(|&&id| store.layers_of(id).interacts_with(large.layers));
         let region = (small.len > FEW && matching.clone().count() > FEW)
-            .then(|| dispatch!(index.simd(), simd => bounds_around(simd, index.blocks(large))));
+            .then(|| dispatch!(store.simd, simd => bounds_around(simd, store.blocks(large))));
         let near =
-            matching.filter(|&&id| region.is_none_or(|all| all.overlaps(index.bounds_of(id))));
+            matching.filter(|&&id| region.is_none_or(|all| all.overlaps(store.bounds_of(id))));
         let are_few = small.len <= FEW || near.clone().count() <= FEW;
         if are_few {
-            self.few.extend(near.map(|&id| probe(index, id)));
+            self.few.extend(near.map(|&id| probe(store, id)));
         }
         are_few
     }
 }
 
 #[inline(always)]
-pub(super) fn probe(index: &Index, id: BoxId) -> Probe {
+pub(super) fn probe(store: &Store, id: BoxId) -> Probe {
     Probe {
         id,
-        bounds: *index.bounds_of(id),
-        layers: index.layers_of(id),
-        band: index.spine_of(id).map(Band::of),
+        bounds: *store.bounds_of(id),
+        layers: store.layers_of(id),
+        band: store.spine_of(id).map(Band::of),
     }
 }
 
@@ -172,11 +190,11 @@ fn is_inexact(group: &Group) -> bool {
 }
 
 /// Which of two groups leads, and how, where both are too large for a scan.
-fn choose(index: &Index, method: Method, small: Named, large: Named) -> (GroupId, Strategy) {
+fn choose(store: &Store, method: Method, small: Named, large: Named) -> (GroupId, Strategy) {
     for (long, other) in [(small, large), (large, small)] {
         if long.1.has_spines()
             && (long.1.len * SPINE_PROBE_RATIO <= other.1.len
-                || covers_many(index, long.1, other.1))
+                || covers_many(store, long.1, other.1))
         {
             return (long.0, Strategy::Probe(other.0));
         }
@@ -193,9 +211,9 @@ fn choose(index: &Index, method: Method, small: Named, large: Named) -> (GroupId
 }
 
 /// Whether the usual box of `long` overlaps many of `other`.
-fn covers_many(index: &Index, long: &Group, other: &Group) -> bool {
-    let (long, other) = (index.members(long), index.members(other));
-    dispatch!(index.simd(), simd => mean_overlaps(simd, long, other)) > PROBE_PAIRS
+fn covers_many(store: &Store, long: &Group, other: &Group) -> bool {
+    let (long, other) = (store.members(long), store.members(other));
+    dispatch!(store.simd, simd => mean_overlaps(simd, long, other)) > PROBE_PAIRS
 }
 
 /// Estimates how many of `other` a box of `own` overlaps: sixteen meet a sixteenth of them.

@@ -30,7 +30,7 @@ const HUGE_EXTENTS: f32 = 8.0;
 const DIGITS_PER_SORT: u8 = 6;
 
 /// Fewer boxes than this are filed before a second thread would wake.
-const BOXES_WORTH_THREADS: usize = 20_000;
+pub(crate) const BOXES_WORTH_THREADS: usize = 20_000;
 
 /// How many keys a thread encodes at a time.
 const KEYS_PER_TASK: usize = 8192;

@@ -11,7 +11,7 @@
 //! bounds of the boxes under each. [`pairs`], [`probe`], [`query`] and [`nearest`](crate::nearest)
 //! steer by those bounds alone. The cells decide how fast a search is, and never what it finds.
 
-mod build;
+pub(crate) mod build;
 pub(crate) mod layer_unions;
 pub(crate) mod leaf_pairs;
 mod morton;

@@ -121,7 +121,7 @@ mod tests {
     use super::*;
     use crate::{
         executor::Serial,
-        id::{BoxId, Partition},
+        id::{BoxId, Partition, SpaceId},
         layers::Layers,
         pairs::plan::Method,
         tests::scene::{Scene, pairs, scatter},
@@ -152,7 +152,8 @@ mod tests {
             let (plain, mut scene) = (PlainTree::new(&boxes), Scene::default());
             scene.add(Partition::Moving, boxes, Layers::default());
             let index = scene.index();
-            let fast = index.tree(index.groups().next().unwrap().1, &Serial);
+            let space = index.space(SpaceId(0));
+            let fast = space.store.tree(space.groups().next().unwrap(), &Serial);
 
             assert_eq!(fast.leaves.len(), leaves(&plain.root).len());
             for (leaf, twin) in fast.leaves.iter().zip(leaves(&plain.root)) {

@@ -285,9 +285,7 @@ mod tests {
             wide.overlap_any(others.iter()),
             boxes.iter().any(overlaps_one)
         );
-        let touches =
-            |b: &Aabb| (0..2).all(|i| b.min[i] <= other.max[i] && other.min[i] <= b.max[i]);
-        assert_eq!(wide.touching(&other), lanes_where(&touches));
+        assert_eq!(wide.touching(&other), lanes_where(&|b| b.touches(&other)));
         assert_eq!(
             LaneSet::of(wide.extents().simd_gt(3.0)),
             lanes_where(&|b| b.extent() > 3.0)

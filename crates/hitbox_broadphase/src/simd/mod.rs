@@ -9,9 +9,10 @@ mod cells;
 mod lanes;
 mod layers;
 mod quantized;
+mod spaces;
 mod transpose;
 #[cfg(test)]
-mod twin;
+pub(crate) mod twin;
 
 pub(crate) use block::Block;
 pub(crate) use boxes::{Floats, Packed, Union, Wide, overlap};
@@ -19,4 +20,5 @@ pub(crate) use cells::{cell_numbers, morton_codes};
 pub(crate) use lanes::{LANES, LaneSet, lanes};
 pub(crate) use layers::equal_to;
 pub(crate) use quantized::{QUANTIZED_LANES, Quantized, Quantizer};
+pub(crate) use spaces::in_space;
 pub(crate) use transpose::{any_touches, from_boxes};

@@ -3,7 +3,7 @@
 use crate::aabb::Aabb;
 
 /// Small whole numbers, so that many boxes touch or have no area.
-pub(super) fn random_box(rng: &mut fastrand::Rng) -> Aabb {
+pub(crate) fn random_box(rng: &mut fastrand::Rng) -> Aabb {
     let min = [0, 1].map(|_| rng.i8(-6..6) as f32);
     let max = min.map(|low| low + rng.u8(0..6) as f32);
     Aabb { min, max }
@@ -24,4 +24,4 @@ macro_rules! twin_test {
     };
 }
 
-pub(super) use twin_test;
+pub(crate) use twin_test;

@@ -14,18 +14,6 @@ use crate::{
     work,
 };
 
-/// Takes the pairs that one thread finds, in batches and in no fixed order.
-pub trait PairSink: Send {
-    /// Takes a batch. `Break` stops the search, on every thread.
-    fn accept(&mut self, pairs: &[[BoxId; 2]]) -> ControlFlow<()>;
-}
-
-impl<F: FnMut(&[[BoxId; 2]]) -> ControlFlow<()> + Send> PairSink for F {
-    fn accept(&mut self, pairs: &[[BoxId; 2]]) -> ControlFlow<()> {
-        self(pairs)
-    }
-}
-
 /// Small enough to stay in the first-level cache.
 const BATCH: usize = 2 * MOST_MATCHES;
 

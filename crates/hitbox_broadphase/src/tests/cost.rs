@@ -37,7 +37,7 @@ fn a_scan_answers_as_a_tree_does() {
     ) {
         let (rng, scene) = (&mut Rng::with_seed(2), bullets(20_011, run));
         let built = scene.index();
-        built.bounds();
+        built.space(SpaceId(0)).bounds();
         for round in 0..24 {
             let (mut index, mask) = (scene.index(), [2, 4, 8, 14][round % 4]);
             index.set_instruction_set(instruction_set);
@@ -66,10 +66,12 @@ fn a_scan_answers_as_a_tree_does() {
 fn a_scanning_ray_visits_the_nearest_first() {
     let scene = bullets(20_000, 1000);
     let (index, mut visits) = (scene.index(), 0);
-    index.cast(ray([-9.0, 900.0], [1.0, 0.0]), 2, |id| {
-        visits += 1;
-        scene.bounds(id).min[0] + 9.0
-    });
+    index
+        .space(SpaceId(0))
+        .cast(ray([-9.0, 900.0], [1.0, 0.0]), 2, |id| {
+            visits += 1;
+            scene.bounds(id).min[0] + 9.0
+        });
     assert!(
         (1..4).contains(&visits) && index.boxes_filed() == 0,
         "{visits}"

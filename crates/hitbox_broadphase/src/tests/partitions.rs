@@ -92,7 +92,7 @@ fn a_removed_box_is_gone_from_every_search_whatever_was_built_before() {
                     nearest(&fresh, &scene, query)
                 );
             }
-            let counts = || index.cells().map(|cell| cell.boxes);
+            let counts = || index.space(SpaceId(0)).cells().map(|cell| cell.boxes);
             assert_eq!(counts().sum::<usize>(), scene.ids().count());
             assert!(counts().all(|boxes| boxes > 0));
         }
@@ -109,10 +109,17 @@ fn a_removal_looks_at_few_leaves() {
         BULLET,
     );
     let mut index = scene.index();
-    index.bounds();
+    index.space(SpaceId(0)).bounds();
     let steps = work::of(|| scene.ids().step_by(50).for_each(|id| index.remove(id)));
     assert!(steps < 1000 * 10, "{steps}");
-    assert_eq!(index.cells().map(|cell| cell.boxes).sum::<usize>(), 49_000);
+    assert_eq!(
+        index
+            .space(SpaceId(0))
+            .cells()
+            .map(|cell| cell.boxes)
+            .sum::<usize>(),
+        49_000
+    );
 }
 
 #[test]

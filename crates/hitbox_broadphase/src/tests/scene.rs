@@ -1,6 +1,9 @@
 //! Seeded scenes, and plain loops that say what is in them.
 
-use core::ops::ControlFlow;
+use core::{
+    ops::ControlFlow,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use fastrand::Rng;
 
@@ -70,6 +73,7 @@ impl Scene {
         index.fill(partition, |contents| {
             contents.boxes.clone_from(&own.boxes);
             contents.layers.clone_from(&own.layers);
+            contents.spaces.clone_from(&own.spaces);
             contents.spines.clone_from(&own.spines);
         });
     }
@@ -88,6 +92,10 @@ impl Scene {
 
     pub fn layers(&self, id: BoxId) -> Layers {
         self.0[id.partition() as usize].layers[id.slot()]
+    }
+
+    pub fn space(&self, id: BoxId) -> SpaceId {
+        self.0[id.partition() as usize].space(id.slot())
     }
 
     pub fn spine(&self, id: BoxId) -> Option<&Spine> {
@@ -117,6 +125,7 @@ impl Scene {
                 .filter(|_| a.partition() == Partition::Moving)
             {
                 if self.bounds(a).overlaps(&self.bounds(b))
+                    && self.space(a) == self.space(b)
                     && self.layers(a).interacts_with(self.layers(b))
                     && self.spine_touches(a, &self.bounds(b))
                     && self.spine_touches(b, &self.bounds(a))
@@ -177,7 +186,7 @@ pub fn pairs_by(
     let mut batches = vec![Vec::new(); executor.threads()];
     search.prepare(index, method, executor);
     let sinks = batches.iter_mut().map(|all| {
-        |batch: &[[BoxId; 2]]| {
+        |_: Space, batch: &[[BoxId; 2]]| {
             all.extend_from_slice(batch);
             ControlFlow::Continue(())
         }
@@ -191,14 +200,16 @@ pub fn pairs_by(
 
 pub fn touching(index: &Index, region: Aabb, mask: u32) -> Vec<BoxId> {
     let mut found = Vec::new();
-    index.touching(region, mask, |id| found.push(id));
+    index
+        .space(SpaceId(0))
+        .touching(region, mask, |id| found.push(id));
     found.sort();
     found
 }
 
 pub fn along(index: &Index, cast: Cast, mask: u32) -> Vec<BoxId> {
     let mut found = Vec::new();
-    index.cast(cast, mask, |id| {
+    index.space(SpaceId(0)).cast(cast, mask, |id| {
         found.push(id);
         f32::INFINITY
     });
@@ -227,6 +238,24 @@ pub fn near(point: [f32; 2], count: usize, measure: Measure) -> NearestQuery {
 
 pub fn nearest(index: &Index, shapes: &impl Shapes, query: NearestQuery) -> Vec<Neighbor> {
     let mut found = Vec::new();
-    index.nearest(&query, shapes, |_| true, &mut found);
+    index
+        .space(SpaceId(0))
+        .nearest(&query, shapes, |_| true, &mut found);
     found
+}
+
+#[derive(Default)]
+pub struct Threads {
+    pub broadcasts: AtomicUsize,
+}
+
+impl Executor for Threads {
+    fn threads(&self) -> usize {
+        3
+    }
+
+    fn broadcast(&self, times: usize, work: &(dyn Fn() + Sync)) {
+        self.broadcasts.fetch_add(1, Relaxed);
+        std::thread::scope(|scope| (0..times).for_each(|_| drop(scope.spawn(work))));
+    }
 }

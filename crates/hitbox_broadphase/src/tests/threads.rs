@@ -7,22 +7,6 @@ use fastrand::Rng;
 use super::scene::*;
 use crate::{Partition::*, quadtree::presort::BOXES_WORTH_PRESORTING, *};
 
-#[derive(Default)]
-struct Threads {
-    broadcasts: AtomicUsize,
-}
-
-impl Executor for Threads {
-    fn threads(&self) -> usize {
-        3
-    }
-
-    fn broadcast(&self, times: usize, work: &(dyn Fn() + Sync)) {
-        self.broadcasts.fetch_add(1, Relaxed);
-        std::thread::scope(|scope| (0..times).for_each(|_| drop(scope.spawn(work))));
-    }
-}
-
 #[test]
 fn threads_build_the_same_tree_and_find_the_same_pairs() {
     for (count, has_outliers) in [
@@ -47,7 +31,12 @@ fn threads_build_the_same_tree_and_find_the_same_pairs() {
             let expected = pairs_by(search, &serial, *method, &Serial);
             let found = pairs_by(search, &parallel, *method, &threads);
             assert!(found == expected && found.len() > count / 4, "{method:?}");
-            assert!(parallel.cells().eq(serial.cells()));
+            assert!(
+                parallel
+                    .space(SpaceId(0))
+                    .cells()
+                    .eq(serial.space(SpaceId(0)).cells())
+            );
             assert!(
                 threads.broadcasts.into_inner() >= 6,
                 "five stages of the build, and the search"
@@ -65,7 +54,8 @@ impl Executor for Interrupted<'_> {
     }
 
     fn broadcast(&self, times: usize, work: &(dyn Fn() + Sync)) {
-        self.1.fetch_add(self.0.cells().count(), Relaxed);
+        self.1
+            .fetch_add(self.0.space(SpaceId(0)).cells().count(), Relaxed);
         (0..times).for_each(|_| work());
     }
 }

@@ -55,7 +55,7 @@ fn found_pairs(
 ) -> Vec<[BoxId; 2]> {
     let mut found = vec![Vec::new(); executor.threads()];
     let sinks = found.iter_mut().map(|found| {
-        |pairs: &[[BoxId; 2]]| {
+        |_: Space, pairs: &[[BoxId; 2]]| {
             found.extend(pairs.iter().map(|&[a, b]| [a.min(b), a.max(b)]));
             ControlFlow::Continue(())
         }
@@ -184,7 +184,7 @@ fn a_sink_stops_the_search_of_a_pile() {
     for (method, level) in every_way() {
         index.set_level(level);
         let mut batches = 0;
-        let sink = |_: &[[BoxId; 2]]| {
+        let sink = |_: Space, _: &[[BoxId; 2]]| {
             batches += 1;
             ControlFlow::Break(())
         };

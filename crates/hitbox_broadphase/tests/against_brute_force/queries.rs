@@ -44,7 +44,9 @@ fn a_region_finds_what_it_touches() {
             .map(|thing| thing.id)
             .collect();
         let mut found = Vec::new();
-        index.touching(region, mask, |id| found.push(id));
+        index
+            .space(SpaceId(0))
+            .touching(region, mask, |id| found.push(id));
         found.sort();
         assert_eq!(found, expected);
         total += found.len();
@@ -86,7 +88,7 @@ fn a_cast_visits_what_it_touches_and_little_else() {
         };
         let mask = random_mask(rng);
         let mut visited = Vec::new();
-        index.cast(cast, mask, |id| {
+        index.space(SpaceId(0)).cast(cast, mask, |id| {
             visited.push(id);
             f32::INFINITY
         });
@@ -103,7 +105,7 @@ fn a_cast_visits_what_it_touches_and_little_else() {
         let distance =
             |thing: &Thing| first_touch(&cast, thing.bounds, 0.0).unwrap_or(f64::INFINITY) as f32;
         let mut first = f32::INFINITY;
-        index.cast(cast, mask, |id| {
+        index.space(SpaceId(0)).cast(cast, mask, |id| {
             first = first.min(distance(
                 &things[things.partition_point(|thing| thing.id < id)],
             ));
@@ -154,7 +156,9 @@ fn the_nearest_are_those_of_a_full_sort() {
             measure: [Measure::Surface, Measure::Center][rng.usize(..2)],
         };
         let accept = |id: BoxId| id.slot() % 5 != 3;
-        index.nearest(&query, &Rectangles(things), accept, &mut found);
+        index
+            .space(SpaceId(0))
+            .nearest(&query, &Rectangles(things), accept, &mut found);
 
         let squared = |thing: &Thing| {
             let [x, y] = [0, 1].map(|axis| {
@@ -231,7 +235,9 @@ fn a_search_in_a_pile_looks_at_few_of_its_boxes() {
             looked_at += 1;
             true
         };
-        index.nearest(&query, &Rectangles(&things), accept, &mut found);
+        index
+            .space(SpaceId(0))
+            .nearest(&query, &Rectangles(&things), accept, &mut found);
         assert!(found.iter().map(|neighbor| neighbor.id.slot()).eq(0..5));
         assert!(looked_at < 100, "{looked_at}");
     }
@@ -256,7 +262,9 @@ fn a_neighbor_is_within_a_range_of_just_its_distance() {
                 count: 1,
                 measure,
             };
-            index.nearest(&query, &Rectangles(&things), |_| true, &mut found);
+            index
+                .space(SpaceId(0))
+                .nearest(&query, &Rectangles(&things), |_| true, &mut found);
             found.first().map(|neighbor| neighbor.distance)
         };
         let distance = distance_within(f32::INFINITY).unwrap();
