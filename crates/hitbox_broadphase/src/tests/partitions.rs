@@ -22,18 +22,12 @@ fn town(rng: &mut Rng) -> Scene {
 
 #[test]
 fn an_id_tells_its_partition_and_slot() {
-    for (partition, set) in [
-        (Moving, Set::Moving),
-        (Settled, Set::Static),
-        (Recent, Set::Static),
-    ] {
+    for partition in Partition::ALL {
+        assert_eq!(partition.is_static(), partition != Moving);
         for slot in [0, 77, BoxId::SLOTS - 1] {
-            let id = BoxId::in_partition(partition, slot);
-            assert_eq!(
-                (id.partition(), id.slot(), id.set()),
-                (partition, slot, set)
-            );
-            assert_eq!(id == BoxId::new(set, slot), partition != Recent);
+            let id = BoxId::new(partition, slot);
+            assert_eq!((id.partition(), id.slot()), (partition, slot));
+            assert_eq!(id.to_bits() >> 30, partition as u32);
         }
     }
 }
@@ -77,7 +71,7 @@ fn a_removed_box_is_gone_from_every_search_whatever_was_built_before() {
         rng.shuffle(&mut slots);
         for slots in slots.chunks(900) {
             for &slot in slots.iter().chain(&slots[..9]) {
-                index.remove(BoxId::in_partition(Settled, slot));
+                index.remove(BoxId::new(Settled, slot));
                 scene.0[1].layers[slot] = Layers::NONE;
             }
             let (fresh, expected) = (scene.index(), scene.pairs());
@@ -98,7 +92,7 @@ fn a_removed_box_is_gone_from_every_search_whatever_was_built_before() {
                     nearest(&fresh, &scene, query)
                 );
             }
-            let counts = || index.cells().map(|cell| cell.boxes);
+            let counts = || index.space(SpaceId(0)).cells().map(|cell| cell.boxes);
             assert_eq!(counts().sum::<usize>(), scene.ids().count());
             assert!(counts().all(|boxes| boxes > 0));
         }
@@ -115,10 +109,17 @@ fn a_removal_looks_at_few_leaves() {
         BULLET,
     );
     let mut index = scene.index();
-    index.bounds();
+    index.space(SpaceId(0)).bounds();
     let steps = work::of(|| scene.ids().step_by(50).for_each(|id| index.remove(id)));
     assert!(steps < 1000 * 10, "{steps}");
-    assert_eq!(index.cells().map(|cell| cell.boxes).sum::<usize>(), 49_000);
+    assert_eq!(
+        index
+            .space(SpaceId(0))
+            .cells()
+            .map(|cell| cell.boxes)
+            .sum::<usize>(),
+        49_000
+    );
 }
 
 #[test]

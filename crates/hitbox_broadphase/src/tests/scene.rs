@@ -1,6 +1,9 @@
 //! Seeded scenes, and plain loops that say what is in them.
 
-use core::ops::ControlFlow;
+use core::{
+    ops::ControlFlow,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use fastrand::Rng;
 
@@ -70,6 +73,7 @@ impl Scene {
         index.fill(partition, |contents| {
             contents.boxes.clone_from(&own.boxes);
             contents.layers.clone_from(&own.layers);
+            contents.spaces.clone_from(&own.spaces);
             contents.spines.clone_from(&own.spines);
         });
     }
@@ -90,6 +94,10 @@ impl Scene {
         self.0[id.partition() as usize].layers[id.slot()]
     }
 
+    pub fn space(&self, id: BoxId) -> SpaceId {
+        self.0[id.partition() as usize].space(id.slot())
+    }
+
     pub fn spine(&self, id: BoxId) -> Option<&Spine> {
         let mut spines = self.0[id.partition() as usize].spines.iter();
         spines.find(|spine| spine.slot as usize == id.slot())
@@ -99,24 +107,28 @@ impl Scene {
     pub fn ids(&self) -> impl Iterator<Item = BoxId> {
         let ids = Partition::ALL.into_iter().flat_map(|partition| {
             let slots = 0..self.0[partition as usize].boxes.len();
-            slots.map(move |slot| BoxId::in_partition(partition, slot))
+            slots.map(move |slot| BoxId::new(partition, slot))
         });
         ids.filter(|&id| self.layers(id) != Layers::NONE)
     }
 
     /// Whether the spine of `id`, if it has one, touches `other`.
-    pub fn reaches(&self, id: BoxId, other: &Aabb) -> bool {
+    pub fn spine_touches(&self, id: BoxId, other: &Aabb) -> bool {
         (self.spine(id)).is_none_or(|spine| Band::of(spine).touches(other))
     }
 
     pub fn pairs(&self) -> Vec<[BoxId; 2]> {
         let (ids, mut pairs) = (self.ids().collect::<Vec<_>>(), Vec::new());
         for (number, &a) in ids.iter().enumerate() {
-            for &b in ids[number + 1..].iter().filter(|_| a.set() == Set::Moving) {
+            for &b in ids[number + 1..]
+                .iter()
+                .filter(|_| a.partition() == Partition::Moving)
+            {
                 if self.bounds(a).overlaps(&self.bounds(b))
+                    && self.space(a) == self.space(b)
                     && self.layers(a).interacts_with(self.layers(b))
-                    && self.reaches(a, &self.bounds(b))
-                    && self.reaches(b, &self.bounds(a))
+                    && self.spine_touches(a, &self.bounds(b))
+                    && self.spine_touches(b, &self.bounds(a))
                 {
                     pairs.push([a, b]);
                 }
@@ -130,7 +142,7 @@ impl Scene {
             let Aabb { min, max } = self.bounds(id);
             (0..2).all(|axis| min[axis] <= region.max[axis] && region.min[axis] <= max[axis])
                 && self.layers(id).member_of & mask != 0
-                && self.reaches(id, &region)
+                && self.spine_touches(id, &region)
         };
         self.ids().filter(touches).collect()
     }
@@ -150,7 +162,7 @@ impl Shapes for Scene {
         let bounds = self.bounds(id);
         Anchor {
             center: bounds.center(),
-            reach: [f32::INFINITY, bounds.extent() / 2.0][id.slot() % 2],
+            bounding_radius: [f32::INFINITY, bounds.extent() / 2.0][id.slot() % 2],
             rank: id.to_bits(),
         }
     }
@@ -174,7 +186,7 @@ pub fn pairs_by(
     let mut batches = vec![Vec::new(); executor.threads()];
     search.prepare(index, method, executor);
     let sinks = batches.iter_mut().map(|all| {
-        |batch: &[[BoxId; 2]]| {
+        |_: Space, batch: &[[BoxId; 2]]| {
             all.extend_from_slice(batch);
             ControlFlow::Continue(())
         }
@@ -188,14 +200,16 @@ pub fn pairs_by(
 
 pub fn touching(index: &Index, region: Aabb, mask: u32) -> Vec<BoxId> {
     let mut found = Vec::new();
-    index.touching(region, mask, |id| found.push(id));
+    index
+        .space(SpaceId(0))
+        .touching(region, mask, |id| found.push(id));
     found.sort();
     found
 }
 
 pub fn along(index: &Index, cast: Cast, mask: u32) -> Vec<BoxId> {
     let mut found = Vec::new();
-    index.cast(cast, mask, |id| {
+    index.space(SpaceId(0)).cast(cast, mask, |id| {
         found.push(id);
         f32::INFINITY
     });
@@ -216,6 +230,7 @@ pub fn near(point: [f32; 2], count: usize, measure: Measure) -> NearestQuery {
         point,
         range: f32::INFINITY,
         mask: u32::MAX,
+        partition: None,
         count,
         measure,
     }
@@ -223,6 +238,24 @@ pub fn near(point: [f32; 2], count: usize, measure: Measure) -> NearestQuery {
 
 pub fn nearest(index: &Index, shapes: &impl Shapes, query: NearestQuery) -> Vec<Neighbor> {
     let mut found = Vec::new();
-    index.nearest(&query, shapes, |_| true, &mut found);
+    index
+        .space(SpaceId(0))
+        .nearest(&query, shapes, |_| true, &mut found);
     found
+}
+
+#[derive(Default)]
+pub struct Threads {
+    pub broadcasts: AtomicUsize,
+}
+
+impl Executor for Threads {
+    fn threads(&self) -> usize {
+        3
+    }
+
+    fn broadcast(&self, times: usize, work: &(dyn Fn() + Sync)) {
+        self.broadcasts.fetch_add(1, Relaxed);
+        std::thread::scope(|scope| (0..times).for_each(|_| drop(scope.spawn(work))));
+    }
 }

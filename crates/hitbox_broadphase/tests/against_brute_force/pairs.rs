@@ -38,7 +38,7 @@ fn expected_pairs(things: &[Thing]) -> Vec<[BoxId; 2]> {
             if !apart(0)
                 && !apart(1)
                 && (detects(a, b) || detects(b, a))
-                && a.id.set() == Set::Moving
+                && a.id.partition() == Partition::Moving
             {
                 pairs.push([a.id, b.id]);
             }
@@ -55,7 +55,7 @@ fn found_pairs(
 ) -> Vec<[BoxId; 2]> {
     let mut found = vec![Vec::new(); executor.threads()];
     let sinks = found.iter_mut().map(|found| {
-        |pairs: &[[BoxId; 2]]| {
+        |_: Space, pairs: &[[BoxId; 2]]| {
             found.extend(pairs.iter().map(|&[a, b]| [a.min(b), a.max(b)]));
             ControlFlow::Continue(())
         }
@@ -77,8 +77,8 @@ fn every_way() -> impl Iterator<Item = (Method, Level)> {
 }
 
 fn squares(corners: impl Iterator<Item = [f32; 2]>, layers: Layers) -> Vec<Thing> {
-    let thing = |(position, min): (usize, [f32; 2])| Thing {
-        id: BoxId::new(Set::Moving, position),
+    let thing = |(slot, min): (usize, [f32; 2])| Thing {
+        id: BoxId::new(Partition::Moving, slot),
         bounds: Aabb {
             min,
             max: min.map(|x| x + 10.0),
@@ -154,8 +154,7 @@ fn a_bad_box_hides_no_other() {
     for seed in 0..40 {
         let (mut things, rng) = (crowd(seed), &mut Rng::with_seed(seed));
         let step = [2, 9, 200][rng.usize(..3)];
-        let is_sound =
-            |pair: &[BoxId; 2]| pair.iter().all(|id| !id.position().is_multiple_of(step));
+        let is_sound = |pair: &[BoxId; 2]| pair.iter().all(|id| !id.slot().is_multiple_of(step));
         let mut expected = expected_pairs(&things);
         expected.retain(is_sound);
         for thing in things.iter_mut().filter(|thing| !is_sound(&[thing.id; 2])) {
@@ -185,7 +184,7 @@ fn a_sink_stops_the_search_of_a_pile() {
     for (method, level) in every_way() {
         index.set_level(level);
         let mut batches = 0;
-        let sink = |_: &[[BoxId; 2]]| {
+        let sink = |_: Space, _: &[[BoxId; 2]]| {
             batches += 1;
             ControlFlow::Break(())
         };

@@ -44,7 +44,9 @@ fn a_region_finds_what_it_touches() {
             .map(|thing| thing.id)
             .collect();
         let mut found = Vec::new();
-        index.touching(region, mask, |id| found.push(id));
+        index
+            .space(SpaceId(0))
+            .touching(region, mask, |id| found.push(id));
         found.sort();
         assert_eq!(found, expected);
         total += found.len();
@@ -86,7 +88,7 @@ fn a_cast_visits_what_it_touches_and_little_else() {
         };
         let mask = random_mask(rng);
         let mut visited = Vec::new();
-        index.cast(cast, mask, |id| {
+        index.space(SpaceId(0)).cast(cast, mask, |id| {
             visited.push(id);
             f32::INFINITY
         });
@@ -103,7 +105,7 @@ fn a_cast_visits_what_it_touches_and_little_else() {
         let distance =
             |thing: &Thing| first_touch(&cast, thing.bounds, 0.0).unwrap_or(f64::INFINITY) as f32;
         let mut first = f32::INFINITY;
-        index.cast(cast, mask, |id| {
+        index.space(SpaceId(0)).cast(cast, mask, |id| {
             first = first.min(distance(
                 &things[things.partition_point(|thing| thing.id < id)],
             ));
@@ -127,7 +129,7 @@ impl Shapes for Rectangles<'_> {
         let bounds = self.0[self.0.partition_point(|thing| thing.id < id)].bounds;
         Anchor {
             center: center(bounds),
-            reach: f32::INFINITY,
+            bounding_radius: f32::INFINITY,
             rank: id.to_bits(),
         }
     }
@@ -149,11 +151,14 @@ fn the_nearest_are_those_of_a_full_sort() {
             point: region.min,
             range: [0.0, 20.0, f32::INFINITY][rng.usize(..3)],
             mask: random_mask(rng),
+            partition: Partition::ALL.get(rng.usize(..12)).copied(),
             count: [1, 1, 5, 100, usize::MAX][rng.usize(..5)],
             measure: [Measure::Surface, Measure::Center][rng.usize(..2)],
         };
-        let accept = |id: BoxId| id.position() % 5 != 3;
-        index.nearest(&query, &Rectangles(things), accept, &mut found);
+        let accept = |id: BoxId| id.slot() % 5 != 3;
+        index
+            .space(SpaceId(0))
+            .nearest(&query, &Rectangles(things), accept, &mut found);
 
         let squared = |thing: &Thing| {
             let [x, y] = [0, 1].map(|axis| {
@@ -168,6 +173,11 @@ fn the_nearest_are_those_of_a_full_sort() {
             x * x + y * y
         };
         let mut expected: Vec<_> = on_layers(things, query.mask)
+            .filter(|thing| {
+                query
+                    .partition
+                    .is_none_or(|only| thing.id.partition() == only)
+            })
             .map(|thing| (squared(thing), thing.id))
             .filter(|&(squared, id)| {
                 accept(id) && squared.is_finite() && squared.sqrt() <= query.range
@@ -182,11 +192,13 @@ fn the_nearest_are_those_of_a_full_sort() {
         };
         expected.sort_by(|a, b| key(a.0).total_cmp(&key(b.0)));
         expected.truncate(query.count);
-        let expected = expected.iter().map(|&(squared, id)| (squared.sqrt(), id));
+        let expected = expected
+            .iter()
+            .map(|&(squared, id)| (squared.sqrt(), key(squared), id));
         assert!(
             found
                 .iter()
-                .map(|neighbor| (neighbor.distance, neighbor.id))
+                .map(|neighbor| (neighbor.distance, neighbor.score, neighbor.id))
                 .eq(expected),
             "{query:?}"
         );
@@ -201,8 +213,8 @@ fn a_search_in_a_pile_looks_at_few_of_its_boxes() {
         min: [0.0; 2],
         max: [4.0; 2],
     };
-    let thing = |position| Thing {
-        id: BoxId::new(Set::Moving, position),
+    let thing = |slot| Thing {
+        id: BoxId::new(Partition::Moving, slot),
         bounds,
         layers: Layers::default(),
     };
@@ -214,6 +226,7 @@ fn a_search_in_a_pile_looks_at_few_of_its_boxes() {
             point: [2.0; 2],
             range: 100.0,
             mask: 1,
+            partition: None,
             count: 5,
             measure,
         };
@@ -222,8 +235,10 @@ fn a_search_in_a_pile_looks_at_few_of_its_boxes() {
             looked_at += 1;
             true
         };
-        index.nearest(&query, &Rectangles(&things), accept, &mut found);
-        assert!(found.iter().map(|neighbor| neighbor.id.position()).eq(0..5));
+        index
+            .space(SpaceId(0))
+            .nearest(&query, &Rectangles(&things), accept, &mut found);
+        assert!(found.iter().map(|neighbor| neighbor.id.slot()).eq(0..5));
         assert!(looked_at < 100, "{looked_at}");
     }
 }
@@ -233,7 +248,7 @@ fn a_neighbor_is_within_a_range_of_just_its_distance() {
     let (rng, mut index, mut found) = (&mut Rng::with_seed(1), Index::default(), Vec::new());
     for measure in [Measure::Surface, Measure::Center].repeat(100) {
         let things = [Thing {
-            id: BoxId::new(Set::Moving, 0),
+            id: BoxId::new(Partition::Moving, 0),
             bounds: random_box(rng, 1),
             layers: Layers::default(),
         }];
@@ -243,10 +258,13 @@ fn a_neighbor_is_within_a_range_of_just_its_distance() {
                 point: [-1.0; 2],
                 range,
                 mask: 1,
+                partition: None,
                 count: 1,
                 measure,
             };
-            index.nearest(&query, &Rectangles(&things), |_| true, &mut found);
+            index
+                .space(SpaceId(0))
+                .nearest(&query, &Rectangles(&things), |_| true, &mut found);
             found.first().map(|neighbor| neighbor.distance)
         };
         let distance = distance_within(f32::INFINITY).unwrap();
