@@ -9,14 +9,16 @@ use bevy::gizmos::{GizmoMeshSystems, gizmos::Gizmos};
 use bevy::log::warn_once;
 use bevy::math::{Rect, Vec2};
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
-use hitbox_broadphase::{BoxId, Set};
+use hitbox_broadphase::BoxId;
 
+use crate::components::HitSpace;
 use crate::events::Hit;
 use crate::geometry::world_shape::WorldShape;
+use crate::hierarchy::{KnownSpaces, Spaces};
 use crate::history::Hits;
 use crate::plugin::CollisionSystems;
-use crate::space::LinearQuadtree;
 use crate::space::proxies::Proxies;
+use crate::space::{LinearQuadtree, to_rect};
 use crate::swarm::{HitSwarm, hits::SwarmHits};
 
 const MOVING: Color = Color::srgb(0.3, 0.9, 1.0);
@@ -63,6 +65,9 @@ pub struct CollisionDebug {
     /// The most lines that each of the three may take in a frame, so that a huge scene cannot hang
     /// the window. The rest is left out, with a warning. The default is 100,000.
     pub max_lines: usize,
+    /// The one space that is drawn.
+    #[reflect(default)]
+    pub space: HitSpace,
 }
 
 impl Default for CollisionDebug {
@@ -72,6 +77,7 @@ impl Default for CollisionDebug {
             hits: true,
             cells: false,
             max_lines: 100_000,
+            space: HitSpace::default(),
         }
     }
 }
@@ -80,7 +86,8 @@ fn draw(
     settings: Res<CollisionDebug>,
     tree: Option<Res<LinearQuadtree>>,
     (hits, swarm_hits): (Option<Res<Hits>>, Option<Res<SwarmHits>>),
-    (swarms, ticks): (Query<Ref<HitSwarm>>, SystemChangeTick),
+    (swarms, ticks): (Query<(Entity, Ref<HitSwarm>)>, SystemChangeTick),
+    (spaces, mut known): (Spaces, Local<KnownSpaces>),
     gizmos: Option<Gizmos>,
     mut points: Local<Vec<Vec2>>,
 ) {
@@ -95,8 +102,10 @@ fn draw(
     if !gizmos.config.enabled || !(settings.cells || settings.colliders || settings.hits) {
         return;
     }
-    let width = tree
-        .bounds()
+    known.clear(&spaces);
+    let is_shown = |&id: &BoxId| tree.space_of(id) == settings.space.for_index();
+    let shown = |entity| tree.proxies.find(entity).filter(is_shown);
+    let width = (tree.space(settings.space).bounds().map(to_rect))
         .map_or(0.0, |bounds| bounds.size().max_element());
     let mut painter = Painter {
         gizmos: &mut gizmos,
@@ -107,28 +116,36 @@ fn draw(
         lines: 0,
     };
     if settings.cells {
-        painter.each(tree.cells(), |painter, cell| {
-            painter.rectangle(cell.bounds, CELL)
+        painter.each(tree.space(settings.space).cells(), |painter, cell| {
+            painter.rectangle(to_rect(cell.bounds), CELL)
         });
     }
     if settings.colliders {
         painter.lines = 0;
-        painter.each(tree.proxies.ids(), Painter::collider);
-        for swarm in &swarms {
+        painter.each(tree.proxies.ids().filter(is_shown), Painter::collider);
+        for (_, swarm) in (swarms.iter()).filter(|it| known.of(&spaces, it.0) == settings.space) {
             painter.each(0..swarm.len(), |it, index| it.member(&swarm, index, MOVING));
         }
     }
     if settings.hits {
         painter.lines = 0;
-        painter.each(hits.pairs(), Painter::hit);
-        let others = swarm_hits.others().filter_map(|it| tree.proxies.find(it));
+        painter.each(
+            hits.pairs().filter(|hit| shown(hit.entity).is_some()),
+            Painter::hit,
+        );
+        let others = swarm_hits.others().filter_map(shown);
         painter.each(others, |painter, id| painter.shape(id, HIT));
         // A change may have given a member's index to another.
         let is_as_tested = |swarm: &Ref<HitSwarm>| {
             !(swarm.last_changed()).is_newer_than(swarm_hits.last_changed(), ticks.this_run())
         };
-        let members = (swarm_hits.iter())
-            .filter_map(|hit| Some((swarms.get(hit.swarm).ok().filter(is_as_tested)?, hit.index)));
+        let members =
+            (swarm_hits.iter().filter(|hit| shown(hit.other).is_some())).filter_map(|hit| {
+                Some((
+                    Some(swarms.get(hit.swarm).ok()?.1).filter(is_as_tested)?,
+                    hit.index,
+                ))
+            });
         painter.each(members, |it, (swarm, index)| it.member(&swarm, index, HIT));
     }
 }
@@ -160,7 +177,7 @@ impl Painter<'_, '_, '_> {
     fn collider(&mut self, id: BoxId) {
         self.shape(
             id,
-            if id.set() == Set::Static {
+            if id.partition().is_static() {
                 STATIC
             } else {
                 MOVING

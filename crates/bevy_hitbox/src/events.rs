@@ -85,12 +85,16 @@ pub enum EndReason {
     Disabled,
     /// The pass skipped one of them, for a NaN in its transform or the like. The log names it.
     Invalid,
-    /// [`Collider::restart`](crate::Collider::restart) was called on one of them.
+    /// [`Collider::restart`](crate::Collider::restart) was called on one of them, or the period of
+    /// [`HitOnce::every`](crate::HitOnce::every) is over.
     Restarted,
-    /// Their layers, their owners or [`StaticCollider`](crate::StaticCollider) now rule it out.
+    /// Their layers, their owners or [`StaticCollider`](crate::StaticCollider) now rule it out, or
+    /// one of them has changed its [`HitSpace`](crate::HitSpace).
     Filtered,
     /// They no longer overlap.
     Separated,
+    /// They still overlap, but both are in a pile that is past [`max_hits`](crate::CollisionSettings::max_hits).
+    Shed,
 }
 
 impl Hit {

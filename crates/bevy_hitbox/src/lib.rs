@@ -23,18 +23,18 @@ mod picking;
 mod plugin;
 mod pose;
 mod query;
+mod request;
 mod scratch;
 mod settings;
 mod shape;
 mod space;
-mod stamp;
 mod stats;
 mod swarm;
 mod work;
 
 pub use approx_length::approx_length;
 pub use components::{
-    HitLayers, HitOnce, HitOrder, HitOwner, OneWayCollider, StaticCollider, Swept,
+    HitLayers, HitOnce, HitOrder, HitOwner, HitSpace, OneWayCollider, StaticCollider, Swept,
 };
 #[cfg(feature = "debug")]
 pub use debug::{CollisionDebug, CollisionDebugPlugin};
@@ -64,11 +64,11 @@ pub mod prelude {
     pub use crate::{
         BroadPhase, CastHit, Collider, ColliderShape, CollisionDiagnosticsPlugin, CollisionPlugin,
         CollisionSettings, CollisionStats, CollisionSystems, Contact, DistanceTo, EndReason, Hit,
-        HitCompound, HitEnded, HitLayers, HitOnce, HitOrder, HitOwner, HitPolygon, HitStarted,
-        HitSwarm, HitTile, HitTileMap, Hits, Impact, InstructionSet, LinearQuadtree, Neighbor,
-        OneWayCollider, Pose, QuadtreeCell, QuadtreeLevel, RayHit, ShapeError, SlideResult,
-        SlideSettings, SpatialFilter, SpatialQuery, SpatialResults, StaticCollider, SwarmHit,
-        SwarmHits, Swept, approx_length, refresh_spatial_query,
+        HitCompound, HitEnded, HitLayers, HitOnce, HitOrder, HitOwner, HitPolygon, HitSpace,
+        HitStarted, HitSwarm, HitTile, HitTileMap, Hits, Impact, InstructionSet, LinearQuadtree,
+        Neighbor, OneWayCollider, Pose, QuadtreeCell, QuadtreeLevel, RayHit, ShapeError,
+        SlideResult, SlideSettings, SpatialFilter, SpatialQuery, SpatialResults, StaticCollider,
+        SwarmHit, SwarmHits, Swept, approx_length, refresh_spatial_query,
     };
     #[cfg(feature = "debug")]
     #[doc(no_inline)]

@@ -10,10 +10,12 @@ use bevy::picking::backend::{HitData, PointerHits, ray::RayMap};
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use bevy::transform::components::GlobalTransform;
 
+use crate::hierarchy::{KnownSpaces, Spaces};
 use crate::query::{SpatialFilter, SpatialQuery};
 
 /// A back end for Bevy's picking, so that pointer events reach colliders.
 /// [`CollisionPickingSettings`] limits it, and the [manual](crate::manual::picking) has the rules.
+/// A camera picks in the [`HitSpace`](crate::HitSpace) that it is in.
 ///
 /// Without Bevy's `PickingPlugin` and a [`CollisionPlugin`](crate::CollisionPlugin), it warns and
 /// picks nothing.
@@ -72,12 +74,13 @@ fn pick(
     settings: Res<CollisionPickingSettings>,
     cameras: Query<View>,
     colliders: Query<(&GlobalTransform, Option<&RenderLayers>)>,
+    (spaces, mut known): (Spaces, Local<KnownSpaces>),
 ) {
     let Some((rays, mut hits, space)) = from_other_plugins else {
         warn_once!("CollisionPickingPlugin needs Bevy's PickingPlugin and a CollisionPlugin");
         return;
     };
-    let filter = SpatialFilter::layers(settings.layers);
+    known.clear(&spaces);
     for (id, ray) in rays.iter() {
         let Ok((camera, Projection::Orthographic(projection), pose, shown, is_marked)) =
             cameras.get(id.camera)
@@ -105,6 +108,7 @@ fn pick(
         let across = ray.direction.xy() * length;
         let (origin, direction) = (ray.origin.xy(), across.normalize_or(Vec2::X));
         let max_distance = across.length().max(f32::MIN_POSITIVE);
+        let filter = SpatialFilter::layers(settings.layers).in_space(known.of(&spaces, id.camera));
         let candidates = space.ray_hits(origin, direction, max_distance, filter);
         let picks = candidates.filter_map(|hit| pick(hit.entity)).collect();
         hits.write(PointerHits::new(id.pointer, picks, camera.order as f32));

@@ -8,11 +8,11 @@ use bevy::transform::TransformSystems;
 
 use crate::compat::whole_shapes;
 use crate::components::{
-    HitLayers, HitOnce, HitOrder, HitOwner, OneWayCollider, StaticCollider, Swept,
+    HitLayers, HitOnce, HitOrder, HitOwner, HitSpace, OneWayCollider, StaticCollider, Swept,
 };
 use crate::events::{HitEnded, HitStarted};
 use crate::history::Hits;
-use crate::pass::{detect, new_level, notify, outbox, pose::Poser, rebuild};
+use crate::pass::{self, detect, new_level, notify, rebuild};
 use crate::settings::CollisionSettings;
 use crate::shape::collider::Collider;
 use crate::space::LinearQuadtree;
@@ -62,12 +62,13 @@ impl Plugin for CollisionPlugin {
     fn build(&self, app: &mut App) {
         use CollisionSystems::{Detect, Notify, Rebuild};
 
-        Poser::init(app.world_mut());
+        pass::init(app.world_mut());
         app.register_type::<Collider>()
             .register_type::<HitLayers>()
             .register_type::<HitOnce>()
             .register_type::<HitOrder>()
             .register_type::<HitOwner>()
+            .register_type::<HitSpace>()
             .register_type::<HitSwarm>()
             .register_type::<OneWayCollider>()
             .register_type::<StaticCollider>()
@@ -79,8 +80,6 @@ impl Plugin for CollisionPlugin {
             .init_resource::<LinearQuadtree>()
             .init_resource::<Hits>()
             .init_resource::<SwarmHits>()
-            .init_resource::<rebuild::Search>()
-            .init_resource::<outbox::Outbox>()
             .add_message::<HitStarted>()
             .add_message::<HitEnded>()
             // Whatever an observer spawns or moves is then drawn in the right place at once.

@@ -31,9 +31,8 @@ pub struct CollisionSettings {
     ///
     /// Cells are enlarged where they would far outnumber the colliders.
     pub grid_cell_size: Option<f32>,
-    /// A pass gives up past this many hits, counting each direction, or past four times as many
-    /// pairs of colliders whose boxes overlap. It then starts no hit, and ends only those of colliders that
-    /// are gone. The default is 2²³.
+    /// Past this many hits in one [`HitSpace`](crate::HitSpace), counting each direction, a pass sheds
+    /// hits inside [piles](crate::manual::limits#piles). All other hits stay exact. The default is 2²⁰.
     pub max_hits: usize,
     /// Whether large passes use the threads of Bevy's `ComputeTaskPool`. The default is `true`.
     pub parallel: bool,
@@ -51,7 +50,7 @@ impl Default for CollisionSettings {
             broad_phase: BroadPhase::default(),
             level: QuadtreeLevel::default(),
             grid_cell_size: None,
-            max_hits: 1 << 23,
+            max_hits: 1 << 20,
             parallel: true,
             instruction_set: InstructionSet::default(),
             write_messages: true,
@@ -72,10 +71,6 @@ impl CollisionSettings {
 
     pub(crate) fn simd(&self) -> fearless_simd::Level {
         self.instruction_set.for_index().level()
-    }
-
-    pub(crate) fn max_candidate_pairs(&self) -> usize {
-        self.max_hits.saturating_mul(4)
     }
 }
 

@@ -40,10 +40,9 @@ pub struct CollisionStats {
     pub swarm_members: usize,
     /// How many more colliders and members were left out as invalid. The log names them.
     pub skipped: usize,
-    /// How many pairs of boxes overlapped and had layers that match. A long, slanted shape
-    /// counts once for each piece of it that the other's box overlaps. A member of a swarm counts
-    /// once for each collider whose box is within its reach, unless that is a tile map which is
-    /// empty there. After an overflow, how many had been seen.
+    /// How many pairs of boxes overlapped and had layers that match. A member of a swarm counts once
+    /// for each collider whose box is within its bounding radius, unless that is a tile map which is
+    /// empty there. In a space with a pile, it is how many pairs were tested.
     pub candidate_pairs: usize,
     /// The length of [`Hits`](crate::Hits), which counts each direction.
     pub hits: usize,
@@ -54,7 +53,7 @@ pub struct CollisionStats {
     pub started: usize,
     /// How many hits ended.
     pub ended: usize,
-    /// Whether the pass gave up at [`max_hits`](crate::CollisionSettings::max_hits).
+    /// Whether the pass shed hits in a pile, being past [`max_hits`](crate::CollisionSettings::max_hits).
     pub overflowed: bool,
     /// The vector instructions that were used.
     pub instruction_set: InstructionSet,

@@ -17,6 +17,10 @@ impl<'s, D: ReadOnlyQueryData> Unfiltered<'_, 's, D> {
     pub fn get(&self, entity: Entity) -> Result<ROQueryItem<'_, 's, D>, QueryEntityError> {
         self.query.get(entity)
     }
+
+    pub fn iter(&self) -> impl Iterator<Item = ROQueryItem<'_, 's, D>> {
+        self.query.iter()
+    }
 }
 
 /// Making one swaps the world's default filters with the [`SpareFilters`].

@@ -1,4 +1,4 @@
-//! Who is told of whom.
+//! Who detects whom.
 
 use bevy::ecs::{component::Component, reflect::ReflectComponent};
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
@@ -8,7 +8,7 @@ use hitbox_broadphase::Layers;
 
 /// The layers that a collider is on, and the layers that it looks for: two masks of 32 bits.
 ///
-/// Layers have a direction. An entity is told of another when its `detects` shares a bit with the
+/// Layers have a direction. An entity detects another when its `detects` shares a bit with the
 /// other's `member_of`. Colliders that cannot detect each other cost no pair work, however densely
 /// they are packed.
 ///
@@ -17,7 +17,7 @@ use hitbox_broadphase::Layers;
 /// const PLAYER: u32 = 1 << 0;
 /// const BULLET: u32 = 1 << 1;
 ///
-/// // The player is told of bullets. Bullets are told of nothing, not even of each other.
+/// // The player detects bullets. Bullets detect nothing, not even each other.
 /// const PLAYER_LAYERS: HitLayers = HitLayers::new(PLAYER, BULLET);
 /// const BULLET_LAYERS: HitLayers = HitLayers::new(BULLET, 0);
 /// ```
@@ -32,7 +32,7 @@ use hitbox_broadphase::Layers;
 pub struct HitLayers {
     /// The layers that the collider is on. Spatial queries select by these too.
     pub member_of: u32,
-    /// The layers whose members it is told of.
+    /// The layers whose members it detects.
     pub detects: u32,
 }
 

@@ -8,7 +8,7 @@ use bevy::reflect::{Reflect, std_traits::ReflectDefault};
 use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 
 use crate::geometry::world_shape::is_in_range;
-use crate::stamp::Stamp;
+use crate::request::Request;
 
 /// Makes a fast collider hit what it passed through since the last pass, too.
 ///
@@ -34,23 +34,10 @@ pub struct Swept {
     #[reflect(ignore)]
     #[cfg_attr(feature = "serialize", serde(skip))]
     request: Request,
-}
-
-/// A request that the next sweep not start where the last one ended.
-#[derive(Clone, Copy, Debug)]
-struct Request {
-    stamp: Stamp,
-    /// Where it is to start. NaN stands for nowhere, in less room than an `Option` would.
-    start: Vec2,
-}
-
-impl Default for Request {
-    fn default() -> Self {
-        Self {
-            stamp: Stamp::default(),
-            start: Vec2::NAN,
-        }
-    }
+    /// Where that says to start.
+    #[reflect(ignore)]
+    #[cfg_attr(feature = "serialize", serde(skip))]
+    start: Option<Vec2>,
 }
 
 impl Swept {
@@ -77,37 +64,35 @@ impl Swept {
     /// Makes the next pass sweep in a line from where the entity's origin was at `start`, in world
     /// space: for a shot that moves before a pass has seen it at the muzzle.
     ///
-    /// It holds even with a [`restart`](crate::Collider::restart). Each entity follows the request
-    /// once, and it is never stored. A `start` that is NaN or out of range gives a warning, and no
+    /// It holds even with a [`restart`](crate::Collider::restart). The pass takes the request, and
+    /// a scene never stores it. A `start` that is NaN or out of range gives a warning, and no
     /// sweep.
     #[must_use]
     pub fn starting_from(mut self, start: Vec2) -> Self {
         self.teleport();
         if is_in_range(start) {
-            self.request.start = start;
+            self.start = Some(start);
         } else {
             warn_once!("`Swept::starting_from({start})` sweeps nothing: no collider can be there");
         }
         self
     }
 
-    /// Skips the next pass's sweep, as when a bullet wraps round the screen.
+    /// Skips the next pass's sweep, and those of the entity's descendants, as when a ship wraps round
+    /// the screen.
     pub fn teleport(&mut self) {
-        self.request = Request {
-            stamp: Stamp::fresh(),
-            ..Request::default()
-        };
+        (self.request, self.start) = (Request::pending(), None);
     }
 
-    /// That of the last call of [`teleport`](Self::teleport) or [`starting_from`](Self::starting_from).
-    #[inline]
-    pub(crate) fn request_stamp(&self) -> Stamp {
-        self.request.stamp
+    /// That of [`teleport`](Self::teleport) or [`starting_from`](Self::starting_from).
+    #[inline(always)]
+    pub(crate) fn request(&self) -> &Request {
+        &self.request
     }
 
-    /// Where the last request said to start, even if a pass has long followed it.
-    #[inline]
+    /// Where the next pass is asked to start.
+    #[inline(always)]
     pub(crate) fn requested_start(&self) -> Option<Vec2> {
-        Some(self.request.start).filter(|start| !start.x.is_nan())
+        self.start.filter(|_| self.request.is_own())
     }
 }

@@ -17,6 +17,7 @@ pub(crate) mod composite;
 pub(crate) mod convex;
 mod frame;
 mod hull;
+pub(crate) mod narrow_phase;
 pub(crate) mod simd;
 #[cfg(feature = "debug")]
 mod tessellate;

@@ -1,114 +1,142 @@
-//! The hits of the last two passes, and the difference between them.
+//! The hits of two passes, and the difference between them.
 
 use std::sync::Arc;
 
 use hitbox_broadphase::{Buffer, prefetch};
 
-use super::table::{SweptHit, Table};
-use crate::bits::trues;
-use crate::events::{EndReason, HitEnded, HitStarted};
+use super::pair::{Directions, HitId, Rank};
+use super::radix_sort::radix_sort;
+use super::table::Table;
+use crate::events::{EndReason, Hit, HitEnded, HitStarted};
 
-/// Events are made from it on demand, so it needs no list of them. A clone shares its memory.
+/// How far ahead of its event a collider is prefetched.
+const EVENTS_AHEAD: usize = 24;
+
+/// Events are made from it on demand. A clone shares its memory.
 #[derive(Clone, Default)]
 pub(crate) struct Changes {
     pub previous: Arc<Table>,
     pub current: Arc<Table>,
-    pub marks: Arc<Marks>,
+    pub ends: Arc<Ends>,
+    pub starts: Arc<Starts>,
 }
 
-/// Which hits have ended and started.
-#[derive(Clone, Default)]
-pub(crate) struct Marks {
-    /// By pair of the previous table.
-    pub has_ended: Vec<bool>,
+/// The hits of the previous table that have ended, in the order of events.
+#[derive(Default)]
+pub(crate) struct Ends {
+    pub hits: Vec<[Rank; 2]>,
+    /// By hit. It may be empty if all have separated.
     pub reasons: Vec<EndReason>,
-    /// By pair of the current table: whether it has started with no impact.
-    pub has_started: Vec<bool>,
-    /// The time keys of the current table's swept hits that have started, earliest first.
-    pub timed_starts: Vec<u64>,
-    pub end_count: usize,
-    pub start_count: usize,
 }
 
-impl Marks {
-    /// Makes room for so many hits of the previous table, and of the current one.
-    pub fn refit(&mut self, old_hits: usize, new_hits: usize) {
-        self.has_ended.refit(old_hits, false);
-        self.reasons.refit(old_hits, EndReason::Separated);
-        self.has_started.refit(new_hits, false);
+/// The hits of the current table that have started, in the order of events.
+#[derive(Default)]
+pub(crate) struct Starts {
+    /// Those with an impact, each as its [time key](Table::time_key) above its id.
+    timed: Vec<u64>,
+    untimed: Vec<[Rank; 2]>,
+}
+
+/// The working memory for putting changes in order.
+#[derive(Default)]
+pub(crate) struct SortSpace {
+    ends: Vec<u32>,
+    hits: Vec<HitId>,
+    spare: Vec<u64>,
+}
+
+impl Ends {
+    /// Lists the hits that have `marks`, by pair. Their reasons are yet to be found.
+    pub fn refill(&mut self, table: &Table, marks: &[Directions], space: &mut SortSpace) {
+        list_ranks(table, marks, &mut self.hits, space);
     }
 
-    /// Counts the marks, while the starts that have an impact are still among the others.
-    pub fn count(&mut self) {
-        // Bytes are summed in vectors, as long as they cannot overflow.
-        let sum =
-            |flags: &[bool]| usize::from(flags.iter().map(|&flag| u8::from(flag)).sum::<u8>());
-        let count = |flags: &[bool]| flags.chunks(128).map(sum).sum();
-        (self.end_count, self.start_count) = (count(&self.has_ended), count(&self.has_started));
+    pub fn len(&self) -> usize {
+        self.hits.len()
     }
+}
 
-    /// Takes the starts that have an impact out of the others. They are yet to be sorted.
-    pub fn set_timed_starts_apart(&mut self, current: &Table) {
-        self.timed_starts.reuse();
-        let mut at = 0;
-        for (position, hit) in (0..).zip(&current.swept) {
-            at += current.pairs[at..]
-                .iter()
-                .take_while(|&&pair| pair < hit.pair)
-                .count();
-            if core::mem::take(&mut self.has_started[at]) {
-                self.timed_starts.push(hit.time_key(position));
+impl Starts {
+    /// Lists the hits that have `marks`, by pair.
+    pub fn refill(&mut self, table: &Table, marks: &[Directions], space: &mut SortSpace) {
+        self.timed.reuse();
+        if table.impacts.is_empty() {
+            space.hits.fit(0);
+            list_ranks(table, marks, &mut self.untimed, space);
+        } else {
+            space.hits.refit(count(marks), HitId::default());
+            let (hits, sorted) = (HitId::all_of(marks, |&it| it), &mut space.hits[..]);
+            table.sort(hits, |hit| table.ranks_of(hit), (sorted, &mut space.ends));
+            self.untimed.reuse();
+            for &hit in &space.hits {
+                match table.time_key(hit) {
+                    u32::MAX => self.untimed.push(table.ranks_of(hit)),
+                    time => self.timed.push(u64::from(time) << 32 | u64::from(hit.0)),
+                }
             }
-            at += 1;
         }
+        space.spare.refit(self.timed.len(), 0);
+        radix_sort(&mut self.timed, &mut space.spare);
+    }
+
+    pub fn len(&self) -> usize {
+        self.timed.len() + self.untimed.len()
+    }
+}
+
+fn count(marks: &[Directions]) -> usize {
+    // Bytes are summed in vectors, as long as they cannot overflow.
+    let sum = |marks: &[Directions]| marks.iter().map(|&it| (it + 1) >> 1).sum::<u8>();
+    marks.chunks(64).map(|marks| usize::from(sum(marks))).sum()
+}
+
+fn list_ranks(
+    table: &Table,
+    marks: &[Directions],
+    list: &mut Vec<[Rank; 2]>,
+    space: &mut SortSpace,
+) {
+    list.refit(count(marks), Default::default());
+    if !list.is_empty() {
+        let hits = HitId::all_of(marks, |&it| it).map(|hit| table.ranks_of(hit));
+        table.sort(hits, |ranks| ranks, (list, &mut space.ends));
     }
 }
 
 impl Changes {
-    /// The ends in order, in batches that know their length.
-    pub fn ends(&self) -> impl Iterator<Item = impl Iterator<Item = HitEnded>> {
-        let (table, reasons) = (&*self.previous, &self.marks.reasons[..]);
-        let event = move |at: usize| table.hit(table.pairs[at], None).ended(reasons[at]);
-        marked(table, &self.marks.has_ended).map(move |batch| batch.map(event))
+    pub fn ends(&self) -> impl ExactSizeIterator<Item = HitEnded> {
+        let reasons = &self.ends.reasons[..];
+        events(&self.previous, &self.ends.hits, move |at, hit| {
+            hit.ended(reasons.get(at).copied().unwrap_or(EndReason::Separated))
+        })
     }
 
-    /// All the starts in order.
     pub fn starts(&self) -> impl Iterator<Item = HitStarted> {
-        self.timed_starts().chain(self.untimed_starts().flatten())
+        self.timed_starts().chain(self.untimed_starts())
     }
 
     /// The starts that have an impact, which come before the others.
-    pub fn timed_starts(&self) -> impl Iterator<Item = HitStarted> {
+    pub fn timed_starts(&self) -> impl ExactSizeIterator<Item = HitStarted> {
         let table = &*self.current;
-        let hits = (self.marks.timed_starts.iter()).map(|&key| self.timed_start(key));
-        hits.map(|hit| table.hit(hit.pair, Some(hit.impact)).started())
+        (self.starts.timed.iter()).map(|&key| table.hit(HitId(key as u32)).started())
     }
 
-    /// The hit that a time key stands for.
-    #[inline(always)]
-    pub(super) fn timed_start(&self, key: u64) -> SweptHit {
-        self.current.swept[key as u32 as usize]
-    }
-
-    /// The other starts in order, in batches that know their length.
-    pub fn untimed_starts(&self) -> impl Iterator<Item = impl Iterator<Item = HitStarted>> {
-        let table = &*self.current;
-        let event = move |at: usize| table.hit(table.pairs[at], None).started();
-        marked(table, &self.marks.has_started).map(move |batch| batch.map(event))
+    pub fn untimed_starts(&self) -> impl ExactSizeIterator<Item = HitStarted> {
+        events(&self.current, &self.starts.untimed, |_, hit| hit.started())
     }
 }
 
-/// The positions of the marked pairs, in batches. Their `other` members lie all over memory, so
-/// those of the next batch are asked for first.
+/// The others lie all over memory, so they are prefetched.
 #[inline(always)]
-fn marked<'a>(
-    table: &'a Table,
-    marks: &'a [bool],
-) -> impl Iterator<Item = impl Iterator<Item = usize>> {
-    let mut ahead = trues(marks).skip(1);
-    trues(marks).inspect(move |_| {
-        let Some(batch) = ahead.next() else { return };
-        let (pairs, members) = (&table.pairs[..], table.members.as_ptr());
-        batch.for_each(|at| prefetch(members.wrapping_add(pairs[at].other().index())));
+fn events<E>(
+    table: &Table,
+    hits: &[[Rank; 2]],
+    event: impl Fn(usize, Hit) -> E,
+) -> impl ExactSizeIterator<Item = E> {
+    (0..hits.len()).map(move |at| {
+        if let Some([_, other]) = hits.get(at + EVENTS_AHEAD) {
+            prefetch(table.colliders.as_ptr().wrapping_add(other.index()));
+        }
+        event(at, table.hit_between(hits[at], None))
     })
 }

@@ -3,7 +3,10 @@
 pub(crate) mod changes;
 mod mapping;
 pub(crate) mod one_way_poses;
-pub(crate) mod sorted;
+pub(crate) mod pair;
+pub(crate) mod places;
+pub(crate) mod radix_sort;
+mod sorted;
 pub(crate) mod strikes;
 pub(crate) mod sweep_start;
 pub(crate) mod table;
@@ -17,8 +20,9 @@ use bevy::ecs::resource::Resource;
 use crate::events::{Hit, HitEnded, HitStarted};
 use changes::Changes;
 use one_way_poses::PoseHistory;
+use pair::{BOTH_WAYS, HitId};
+use strikes::Strikes;
 use sweep_start::SweepStarts;
-use table::{RankPair, SweptHit};
 
 /// Everything that hits as of the last pass. It is updated in
 /// [`CollisionSystems::Detect`](crate::CollisionSystems::Detect).
@@ -31,6 +35,7 @@ use table::{RankPair, SweptHit};
 #[derive(Resource, Clone, Default)]
 pub struct Hits {
     pub(crate) changes: Changes,
+    pub(crate) strikes: Strikes,
     pub(crate) sweep_starts: SweepStarts,
     pub(crate) one_way_poses: PoseHistory,
 }
@@ -39,47 +44,47 @@ impl Hits {
     /// How many hits there are, counting each direction.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.changes.current.pairs.len()
+        self.changes.current.len
     }
 
     /// Whether nothing hits.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.changes.current.pairs.is_empty()
+        self.len() == 0
     }
 
     /// Every hit in each direction, in the [order](crate::manual::hits#order) of `entity` and then
     /// of `other`.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Hit> {
-        self.changes.current.hits().map(|(_, hit)| hit)
+        let table = &*self.changes.current;
+        table.hits().iter().map(|&hit| table.hit(hit))
     }
 
-    /// Every pair once. Of two colliders that are told of each other, `entity` is the first in order.
+    /// Every pair once. Of two colliders that detect each other, `entity` is the first in order.
     pub fn pairs(&self) -> impl Iterator<Item = Hit> {
         let table = &*self.changes.current;
-        let is_first = |pair: RankPair| pair < pair.reversed() || !table.is_mutual(pair);
-        table
-            .hits()
-            .filter_map(move |(pair, hit)| is_first(pair).then_some(hit))
+        let is_first = |&&hit: &&HitId| {
+            let [own, other] = table.ranks_of(hit).map(|rank| table.places.of(rank));
+            own < other || table.pairs[hit.position()].directions() != BOTH_WAYS
+        };
+        (table.hits().iter().filter(is_first)).map(|&hit| table.hit(hit))
     }
 
-    /// The hits that `entity` is told of: those with an [`impact`](Hit::impact) earliest first,
+    /// The hits that `entity` detects: those with an [`impact`](Hit::impact) earliest first,
     /// and then the rest in the order of `other`.
     pub fn of(&self, entity: Entity) -> impl Iterator<Item = Hit> {
         let table = &*self.changes.current;
-        (table.rank_of(entity).into_iter()).flat_map(|rank| table.hits_of(rank))
+        (table.rank_of(entity).into_iter()).flat_map(|rank| table.hits_in_time(rank))
     }
 
-    /// The hit in which `entity` is told of `other`, if there is one.
+    /// The hit in which `entity` detects `other`, if there is one.
     #[must_use]
     pub fn get(&self, entity: Entity, other: Entity) -> Option<Hit> {
         let table = &*self.changes.current;
-        let pair = RankPair::new(table.rank_of(entity)?, table.rank_of(other)?);
-        table.pairs.binary_search(&pair).ok()?;
-        Some(table.hit(pair, SweptHit::find(&table.swept, pair)))
+        Some(table.hit(table.find([entity, other])?))
     }
 
-    /// Whether `entity` is told of `other`.
+    /// Whether `entity` detects `other`.
     #[must_use]
     pub fn contains(&self, entity: Entity, other: Entity) -> bool {
         self.get(entity, other).is_some()
@@ -96,13 +101,14 @@ impl Hits {
     /// The hits that ended in the last pass, in the order of its messages. Handle them before those
     /// that [`started`](Self::started): a restart ends a hit and starts it again.
     pub fn ended(&self) -> impl Iterator<Item = HitEnded> {
-        self.changes.ends().flatten()
+        self.changes.ends()
     }
 }
 
 impl MapEntities for Hits {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         self.changes = self.changes.mapped(mapper);
+        self.strikes.map_entities(mapper);
         self.sweep_starts = Arc::new(self.sweep_starts.mapped(mapper));
         self.one_way_poses.map_entities(mapper);
     }
@@ -115,9 +121,9 @@ impl fmt::Debug for Hits {
 }
 
 /// Memory to fill anew: that of `shared`, unless a game keeps a clone of it.
-pub(crate) fn overwrite<T: Clone + Default>(shared: &mut Arc<T>) -> &mut T {
+pub(crate) fn overwrite<T: Default>(shared: &mut Arc<T>) -> &mut T {
     if Arc::get_mut(shared).is_none() {
         *shared = Arc::default();
     }
-    Arc::make_mut(shared)
+    Arc::get_mut(shared).expect("nothing else holds it")
 }

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use bevy::ecs::entity::{Entity, EntityMapper};
 use bevy::math::{Affine2, Vec2};
 
-use crate::components::Swept;
-use crate::shape::collider::Collider;
-use crate::stamp::Stamp;
+use crate::components::HitSpace;
 
 pub(crate) type SweepStarts = Arc<SweepHistory>;
 
@@ -18,9 +16,6 @@ pub(crate) struct SweepHistory {
     pub starts: Vec<SweepStart>,
     /// The world poses of those that turn, by entity.
     pub poses: Vec<(Entity, Affine2)>,
-    /// The requests to [start from](Swept::starting_from) a place that have been followed, by entity.
-    /// They stay until that is despawned, or a shot that is back from a pool would follow its own again.
-    pub requests: Vec<(Entity, Stamp)>,
 }
 
 impl SweepHistory {
@@ -28,69 +23,55 @@ impl SweepHistory {
         let mut mapped = self.clone();
         (mapped.starts).retain(|start| start.entity != Entity::PLACEHOLDER);
         let entities = (mapped.starts.iter_mut().map(|start| &mut start.entity))
-            .chain(mapped.poses.iter_mut().map(|(entity, _)| entity))
-            .chain(mapped.requests.iter_mut().map(|(entity, _)| entity));
+            .chain(mapped.poses.iter_mut().map(|(entity, _)| entity));
         entities.for_each(|entity| *entity = mapper.get_mapped(*entity));
         mapped.poses.sort_by_key(|&(entity, _)| entity);
-        mapped.requests.sort_by_key(|&(entity, _)| entity);
         mapped
     }
 }
 
-/// Where a swept collider was at a pass, and which requests that pass had seen.
+/// Where a swept collider was at a pass.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SweepStart {
     pub entity: Entity,
-    position: Vec2,
-    restart: Stamp,
-    request: Stamp,
+    /// The origin of its shape.
+    pub origin: Vec2,
+    /// That of its entity.
+    pub pivot: Vec2,
+    pub space: HitSpace,
+    /// By its own transform.
+    pub is_mirrored: bool,
+    pub is_parent_mirrored: bool,
 }
 
-const _: () = assert!(size_of::<SweepStart>() == 24);
+const _: () = assert!(size_of::<SweepStart>() == 32);
 
 impl SweepStart {
+    /// How far the collider sweeps to the `next` pass's start, if it sweeps. A mirror makes a shape
+    /// jump to the other side of its pivot, and a child to the other side of its parent.
     #[inline(always)]
-    pub fn new(entity: Entity, position: Vec2, collider: &Collider, swept: &Swept) -> Self {
-        Self {
-            entity,
-            position,
-            restart: collider.restart_stamp(),
-            request: swept.request_stamp(),
-        }
-    }
-
-    /// Whether it has seen the same request as `other`.
-    #[inline(always)]
-    pub fn has_request_of(&self, other: &Self) -> bool {
-        self.request == other.request
-    }
-
-    /// Whether the collider sweeps from here to the next pass's start.
-    #[inline(always)]
-    pub fn leads_to(&self, next: &Self) -> bool {
-        !(next.restart.supersedes(self.restart) | next.request.supersedes(self.request))
-    }
-
-    /// How far the collider sweeps to the next pass's start.
-    #[inline(always)]
-    pub fn motion_to(&self, next: &Self) -> Vec2 {
-        let motion = next.position - self.position;
-        if !self.leads_to(next) || !motion.is_finite() {
-            Vec2::ZERO
+    pub fn travel_to(&self, next: &Self) -> Option<Vec2> {
+        let travel = if self.is_mirrored == next.is_mirrored {
+            next.origin - self.origin
         } else {
-            motion
-        }
+            next.pivot - self.pivot
+        };
+        let is_unbroken =
+            (self.space == next.space) & (self.is_parent_mirrored == next.is_parent_mirrored);
+        (is_unbroken & travel.is_finite()).then_some(travel)
     }
 }
 
 impl Default for SweepStart {
     /// That of no entity, which stands in for a collider that is skipped.
     fn default() -> Self {
-        Self::new(
-            Entity::PLACEHOLDER,
-            Vec2::ZERO,
-            &Collider::point(),
-            &Swept::default(),
-        )
+        Self {
+            entity: Entity::PLACEHOLDER,
+            origin: Vec2::ZERO,
+            pivot: Vec2::ZERO,
+            space: HitSpace::default(),
+            is_mirrored: false,
+            is_parent_mirrored: false,
+        }
     }
 }

@@ -1,70 +1,21 @@
-//! How hits are stored: each collider that is in a hit once, and eight bytes for each hit.
-
-use core::ops::Range;
+//! How hits are stored: each collider that is in a hit once, and eight bytes for each pair.
 
 use bevy::ecs::entity::Entity;
-use hitbox_broadphase::Buffer;
+use hitbox_broadphase::{Buffer, Lazy, counting_sort};
 
-use super::strikes::Strike;
-use crate::components::{HitLayers, HitOrder, Order};
+use super::pair::{HitId, Pair, Rank};
+use super::places::Places;
+use crate::components::{HitLayers, HitSpace};
 use crate::events::Hit;
 use crate::geometry::cast::sweep::Impact;
-use crate::stamp::Stamp;
+use crate::scratch::{Scratch, pool};
+
+pool!(TIME_KEYS: (u32, u32));
 
 /// Sorts entities by index. Bevy's own order puts the generation first.
 #[inline]
 pub(crate) fn entity_order(entity: Entity) -> u64 {
     u64::from(entity.index_u32()) << 32 | u64::from(entity.generation().to_bits())
-}
-
-/// A collider's place in the order of events, among those that are in one pass's hits. Ranks are
-/// dense, so what is sorted or looked up by them costs nothing for other entities.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Rank(pub u32);
-
-impl Rank {
-    /// Of a collider that is in no hit.
-    pub const NONE: Self = Self(u32::MAX);
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// One direction of a hit: who is told, and of whom. It sorts as events do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct RankPair(u64);
-
-impl RankPair {
-    /// Sorts before every hit, since nothing hits itself.
-    pub const LEAST: Self = Self(0);
-
-    #[inline(always)]
-    pub fn new(entity: Rank, other: Rank) -> Self {
-        Self(u64::from(entity.0) << 32 | u64::from(other.0))
-    }
-
-    #[inline(always)]
-    pub fn entity(self) -> Rank {
-        Rank((self.0 >> 32) as u32)
-    }
-
-    #[inline(always)]
-    pub fn other(self) -> Rank {
-        Rank(self.0 as u32)
-    }
-
-    #[inline(always)]
-    pub fn reversed(self) -> Self {
-        Self(self.0.rotate_left(32))
-    }
-
-    /// Looks both up in `ranks`.
-    #[inline(always)]
-    pub fn reranked(self, ranks: &[Rank]) -> Self {
-        Self::new(ranks[self.entity().index()], ranks[self.other().index()])
-    }
 }
 
 /// A collider that is in a hit, with all that an event says of it once it is gone.
@@ -75,14 +26,14 @@ pub(crate) struct ColliderSnapshot {
     pub entity: Entity,
     pub owner: Entity,
     pub layers: HitLayers,
-    pub restart: Stamp,
+    pub space: HitSpace,
     pub is_static: bool,
 }
 
 const _: () = assert!(size_of::<ColliderSnapshot>() == 32);
 
 impl ColliderSnapshot {
-    /// Whether it is told of `other` if they overlap.
+    /// Whether it detects `other`, which is in its space, if they overlap.
     pub fn can_hit(&self, other: &Self) -> bool {
         self.layers.detects(other.layers)
             && self.owner != other.owner
@@ -96,174 +47,164 @@ impl Default for ColliderSnapshot {
             entity: Entity::PLACEHOLDER,
             owner: Entity::PLACEHOLDER,
             layers: HitLayers::default(),
-            restart: Stamp::default(),
+            space: HitSpace::default(),
             is_static: false,
         }
     }
 }
 
-/// A hit that was found by a sweep.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SweptHit {
-    pub pair: RankPair,
-    pub impact: Impact,
-}
-
-impl SweptHit {
-    /// The same hit as the other collider sees it.
-    #[inline(always)]
-    pub fn reversed(self) -> Self {
-        Self {
-            pair: self.pair.reversed(),
-            impact: self.impact.flipped_if(true),
-        }
-    }
-
-    /// The impact of `pair`, among hits that are sorted by pair.
-    pub fn find(hits: &[Self], pair: RankPair) -> Option<Impact> {
-        let position = hits.binary_search_by_key(&pair, |hit| hit.pair).ok()?;
-        Some(hits[position].impact)
-    }
-
-    /// Fills in the [timeline](Table::timeline) of hits that are sorted by pair.
-    pub fn order_by_time(hits: &[Self], mut timeline: &mut [u32]) {
-        for own in hits.chunk_by(|a, b| a.pair.entity() == b.pair.entity()) {
-            let order;
-            (order, timeline) = timeline.split_at_mut(own.len());
-            (0..)
-                .zip(&mut *order)
-                .for_each(|(offset, place)| *place = offset);
-            order.sort_unstable_by_key(|&offset| own[offset as usize].time_key(offset));
-        }
-    }
-
-    /// Sorts by time, and then by `position`. Floats that are not negative sort as their bits do.
-    #[inline(always)]
-    pub fn time_key(&self, position: u32) -> u64 {
-        u64::from(self.impact.time.abs().to_bits()) << 32 | u64::from(position)
-    }
-}
-
-impl Default for SweptHit {
-    fn default() -> Self {
-        Self {
-            pair: RankPair::LEAST,
-            impact: Impact::new(0.0, Default::default(), Default::default()),
-        }
-    }
-}
-
 /// What one pass found.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Table {
-    /// By rank, which is their [`Order`].
-    pub members: Vec<ColliderSnapshot>,
-    /// By rank. The members that have a key come first, and it covers only those.
-    pub keys: Vec<HitOrder>,
-    /// The ranks in [`entity_order`]. With no keys they are in that order, and it may be empty.
-    pub by_entity: Vec<Rank>,
-    /// Sorted.
-    pub pairs: Vec<RankPair>,
-    /// Those of the pairs that have an impact, in the same order.
-    pub swept: Vec<SweptHit>,
-    /// Beside each member's run of `swept`: the offsets within that run, earliest first.
-    pub timeline: Vec<u32>,
-    /// Sorted. They outlast the hits, so they may name entities that are no members.
-    pub strikes: Vec<Strike>,
-    /// Whether the strikes have kept a hit out of `pairs`.
-    pub hides_hits: bool,
+    /// By rank, which is their [`entity_order`].
+    pub colliders: Vec<ColliderSnapshot>,
+    pub places: Places,
+    /// Sorted. [`HitOnce`](crate::HitOnce) may have left one with no direction.
+    pub pairs: Vec<Pair>,
+    /// How many directions those have.
+    pub len: usize,
+    /// As the first of a pair sees them, in no order.
+    pub impacts: Vec<Impact>,
+    /// By pair: where its impact is, or beyond the last. It is empty if none has one.
+    pub impact_numbers: Vec<u32>,
+    pub view: Lazy<View>,
+}
+
+/// Hits in the order of events. That of all hits is made when a game first asks for it.
+#[derive(Default)]
+pub(crate) struct View {
+    hits: Vec<HitId>,
+    /// By place: where a collider's hits end.
+    ends: Vec<u32>,
 }
 
 impl Table {
-    /// Makes room for so many hits, and so many of them with an impact, which are to be overwritten.
-    pub fn refit_hits(&mut self, hits: usize, swept_hits: usize) {
-        self.pairs.refit(hits, RankPair::LEAST);
-        self.swept.refit(swept_hits, SweptHit::default());
-        self.timeline.refit(swept_hits, 0);
-    }
-
     pub fn rank_of(&self, entity: Entity) -> Option<Rank> {
-        let order = entity_order(entity);
-        let order_of = |member: &ColliderSnapshot| entity_order(member.entity);
-        if self.keys.is_empty() {
-            let found = self.members.binary_search_by_key(&order, order_of);
-            return found.ok().map(|rank| Rank(rank as u32));
-        }
-        let found =
-            (self.by_entity).binary_search_by_key(&order, |it| order_of(&self.members[it.index()]));
-        found.ok().map(|place| self.by_entity[place])
+        let order_of = |collider: &ColliderSnapshot| entity_order(collider.entity);
+        let found = (self.colliders).binary_search_by_key(&entity_order(entity), order_of);
+        found.ok().map(|rank| Rank(rank as u32))
     }
 
-    /// That of the member at a position.
+    /// The hit in which `entity` detects `other`.
+    pub fn find(&self, [entity, other]: [Entity; 2]) -> Option<HitId> {
+        let [own, others] = [self.rank_of(entity)?, self.rank_of(other)?];
+        let key = Pair::ordered([own, others], 0).key();
+        let position = self.pairs.binary_search_by_key(&key, |it| it.key()).ok()?;
+        let hit = HitId::new(position, others < own);
+        (self.pairs[position].directions() & hit.direction() != 0).then_some(hit)
+    }
+
+    /// The collider that detects, and the other.
     #[inline(always)]
-    pub fn order(&self, position: usize) -> Order {
-        let key = self.keys.get(position).copied();
-        Order::new(key, self.members[position].entity)
-    }
-
-    /// The member who is told, and the one that it is told of.
-    #[inline(always)]
-    pub fn members_of(&self, pair: RankPair) -> [&ColliderSnapshot; 2] {
-        [
-            &self.members[pair.entity().index()],
-            &self.members[pair.other().index()],
-        ]
-    }
-
-    /// Whether the reverse of a hit is a hit too.
-    #[inline]
-    pub fn is_mutual(&self, pair: RankPair) -> bool {
-        let [member, other] = self.members_of(pair);
-        other.layers.detects(member.layers)
-            && (!self.hides_hits || self.pairs.binary_search(&pair.reversed()).is_ok())
+    pub fn ranks_of(&self, hit: HitId) -> [Rank; 2] {
+        self.pairs[hit.position()].ranks_of(hit)
     }
 
     #[inline(always)]
-    pub fn hit(&self, pair: RankPair, impact: Option<Impact>) -> Hit {
-        let [member, other] = self.members_of(pair);
+    pub fn colliders_of(&self, [own, other]: [Rank; 2]) -> [&ColliderSnapshot; 2] {
+        [&self.colliders[own.index()], &self.colliders[other.index()]]
+    }
+
+    #[inline(always)]
+    pub fn impact(&self, hit: HitId) -> Option<Impact> {
+        let &number = self.impact_numbers.get(hit.position())?;
+        Some(
+            self.impacts
+                .get(number as usize)?
+                .flipped_if(hit.is_reversed()),
+        )
+    }
+
+    /// Sorts as the times of impacts do, and last if there is none. Floats that are not negative sort
+    /// as their bits.
+    #[inline(always)]
+    pub fn time_key(&self, hit: HitId) -> u32 {
+        self.impact(hit)
+            .map_or(u32::MAX, |it| it.time.abs().to_bits())
+    }
+
+    #[inline(always)]
+    pub fn hit(&self, hit: HitId) -> Hit {
+        self.hit_between(self.ranks_of(hit), self.impact(hit))
+    }
+
+    #[inline(always)]
+    pub fn hit_between(&self, ranks: [Rank; 2], impact: Option<Impact>) -> Hit {
+        let [own, other] = self.colliders_of(ranks);
         Hit {
-            entity: member.entity,
+            entity: own.entity,
             other: other.entity,
-            owner: member.owner,
+            owner: own.owner,
             other_owner: other.owner,
             other_layers: other.layers,
             impact,
         }
     }
 
-    pub fn hits(&self) -> impl ExactSizeIterator<Item = (RankPair, Hit)> {
-        let mut swept = self.swept.iter().peekable();
-        self.pairs.iter().map(move |&pair| {
-            let impact = swept.next_if(|hit| hit.pair == pair).map(|hit| hit.impact);
-            (pair, self.hit(pair, impact))
+    /// Counts the hits. Call it once the pairs are final.
+    pub fn finish(&mut self) {
+        debug_assert!(
+            self.colliders
+                .is_sorted_by_key(|it| entity_order(it.entity))
+        );
+        debug_assert!(self.pairs.is_sorted_by(|a, b| a.key() < b.key()));
+        let count = |pair: &Pair| usize::from((pair.directions() + 1) >> 1);
+        self.len = self.pairs.iter().map(count).sum();
+        self.view.invalidate();
+    }
+
+    /// Fills `sorted` with as many `hits`, in the order of events. They must come in the order of their
+    /// ids, which leaves each collider's in the order of entities. So one counting sort will do.
+    #[inline(always)]
+    pub fn sort<T: Copy>(
+        &self,
+        hits: impl Iterator<Item = T> + Clone,
+        ranks_of: impl Fn(T) -> [Rank; 2] + Copy,
+        (sorted, ends): (&mut [T], &mut Vec<u32>),
+    ) {
+        ends.clear();
+        ends.refit(self.colliders.len(), 0);
+        let place = move |hit: T, side: usize| self.places.of(ranks_of(hit)[side]);
+        let hits = hits.map(move |hit| (place(hit, 0), hit));
+        counting_sort(hits, ends, |at, hit| sorted[at] = hit);
+        if self.places.has_keys() {
+            let runs = sorted.chunk_by_mut(|&a, &b| ranks_of(a)[0] == ranks_of(b)[0]);
+            runs.for_each(|run| run.sort_unstable_by_key(|&hit| place(hit, 1)));
+        }
+    }
+
+    fn view(&self) -> &View {
+        self.view.get_or_build(|View { hits, ends }| {
+            hits.refit(self.len, HitId::default());
+            let all = HitId::all_of(&self.pairs, |pair| pair.directions());
+            self.sort(all, |hit| self.ranks_of(hit), (hits, ends));
         })
     }
 
-    /// Where the hits of one member are, in `pairs` and in `swept`.
-    pub fn runs_of(&self, rank: Rank) -> (Range<usize>, Range<usize>) {
-        (
-            run_of(&self.pairs, rank, |&pair| pair),
-            run_of(&self.swept, rank, |hit| hit.pair),
-        )
+    /// All hits, in the order of events.
+    pub fn hits(&self) -> &[HitId] {
+        &self.view().hits
     }
 
-    /// The hits of one member, earliest first.
-    pub fn hits_of(&self, rank: Rank) -> impl Iterator<Item = Hit> {
-        let (pairs, run) = self.runs_of(rank);
-        let (swept, timeline) = (&self.swept[run.clone()], &self.timeline[run]);
-        let timed = timeline.iter().map(move |&offset| swept[offset as usize]);
-        let pairs = self.pairs[pairs].iter();
-        let untimed = pairs.filter(|&&pair| SweptHit::find(swept, pair).is_none());
-        (timed.map(|hit| self.hit(hit.pair, Some(hit.impact))))
-            .chain(untimed.map(|&pair| self.hit(pair, None)))
+    /// Those that one collider detects, in the order of the others.
+    pub fn hits_of(&self, rank: Rank) -> &[HitId] {
+        let (View { hits, ends }, place) = (self.view(), self.places.of(rank));
+        let start = place.checked_sub(1).map_or(0, |before| ends[before]);
+        &hits[start as usize..ends[place] as usize]
     }
-}
 
-/// Where the `items` are in which `rank` is told, given that they are sorted by their `pair`.
-fn run_of<T>(items: &[T], rank: Rank, pair: impl Fn(&T) -> RankPair) -> Range<usize> {
-    let start = items.partition_point(|item| pair(item).entity() < rank);
-    let own = items[start..]
-        .iter()
-        .take_while(|item| pair(item).entity() == rank);
-    start..start + own.count()
+    /// The same, earliest first.
+    pub fn hits_in_time(&self, rank: Rank) -> impl Iterator<Item = Hit> {
+        let hits = self.hits_of(rank);
+        let timeline = (!self.impacts.is_empty() && hits.len() > 1).then(|| {
+            let mut keys = Scratch::from(&TIME_KEYS);
+            keys.extend((hits.iter().zip(0..)).map(|(&hit, at)| (self.time_key(hit), at)));
+            keys.sort_unstable();
+            keys
+        });
+        (0..hits.len()).map(move |at| {
+            let at = timeline.as_ref().map_or(at, |keys| keys[at].1 as usize);
+            self.hit(hits[at])
+        })
+    }
 }

@@ -7,12 +7,14 @@ use crate::geometry::composite::swept_aabb::Path;
 impl Mover<'_, '_> {
     /// Lifts the body onto each one-way surface that has risen through its feet since the last pass.
     #[cold]
-    pub fn pick_up(&mut self) {
+    pub fn pick_up(&mut self, max_travel: f64) {
         let level = self.surroundings.level;
         let lifts = &level.space.tree.lifts;
         let region = self.body.region(Path::staying_at(self.position));
-        for &id in level.list(&region.grown(lifts.max_travel())).iter() {
-            let Some(lift) = lifts.get(id) else { continue };
+        for &id in level.list(&region.grown(max_travel)).iter() {
+            let Some(lift) = lifts.get(level.filter.space.for_index(), id) else {
+                continue;
+            };
             let foot = self.position + self.body.support(-lift.up());
             let [travel, travel_before] = lift.travel_at(foot);
             if travel.dot(lift.up()) <= 0.0 {

@@ -90,7 +90,8 @@ impl SpatialQuery<'_, '_> {
         let way = Body::roomy_region(bounds, Path::by(DVec2::ZERO, wish));
         let detour = slopes.usual_detour(way.length(), settings);
         surroundings.cover(&way, detour.min(way.half_size.max_element()));
-        if surroundings.is_clear_of(&way.bounds()) && self.tree.lifts.is_empty() {
+        let lift_travel = self.tree.lifts.max_travel(filter.space.for_index());
+        if surroundings.is_clear_of(&way.bounds()) && lift_travel.is_none() {
             return result;
         }
         let mut body = Body::new(posed);
@@ -104,7 +105,7 @@ impl SpatialQuery<'_, '_> {
             walks_from: None,
             result,
         };
-        mover.run(wish);
+        mover.run(wish, lift_travel);
         SlideResult {
             motion: mover.round(&shape, pose),
             ..mover.result
@@ -114,11 +115,11 @@ impl SpatialQuery<'_, '_> {
 
 impl Mover<'_, '_> {
     /// All steps but the last.
-    fn run(&mut self, mut wish: DVec2) {
+    fn run(&mut self, mut wish: DVec2, lift_travel: Option<f64>) {
         let skin = self.body.skin;
         let was_clear = !self.is_in_anything() || self.push_out(wish);
-        if !self.surroundings.level.space.tree.lifts.is_empty() {
-            self.pick_up();
+        if let Some(max_travel) = lift_travel {
+            self.pick_up(max_travel);
         }
         // A push in the direction of the motion is a part of it, or a lift would throw its rider.
         if self.position != DVec2::ZERO {

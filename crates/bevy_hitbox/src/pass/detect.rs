@@ -6,115 +6,64 @@ use std::sync::Arc;
 use bevy::ecs::prelude::*;
 use bevy::platform::time::Instant;
 
-use super::diff::{Diff, Step, remap::Presence};
-use super::narrow_phase::{NarrowPhase, budget::Budget};
+use super::broad_phase::Search;
+use super::diff::{Causes, Diff, Presence, Step};
 use super::outbox::Outbox;
-use super::overlaps::Overlaps;
-use super::rebuild::Search;
+use super::pose::SweepTracker;
+use super::requests::Requests;
 use super::swarms::Swarms;
 use super::threads;
 use super::warnings::{self, Throttle};
-use crate::history::changes::{Changes, Marks};
-use crate::history::{Hits, overwrite};
+use crate::history::Hits;
 use crate::settings::CollisionSettings;
 use crate::space::LinearQuadtree;
-use crate::space::proxies::numbering::Numbering;
 use crate::stats::CollisionStats;
 
-/// What the system keeps from pass to pass, which is only memory to reuse and a clock.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    /// By thread.
-    found: Vec<Overlaps>,
-    diff: Diff,
-    /// The marks over several passes whose events were not sent.
-    backlog: Option<Arc<Marks>>,
-    throttle: Throttle,
-}
-
 pub(crate) fn detect(
-    (settings, tree): (Res<CollisionSettings>, Res<LinearQuadtree>),
-    (presence, mut swarms): (Presence, Swarms),
+    (settings, tree, sweeps): (
+        Res<CollisionSettings>,
+        Res<LinearQuadtree>,
+        Res<SweepTracker>,
+    ),
+    (presence, mut requests, mut swarms): (Presence, Requests, Swarms),
     mut search: ResMut<Search>,
     (mut hits, mut outbox): (ResMut<Hits>, ResMut<Outbox>),
     mut stats: ResMut<CollisionStats>,
-    mut scratch: Local<Scratch>,
+    (mut diff, mut causes, mut throttle): (Local<Diff>, Local<Causes>, Local<Throttle>),
 ) {
-    let start = Instant::now();
-    let (executor, budget) = (threads::executor(&settings), &Budget::new(&settings));
-    let (
-        tree,
-        Scratch {
-            found,
-            diff,
-            backlog,
-            throttle,
-        },
-    ) = (&*tree, &mut *scratch);
-    let simd = settings.simd();
-    found.resize_with(executor.threads(), Overlaps::default);
-    found
-        .iter_mut()
-        .for_each(|found| found.clear(Numbering::of(&tree.proxies)));
-    let sinks = found.iter_mut().map(|found| NarrowPhase {
-        tree,
-        simd,
-        budget,
-        found,
-    });
-    // A refresh for queries may have come between the two systems.
-    search.prepare(tree, &settings);
-    search.pairs.run(&tree.index, executor, sinks);
+    let (start, tree, hits) = (Instant::now(), &*tree, &mut *hits);
+    let summary = search.run(tree, &settings, &hits.changes.current);
     stats.pair_time = start.elapsed();
-    swarms.detect(tree, &settings, budget, &mut stats);
+    (stats.candidate_pairs, stats.overflowed) = (summary.candidate_pairs, summary.is_shedding);
 
     let searched = Instant::now();
-    let unsent = outbox.unsent.take();
-    let last_sent = unsent
-        .filter(|unsent| Arc::ptr_eq(&unsent.current, &hits.changes.current))
-        .map(|unsent| unsent.previous);
-    let changes = &mut hits.changes;
-    core::mem::swap(&mut changes.previous, &mut changes.current);
+    requests.take(&mut causes.restarted);
+    causes.set_shed(&summary.shed);
+    // A rollback may have put back hits that the unsent events do not lead to.
+    let unsent = outbox
+        .unsent
+        .take()
+        .filter(|it| Arc::ptr_eq(&it.current, &hits.changes.current));
+    let last_sent = unsent.map(|unsent| unsent.previous);
     let step = Step {
-        previous: &changes.previous,
-        marks: overwrite(&mut changes.marks),
         tree,
         presence: &presence,
+        executor: threads::executor(&settings),
     };
-    let current = overwrite(&mut changes.current);
-    if budget.is_spent() {
-        diff.keep_survivors(step, current);
-    } else {
-        diff.run(step, current, found, executor);
-    }
-    // If the last events were never sent, the net changes since those before take their place.
-    let due = if let Some(last_sent) = last_sent {
-        let step = Step {
-            previous: &last_sent,
-            marks: overwrite(backlog.get_or_insert_default()),
-            tree,
-            presence: &presence,
-        };
-        diff.compare(step, &changes.current);
-        Changes {
-            previous: last_sent,
-            current: Arc::clone(&changes.current),
-            marks: backlog.clone().unwrap_or_default(),
-        }
-    } else {
-        *backlog = None;
-        changes.clone()
+    diff.run(step, &mut search.found, &mut causes, hits);
+    outbox.causes.continue_with(&causes, last_sent.as_deref());
+    let due = match last_sent {
+        Some(last_sent) => diff.net_changes(step, last_sent, &hits.changes.current, &outbox.causes),
+        None => hits.changes.clone(),
     };
-    hits.sweep_starts = Arc::clone(&search.sweep_starts);
+    hits.sweep_starts = sweeps.starts();
     hits.one_way_poses.push(tree.proxies.one_way_poses());
-
     stats.merge_time = searched.elapsed();
-    stats.candidate_pairs = budget.pairs() + search.pairs.extra_pieces();
-    stats.hits = hits.len();
-    (stats.started, stats.ended) = (due.marks.start_count, due.marks.end_count);
+    (stats.hits, stats.started, stats.ended) = (hits.len(), due.starts.len(), due.ends.len());
     outbox.unsent = Some(due);
-    stats.overflowed = budget.is_spent();
+
+    swarms.detect(tree, &settings, &mut stats);
     if stats.overflowed {
-        warnings::overflow(throttle, &settings);
+        warnings::pile(&mut throttle, &settings);
     }
 }

@@ -10,7 +10,7 @@ use super::threads;
 use crate::compat::message_memory::MessageMemory;
 use crate::events::{Hit, HitEnded, HitStarted};
 use crate::history::changes::Changes;
-use crate::history::table::{Rank, Table};
+use crate::history::{pair::Rank, table::Table};
 use crate::settings::CollisionSettings;
 use crate::stats::CollisionStats;
 
@@ -58,26 +58,29 @@ fn write_messages(
     settings: &CollisionSettings,
 ) {
     let mut write_ends = || {
-        changes.ends().for_each(|batch| ends.extend(batch));
+        ends.extend(changes.ends());
         end_memory.give_back(ends);
     };
     let mut write_starts = || {
         starts.extend(changes.timed_starts());
-        (changes.untimed_starts()).for_each(|batch| starts.extend(batch));
+        starts.extend(changes.untimed_starts());
         start_memory.give_back(starts);
     };
-    let tasks: [&mut (dyn FnMut() + Send); 2] = [&mut write_starts, &mut write_ends];
-    let is_large = changes.marks.end_count + changes.marks.start_count >= MESSAGES_WORTH_THREADS;
-    (threads::executor(settings).only_if(is_large)).for_each(tasks.into_iter(), |write| write());
+    let is_large = changes.ends.len() + changes.starts.len() >= MESSAGES_WORTH_THREADS;
+    let executor = threads::executor(settings).only_if(is_large);
+    threads::join(executor, [&mut write_starts, &mut write_ends]);
 }
 
 /// Runs the observers of the ends, then of the starts, then of every hit.
 fn trigger_observers(world: &mut World, changes: &Changes, observed: &mut Vec<Rank>) {
-    trigger_each(world, changes.ends().flatten());
+    trigger_each(world, changes.ends());
     trigger_each(world, changes.starts());
     let table = &changes.current;
-    list_observed_members(world, table, observed);
-    trigger_each(world, observed.iter().flat_map(|&rank| table.hits_of(rank)));
+    list_observed_colliders(world, table, observed);
+    trigger_each(
+        world,
+        observed.iter().flat_map(|&rank| table.hits_in_time(rank)),
+    );
 }
 
 /// Triggers the events that are observed, and applies the commands of each before the next.
@@ -106,9 +109,9 @@ where
     }
 }
 
-/// Lists the members that have an observer of [`Hit`], so that the others' hits cost nothing.
-fn list_observed_members(world: &World, table: &Table, members: &mut Vec<Rank>) {
-    members.reuse();
+/// Lists the colliders that have an observer of [`Hit`], so that the others' hits cost nothing.
+fn list_observed_colliders(world: &World, table: &Table, colliders: &mut Vec<Rank>) {
+    colliders.reuse();
     let Some(observers) = world
         .event_key::<Hit>()
         .and_then(|key| observers(world, key))
@@ -116,12 +119,12 @@ fn list_observed_members(world: &World, table: &Table, members: &mut Vec<Rank>) 
         return;
     };
     let watched = observers.entity_observers();
-    if observers.global_observers().is_empty() && watched.len() < table.members.len() {
-        members.extend(watched.keys().filter_map(|&entity| table.rank_of(entity)));
-        members.sort_unstable();
+    if observers.global_observers().is_empty() && watched.len() < table.colliders.len() {
+        colliders.extend(watched.keys().filter_map(|&entity| table.rank_of(entity)));
     } else {
-        members.extend((0..table.members.len() as u32).map(Rank));
+        colliders.extend((0..table.colliders.len() as u32).map(Rank));
     }
+    colliders.sort_unstable_by_key(|&rank| table.places.of(rank));
 }
 
 /// The observers of one kind of event, if there are any.

@@ -2,6 +2,7 @@
 
 use bevy::ecs::resource::Resource;
 
+use super::diff::Causes;
 use crate::history::changes::Changes;
 
 /// The changes whose events are yet to be sent. A game may pause one system set and not the next,
@@ -9,4 +10,6 @@ use crate::history::changes::Changes;
 #[derive(Resource, Default)]
 pub(crate) struct Outbox {
     pub(super) unsent: Option<Changes>,
+    /// Those of all passes that they span.
+    pub(super) causes: Causes,
 }

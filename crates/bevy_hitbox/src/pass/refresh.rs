@@ -1,9 +1,14 @@
 //! The first stage alone, for queries that must see the colliders as they are now.
 
-use bevy::ecs::{prelude::*, system::SystemParam};
+use core::time::Duration;
+use std::sync::LazyLock;
 
+use bevy::ecs::{prelude::*, system::SystemParam};
+use bevy::platform::time::Instant;
+
+use super::broad_phase::Search;
 use super::pose::Poser;
-use super::rebuild::Search;
+use super::threads;
 use crate::settings::CollisionSettings;
 use crate::space::LinearQuadtree;
 
@@ -11,9 +16,26 @@ use crate::space::LinearQuadtree;
 #[derive(SystemParam)]
 pub struct Refresh<'w, 's> {
     poser: Poser<'w, 's>,
-    settings: Res<'w, CollisionSettings>,
-    tree: ResMut<'w, LinearQuadtree>,
-    search: ResMut<'w, Search>,
+    pub(super) settings: Res<'w, CollisionSettings>,
+    pub(super) tree: ResMut<'w, LinearQuadtree>,
+    pub(super) search: ResMut<'w, Search>,
+}
+
+impl Refresh<'_, '_> {
+    pub(super) fn run(&mut self) {
+        let (tree, settings) = (&mut *self.tree, &*self.settings);
+        tree.index.set_clock(clock);
+        tree.index.set_level(settings.level.for_index());
+        (tree.index).set_instruction_set(settings.instruction_set.for_index());
+        (self.poser).pose_all(tree, settings.simd(), threads::executor(settings));
+        self.search.is_outdated = true;
+    }
+}
+
+/// Bevy's clock, which works on the web too.
+fn clock() -> Duration {
+    static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+    EPOCH.elapsed()
 }
 
 /// A system after which [`SpatialQuery`](crate::SpatialQuery) sees the colliders as they are now, and
@@ -35,5 +57,5 @@ pub struct Refresh<'w, 's> {
 ///     .update();
 /// ```
 pub fn refresh_spatial_query(mut refresh: Refresh) {
-    (refresh.search).pose(&mut refresh.poser, &mut refresh.tree, &refresh.settings);
+    refresh.run();
 }

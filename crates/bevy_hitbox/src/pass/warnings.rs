@@ -56,14 +56,13 @@ pub(super) fn skipped<'a>(
     warn!("Skipped invalid colliders, which hit nothing until they are mended:{list}");
 }
 
-pub(super) fn overflow(throttle: &mut Throttle, settings: &CollisionSettings) {
+pub(super) fn pile(throttle: &mut Throttle, settings: &CollisionSettings) {
     if throttle.opens() {
         warn!(
-            "Gave up on a pass with more than {} hits or {} pairs of overlapping boxes, so no hit \
-             started. Use `HitLayers` to keep a crowd from detecting itself, or raise \
-             `CollisionSettings::max_hits`.",
+            "A pile of colliders is past `CollisionSettings::max_hits`, which is {}, so each of them \
+             keeps only some of its hits with the others. Use `HitLayers` to keep a crowd from \
+             detecting itself.",
             settings.max_hits,
-            settings.max_candidate_pairs(),
         );
     }
 }

@@ -204,7 +204,7 @@ impl SpatialQuery<'_, '_> {
         let (proxies, mut first, mut max_distance) = (&self.tree.proxies, None, f64::INFINITY);
         let order = |stop: &Stop| proxies.order(BoxId::from_bits(stop.hit.collider));
         self.tree
-            .index
+            .space(filter.space)
             .cast(box_cast(bounds, cast.path), filter.mask, |id| {
                 if let Some(shape) = proxies.shape(id)
                     && self.admits(id, filter)

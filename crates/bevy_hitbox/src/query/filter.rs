@@ -4,14 +4,17 @@ use core::fmt;
 
 use bevy::ecs::entity::Entity;
 
+use crate::components::HitSpace;
+
 /// Which colliders a [`SpatialQuery`](crate::SpatialQuery) may return. The default allows all that
-/// are on some layer.
+/// are on some layer, in the default [`HitSpace`].
 ///
 /// Prefer layers where they will do: a query passes over other layers without looking at them.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct SpatialFilter<'a> {
     pub(crate) mask: u32,
+    pub(crate) space: HitSpace,
     pub(crate) excluded: &'a [Entity],
     pub(crate) excluded_owner: Option<Entity>,
     pub(crate) predicate: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
@@ -24,10 +27,17 @@ impl<'a> SpatialFilter<'a> {
     pub const fn layers(mask: u32) -> Self {
         Self {
             mask,
+            space: HitSpace(0),
             excluded: &[],
             excluded_owner: None,
             predicate: None,
         }
+    }
+
+    /// Looks in this space, and in no other.
+    #[inline]
+    pub const fn in_space(self, space: HitSpace) -> Self {
+        Self { space, ..self }
     }
 
     /// Leaves out these few entities, in place of any given before. Put the one that asks first:
@@ -72,6 +82,7 @@ impl fmt::Debug for SpatialFilter<'_> {
         formatter
             .debug_struct("SpatialFilter")
             .field("mask", &format_args!("{:#b}", self.mask))
+            .field("space", &self.space)
             .field("excluded", &self.excluded)
             .field("excluded_owner", &self.excluded_owner)
             .field("has_predicate", &self.predicate.is_some())

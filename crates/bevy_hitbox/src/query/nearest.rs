@@ -3,7 +3,7 @@
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
-use hitbox_broadphase::{Anchor, BoxId, Measure, NearestQuery, Shapes};
+use hitbox_broadphase::{Anchor, BoxId, Measure, NearestQuery, Partition, Shapes};
 
 use super::filter::SpatialFilter;
 use super::param::SpatialQuery;
@@ -94,13 +94,19 @@ impl SpatialQuery<'_, '_> {
             mask: filter.mask,
             count,
             measure,
+            partition: None,
         };
         let (proxies, mut found) = (&self.tree.proxies, Scratch::from(&NEAR_BOXES));
         if is_in_range(point) {
             let search = |query: NearestQuery, found: &mut Vec<_>| {
-                (self.tree.index).nearest(&query, proxies, |id| self.admits(id, filter), found);
+                (self.tree.space(filter.space)).nearest(
+                    &query,
+                    proxies,
+                    |id| self.admits(id, filter),
+                    found,
+                );
             };
-            if proxies.has_keys() && count > 0 {
+            if proxies.has_keys() {
                 search_with_keys(query, proxies, search, &mut found);
             } else {
                 search(query, &mut found);
@@ -120,32 +126,24 @@ impl SpatialQuery<'_, '_> {
     }
 }
 
-/// The trees break ties by entity index, and a key does not fit in its place. So this finds all that
-/// tie for the last place, and sorts them itself.
+/// A [tie break](crate::space::proxies::ProxySet::tie_break) holds within one partition, so each is
+/// searched on its own.
 fn search_with_keys(
     query: NearestQuery,
     proxies: &Proxies,
     search: impl Fn(NearestQuery, &mut Vec<hitbox_broadphase::Neighbor>),
     found: &mut Vec<hitbox_broadphase::Neighbor>,
 ) {
-    let count = query.count.saturating_add(1);
-    search(NearestQuery { count, ..query }, found);
-    if let Some([last, next]) = found.get(query.count - 1..)
-        && last.distance == next.distance
-    {
-        let (count, range) = (usize::MAX, last.distance);
-        found.clear();
-        search(
-            NearestQuery {
-                count,
-                range,
-                ..query
-            },
-            found,
-        );
-    }
-    for tied in found.chunk_by_mut(|a, b| a.distance == b.distance) {
-        tied.sort_unstable_by_key(|it| proxies.order(it.id));
+    let mut more = Scratch::from(&NEAR_BOXES);
+    let is_in_use = |&it: &Partition| !proxies.sets[it as usize].entities.is_empty();
+    for partition in Partition::ALL.into_iter().filter(is_in_use).map(Some) {
+        if found.is_empty() {
+            search(NearestQuery { partition, ..query }, found);
+        } else {
+            search(NearestQuery { partition, ..query }, &mut more);
+            found.append(&mut more);
+            found.sort_unstable_by_key(|it| (it.score.to_bits(), proxies.order(it.id)));
+        }
     }
     found.truncate(query.count);
 }
@@ -159,8 +157,8 @@ impl Shapes for Proxies {
                 .shape(id)
                 .map_or(Vec2::ZERO, |shape| shape.center())
                 .into(),
-            reach: radius.unwrap_or(f32::INFINITY),
-            rank: self.entity(id).index_u32(),
+            bounding_radius: radius.unwrap_or(f32::INFINITY),
+            rank: self.set_of(id).tie_break(id.slot()),
         }
     }
 

@@ -79,7 +79,7 @@ impl SpatialQuery<'_, '_> {
     /// A swept hit may be over by then. Its [`Impact`](crate::Impact) names the parts that met first.
     pub fn hit_parts(&self, entity: Entity, other: Entity) -> SpatialResults<(u32, u32)> {
         let [own, others] = [entity, other].map(|it| self.shape_with_bounds_of(it));
-        let shapes = own.zip(others).filter(|_| entity != other);
+        let shapes = own.zip(others).filter(|_| self.can_meet(entity, other));
         overlapping_parts(&PART_PAIRS, shapes, |part, other_part| (part, other_part))
     }
 
@@ -112,13 +112,19 @@ impl SpatialQuery<'_, '_> {
     /// layers. With the two swapped, the normal is exactly opposite.
     #[must_use]
     pub fn contact(&self, entity: Entity, other: Entity) -> Option<Contact> {
-        if entity == other {
+        if !self.can_meet(entity, other) {
             return None;
         }
         self.mutual_contact(
             (entity, &self.shape_of(entity)?),
             (other, &self.shape_of(other)?),
         )
+    }
+
+    /// Whether they are two, and in one space.
+    fn can_meet(&self, entity: Entity, other: Entity) -> bool {
+        let space_of = |entity| Some(self.tree.space_of(self.tree.proxies.find(entity)?));
+        entity != other && space_of(entity) == space_of(other)
     }
 
     fn shape_with_bounds_of(&self, entity: Entity) -> Option<(WorldShape<'_>, Rect)> {
@@ -147,7 +153,7 @@ impl SpatialQuery<'_, '_> {
                 };
                 self.visit_along(cast, filter, visit);
             }
-            None => (self.tree.index).touching(to_aabb(bounds), filter.mask, visit),
+            None => (self.tree.space(filter.space)).touching(to_aabb(bounds), filter.mask, visit),
         };
         let test = |id, entity, other: &WorldShape| {
             boxes_overlap(bounds, self.tree.bounds_of(id, other))

@@ -64,7 +64,7 @@ impl SpatialQuery<'_, '_> {
         ids.clear();
         if direction == Vec2::ZERO {
             self.tree
-                .index
+                .space(filter.space)
                 .touching(start, filter.mask, |id| ids.push(id));
         } else {
             let cast = Cast {
@@ -89,7 +89,7 @@ impl SpatialQuery<'_, '_> {
         filter: SpatialFilter,
         visit: &mut dyn FnMut(BoxId),
     ) {
-        self.tree.index.cast(cast, filter.mask, |id| {
+        self.tree.space(filter.space).cast(cast, filter.mask, |id| {
             visit(id);
             f32::INFINITY
         });

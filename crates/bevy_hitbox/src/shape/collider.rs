@@ -11,7 +11,7 @@ use super::convexity::check_convex;
 use super::definition::{ColliderShape, HitCompound, HitTileMap};
 use super::error::ShapeError;
 use super::polygon::HitPolygon;
-use crate::stamp::Stamp;
+use crate::request::Request;
 
 /// The area in which an entity hits and is hit.
 ///
@@ -43,7 +43,7 @@ pub struct Collider {
     offset: Vec2,
     #[reflect(ignore)]
     #[cfg_attr(feature = "serialize", serde(skip))]
-    restart: Stamp,
+    restart: Request,
 }
 
 impl Collider {
@@ -53,7 +53,7 @@ impl Collider {
         Self {
             shape,
             offset: Vec2::ZERO,
-            restart: Stamp::default(),
+            restart: Request::default(),
         }
     }
 
@@ -220,10 +220,10 @@ impl Collider {
     /// Makes the next pass treat the collider as newly spawned: its hits end, it does not sweep,
     /// and whatever it overlaps then starts a new hit. Call it on reusing an entity from a pool.
     ///
-    /// The request is part of this value, so it is lost if another collider is inserted in its
-    /// place. Insert a [`restarted`](Self::restarted) one then.
+    /// That reaches the entity's [`Swept`](crate::Swept) descendants too. The request is part of this
+    /// value until a pass takes it, so a [`restarted`](Self::restarted) template works for each clone.
     pub fn restart(&mut self) {
-        self.restart = Stamp::fresh();
+        self.restart = Request::pending();
     }
 
     /// The collider after a [`restart`](Self::restart), to insert on an entity that is reused.
@@ -233,10 +233,9 @@ impl Collider {
         self
     }
 
-    /// The stamp of the last call of [`restart`](Self::restart).
-    #[inline]
-    pub(crate) fn restart_stamp(&self) -> Stamp {
-        self.restart
+    #[inline(always)]
+    pub(crate) fn restart_request(&self) -> &Request {
+        &self.restart
     }
 
     pub(super) fn into_shape(self) -> ColliderShape {

@@ -4,14 +4,17 @@ use std::sync::Arc;
 
 use bevy::ecs::entity::Entity;
 use bevy::math::{DAffine2, DVec2};
-use hitbox_broadphase::{BoxId, Buffer, Partition};
+use hitbox_broadphase::{BoxId, Buffer, Partition, SpaceId};
 
 use crate::geometry::convex::unit;
 use crate::history::one_way_poses::{PoseHistory, Poses};
 
 /// One that has just moved.
 pub(crate) struct Lift {
+    space: SpaceId,
     id: BoxId,
+    /// No point of it, or of a later one in its space, has come farther.
+    max_travel: f64,
     /// Now, before this move, and before the last.
     poses: [DAffine2; 3],
 }
@@ -33,21 +36,19 @@ impl Lift {
 
 #[derive(Default)]
 pub(crate) struct Lifts {
-    /// By id.
+    /// By space, and then by id.
     moved: Vec<Lift>,
-    max_travel: f64,
 }
 
 impl Lifts {
-    /// `find` gives the proxy of an entity, and the corners of its box.
+    /// `find` gives the space and the proxy of an entity, and the corners of its box.
     pub fn rebuild(
         &mut self,
         now: &Poses,
         history: &PoseHistory,
-        find: impl Fn(Entity) -> Option<(BoxId, [DVec2; 2])>,
+        find: impl Fn(Entity) -> Option<(SpaceId, BoxId, [DVec2; 2])>,
     ) {
         self.moved.reuse();
-        self.max_travel = 0.0;
         let has_changed = |&partition: &usize| {
             (history.0.iter()).any(|it| !Arc::ptr_eq(&it[partition], &now[partition]))
         };
@@ -59,31 +60,43 @@ impl Lifts {
                 let last = if last == pose { before } else { last };
                 if last != pose
                     && pose.matrix2.determinant() != 0.0
-                    && let Some((id, [min, max])) = find(entity)
+                    && let Some((space, id, [min, max])) = find(entity)
                 {
                     let poses = [pose, last, before].map(|pose| pose.as_daffine2());
-                    let lift = Lift { id, poses };
+                    let mut lift = Lift {
+                        space,
+                        id,
+                        max_travel: 0.0,
+                        poses,
+                    };
                     for corner in [min, max, min.with_x(max.x), max.with_x(min.x)] {
-                        self.max_travel = self.max_travel.max(lift.travel_at(corner)[0].length());
+                        lift.max_travel = lift.max_travel.max(lift.travel_at(corner)[0].length());
                     }
                     self.moved.push(lift);
                 }
             }
         }
-        self.moved.sort_unstable_by_key(|lift| lift.id);
+        self.moved
+            .sort_unstable_by_key(|lift| (lift.space, lift.id));
+        for lifts in self.moved.chunk_by_mut(|a, b| a.space == b.space) {
+            lifts.iter_mut().rev().fold(0.0, |most, lift| {
+                lift.max_travel = lift.max_travel.max(most);
+                lift.max_travel
+            });
+        }
     }
 
+    /// How far any point of a lift in a `space` has come at most, if it has any.
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.moved.is_empty()
+    pub fn max_travel(&self, space: SpaceId) -> Option<f64> {
+        let first = self
+            .moved
+            .get(self.moved.partition_point(|lift| lift.space < space))?;
+        (first.space == space).then_some(first.max_travel)
     }
 
-    /// No point of any has come farther.
-    pub fn max_travel(&self) -> f64 {
-        self.max_travel
-    }
-
-    pub fn get(&self, id: BoxId) -> Option<&Lift> {
-        Some(&self.moved[self.moved.binary_search_by_key(&id, |lift| lift.id).ok()?])
+    pub fn get(&self, space: SpaceId, id: BoxId) -> Option<&Lift> {
+        let found = (self.moved).binary_search_by_key(&(space, id), |lift| (lift.space, lift.id));
+        Some(&self.moved[found.ok()?])
     }
 }

@@ -4,11 +4,11 @@ use core::fmt;
 
 use bevy::ecs::{entity::Entity, resource::Resource};
 use bevy::math::Rect;
-use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Partition};
+use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Partition, Space, SpaceId};
 
 use super::lifts::Lifts;
-use super::proxies::{Proxies, ProxySet};
-use crate::components::HitLayers;
+use super::proxies::{Proxies, ProxySet, shape_cache::ShapeId};
+use crate::components::{HitLayers, HitSpace};
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::world_shape::WorldShape;
 use crate::history::one_way_poses::PoseHistory;
@@ -18,7 +18,7 @@ use crate::history::table::ColliderSnapshot;
 /// [`CollisionSystems::Rebuild`](crate::CollisionSystems::Rebuild).
 ///
 /// [`SpatialQuery`](crate::SpatialQuery) searches it. The methods here show its structure.
-/// Scenery, and each group of layers that pairs with different others, has a tree of its own, so
+/// Each [`HitSpace`], its scenery, and each group of layers that pairs with different others, has a tree of its own, so
 /// cells may lie on top of each other. A tree that the pass did not need is built when it is asked for.
 #[derive(Resource, Default)]
 pub struct LinearQuadtree {
@@ -39,29 +39,47 @@ pub struct QuadtreeCell {
     pub level: u8,
     /// How many colliders it holds.
     pub colliders: usize,
+    /// The space that they are in.
+    pub space: HitSpace,
 }
 
 impl LinearQuadtree {
     /// The area that is cut into cells, if there are colliders. It fits the bulk of them.
     #[must_use]
     pub fn bounds(&self) -> Option<Rect> {
-        self.index.bounds().map(to_rect)
+        let bounds = self.index.spaces().filter_map(|space| space.bounds());
+        bounds.map(to_rect).reduce(|a, b| a.union(b))
     }
 
     /// The level of the deepest cell.
     #[must_use]
     pub fn level(&self) -> u8 {
-        self.index.cells().map(|cell| cell.level).max().unwrap_or(0)
+        self.cells().map(|cell| cell.level).max().unwrap_or(0)
     }
 
     /// The occupied cells, each tree's in Morton order. Cells of huge colliders and of outliers come
     /// after the others.
     pub fn cells(&self) -> impl Iterator<Item = QuadtreeCell> {
-        self.index.cells().map(|cell| QuadtreeCell {
-            bounds: to_rect(cell.bounds),
-            level: cell.level,
-            colliders: cell.boxes,
-        })
+        self.index.spaces().flat_map(cells_of)
+    }
+
+    #[inline(always)]
+    pub(crate) fn space(&self, space: HitSpace) -> Space<'_> {
+        self.index.space(space.for_index())
+    }
+
+    #[inline]
+    pub(crate) fn space_of(&self, id: BoxId) -> SpaceId {
+        self.index.contents(id.partition()).space(id.slot())
+    }
+
+    /// Whether the broad phase would pair two colliders.
+    pub(crate) fn can_pair(&self, [a, b]: [BoxId; 2]) -> bool {
+        let [own, other] = [a, b].map(|id| self.index.contents(id.partition()));
+        own.layers[a.slot()].interacts_with(other.layers[b.slot()])
+            && own.boxes[a.slot()].overlaps(&other.boxes[b.slot()])
+            && self.space_of(a) == self.space_of(b)
+            && !(a.partition().is_static() && b.partition().is_static())
     }
 
     /// The box of a collider's `shape` where it now is. That of a large one takes long to work out.
@@ -74,26 +92,26 @@ impl LinearQuadtree {
         }
     }
 
-    /// A collider that is skipped is on no layer.
-    #[inline]
-    pub(crate) fn member(&self, id: BoxId) -> ColliderSnapshot {
-        self.member_columns(id.partition()).get(id.slot())
-    }
-
     #[inline(always)]
-    pub(crate) fn member_columns(&self, partition: Partition) -> MemberColumns<'_> {
-        let set = &self.proxies.sets[partition as usize];
-        MemberColumns {
-            set,
-            layers: &self.index.contents(partition).layers,
-            is_static: partition != Partition::Moving,
-        }
+    pub(crate) fn snapshots(&self) -> Snapshots<'_> {
+        Snapshots(Partition::ALL.map(|partition| {
+            let contents = self.index.contents(partition);
+            (
+                &self.proxies.sets[partition as usize],
+                &contents.layers[..],
+                &contents.spaces[..],
+            )
+        }))
     }
 
     /// Takes one piece of scenery out, and leaves its slot empty.
     pub(crate) fn remove_settled(&mut self, id: BoxId) {
         self.index.remove(id);
         let set = &mut self.proxies.sets[Partition::Settled as usize];
+        if let Some(handle) = set.shapes[id.slot()].shared_handle() {
+            let all = set.shapes.iter().filter_map(PackedShape::shared_handle);
+            set.cache.release(ShapeId(handle), all.map(ShapeId));
+        }
         let entity = core::mem::replace(&mut set.entities[id.slot()], Entity::PLACEHOLDER);
         if core::mem::replace(&mut set.shapes[id.slot()], PackedShape::NONE).is_none() {
             set.skipped.retain(|skipped| skipped.entity != entity);
@@ -108,28 +126,36 @@ impl LinearQuadtree {
             .rebuild(&self.proxies.one_way_poses(), history, |entity| {
                 let id = self.proxies.find(entity)?;
                 let Rect { min, max } = self.proxies.shape(id)?.bounds();
-                Some((id, [min.as_dvec2(), max.as_dvec2()]))
+                let space = self.index.contents(id.partition()).space(id.slot());
+                Some((space, id, [min.as_dvec2(), max.as_dvec2()]))
             });
     }
 }
 
-/// What events say of the colliders of one partition.
-pub(crate) struct MemberColumns<'a> {
-    set: &'a ProxySet,
-    layers: &'a [Layers],
-    is_static: bool,
+fn cells_of(space: Space<'_>) -> impl Iterator<Item = QuadtreeCell> {
+    space.cells().map(move |cell| QuadtreeCell {
+        bounds: to_rect(cell.bounds),
+        level: cell.level,
+        colliders: cell.boxes,
+        space: HitSpace(space.id().0),
+    })
 }
 
-impl MemberColumns<'_> {
+/// What events say of the colliders, by partition.
+pub(crate) struct Snapshots<'a>([(&'a ProxySet, &'a [Layers], &'a [SpaceId]); 3]);
+
+impl Snapshots<'_> {
+    /// A collider that is skipped is on no layer.
     #[inline(always)]
-    pub(crate) fn get(&self, slot: usize) -> ColliderSnapshot {
-        let (entity, layers) = (self.set.entities[slot], self.layers[slot]);
+    pub(crate) fn get(&self, id: BoxId) -> ColliderSnapshot {
+        let ((set, layers, spaces), slot) = (self.0[id.partition() as usize], id.slot());
+        let (entity, layers) = (set.entities[slot], layers[slot]);
         ColliderSnapshot {
             entity,
-            owner: self.set.owners.get(slot).copied().unwrap_or(entity),
+            owner: set.owners.get(slot).copied().unwrap_or(entity),
             layers: HitLayers::new(layers.member_of, layers.detects),
-            restart: self.set.restarts[slot],
-            is_static: self.is_static,
+            space: HitSpace(spaces.get(slot).map_or(0, |space| space.0)),
+            is_static: id.partition().is_static(),
         }
     }
 }

@@ -4,15 +4,9 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::HitSwarm;
 use crate::bits::{BATCH, first_bits, ones};
+use crate::geometry::narrow_phase::Sifted;
 use crate::geometry::simd::filter::{Approximation, PosedFilter};
 use crate::geometry::simd::lanes::LANES;
-
-/// One bit for each pair of a batch. A pair that is in neither set is a miss.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Outcome {
-    pub hits: u64,
-    pub doubts: u64,
-}
 
 /// What a queue keeps its parts in.
 pub(crate) struct FilterBuffers {
@@ -38,7 +32,7 @@ pub(crate) struct FilterQueue<'a> {
     swarm: &'a HitSwarm,
     buffers: &'a mut FilterBuffers,
     len: usize,
-    outcome: Outcome,
+    outcome: Sifted,
 }
 
 impl<'a> FilterQueue<'a> {
@@ -49,7 +43,7 @@ impl<'a> FilterQueue<'a> {
             swarm,
             buffers,
             len: 0,
-            outcome: Outcome::default(),
+            outcome: Sifted::default(),
         }
     }
 
@@ -68,19 +62,16 @@ impl<'a> FilterQueue<'a> {
     }
 
     #[inline(always)]
-    pub fn finish(mut self) -> Outcome {
+    pub fn finish(mut self) -> Sifted {
         self.drain();
-        let Outcome { hits, doubts } = self.outcome;
-        Outcome {
-            hits,
-            doubts: doubts & !hits,
-        }
+        self.outcome.doubts &= !self.outcome.hits;
+        self.outcome
     }
 
     #[inline(always)]
     fn drain(&mut self) {
         let len = core::mem::take(&mut self.len);
-        let Outcome { hits, doubts } = self.buffers.filter(self.simd, self.swarm, len);
+        let Sifted { hits, doubts, .. } = self.buffers.filter(self.simd, self.swarm, len);
         self.outcome.hits |= hits;
         self.outcome.doubts |= doubts;
     }
@@ -88,14 +79,15 @@ impl<'a> FilterQueue<'a> {
 
 impl FilterBuffers {
     #[inline(never)]
-    fn filter(&self, simd: Level, swarm: &HitSwarm, len: usize) -> Outcome {
+    fn filter(&self, simd: Level, swarm: &HitSwarm, len: usize) -> Sifted {
         let (hits, misses) = dispatch!(simd, simd => self.filter_parts(simd, swarm, len));
         let pairs_of = |parts: u64| {
             ones(parts & first_bits(len)).fold(0, |bits, part| bits | 1 << self.pairs[part % BATCH])
         };
-        Outcome {
+        Sifted {
             hits: pairs_of(hits),
             doubts: pairs_of(!hits & !misses),
+            ..Sifted::default()
         }
     }
 

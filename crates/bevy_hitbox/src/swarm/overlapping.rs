@@ -1,18 +1,21 @@
 //! Which members one shape overlaps, with no pass.
 
-use fearless_simd::{Simd, dispatch};
+use bevy::math::Rect;
+use fearless_simd::{Level, Simd, dispatch};
 use hitbox_broadphase::InstructionSet;
 
 use super::HitSwarm;
-use super::filter_queue::{FilterBuffers, FilterQueue, Outcome};
+use super::filter_queue::{FilterBuffers, FilterQueue};
 use super::screen::Screen;
 use super::shape::MemberShape;
-use crate::bits::{BATCH, ones};
-use crate::geometry::composite::overlap::overlaps;
+use crate::bits::{BATCH, first_bits, ones};
+use crate::geometry::composite::overlap::boxes_overlap;
+use crate::geometry::narrow_phase::{Loader, NarrowPhase, Operand, Sifted};
 use crate::geometry::simd::filter::Approximation;
+use crate::geometry::turning::Motion;
+use crate::geometry::world_shape::WorldShape;
 use crate::pose::Pose;
 use crate::shape::collider::Collider;
-use crate::space::to_aabb;
 
 impl HitSwarm {
     /// The indices of the members that `shape` overlaps at `pose`, lowest first. Reverse them to
@@ -37,30 +40,23 @@ impl HitSwarm {
         );
         let (other, bounds) = prepared.at(pose).ok()?;
         let screen = Screen::around(bounds, self.bounding_radius.ok()?);
-        let [mut near, odd] = dispatch!(simd, simd => self.screened(simd, &screen));
-        let is_hit = |member: u32| {
-            let is_hit =
-                |(shape, own)| to_aabb(own).overlaps(&to_aabb(bounds)) && overlaps(&shape, &other);
-            self.member(member as usize).is_ok_and(is_hit)
+        let [near, odd] = dispatch!(simd, simd => self.screened(simd, &screen));
+        let mut loader = ShapeLoader {
+            swarm: self,
+            other: (other, bounds),
+            approximation: Some(Approximation::of(other)),
+            simd,
+            buffers: FilterBuffers::default(),
         };
-
-        let approximation = Approximation::of(other);
-        let (mut buffers, mut kept) = (FilterBuffers::default(), 0);
-        for first in (0..near.len()).step_by(BATCH) {
-            let mut queue = FilterQueue::new(simd, self, &mut buffers);
-            for (number, &member) in (0..BATCH).zip(&near[first..]) {
-                queue.push(number, member, approximation);
+        let (mut narrow_phase, mut found) = (NarrowPhase::new(simd), Vec::new());
+        for members in [near, odd] {
+            for batch in members.chunks(BATCH) {
+                found.extend(ones(narrow_phase.hits(&mut loader, batch)).map(|at| batch[at]));
             }
-            let Outcome { hits, doubts } = queue.finish();
-            for number in ones(hits | doubts) {
-                near[kept] = near[first + number];
-                kept += usize::from(hits >> number & 1 == 1 || is_hit(near[kept]));
-            }
+            loader.approximation = None;
         }
-        near.truncate(kept);
-        near.extend(odd.into_iter().filter(|&member| is_hit(member)));
-        near.sort_unstable();
-        Some(near)
+        found.sort_unstable();
+        Some(found)
     }
 
     /// The members that pass a screen as near, and those that pass as odd.
@@ -74,5 +70,44 @@ impl HitSwarm {
             }
         }
         lists
+    }
+}
+
+/// Pairs each member with one shape.
+struct ShapeLoader<'a> {
+    swarm: &'a HitSwarm,
+    other: (WorldShape<'a>, Rect),
+    /// There is none for members that are too odd for the filter.
+    approximation: Option<Approximation>,
+    simd: Level,
+    buffers: FilterBuffers,
+}
+
+impl Loader for ShapeLoader<'_> {
+    type Pair = u32;
+
+    fn sift(&mut self, members: &[u32], _: &[u32]) -> Sifted {
+        let Some(other) = self.approximation else {
+            let doubts = first_bits(members.len());
+            return Sifted {
+                doubts,
+                ..Sifted::default()
+            };
+        };
+        let mut queue = FilterQueue::new(self.simd, self.swarm, &mut self.buffers);
+        for (number, &member) in members.iter().enumerate() {
+            queue.push(number, member, other);
+        }
+        queue.finish()
+    }
+
+    fn operands(&self, member: u32) -> Option<[Operand<'_>; 2]> {
+        let ((shape, bounds), (other, others)) =
+            (self.swarm.member(member as usize).ok()?, self.other);
+        boxes_overlap(bounds, others).then_some([shape, other].map(|it| (it, Motion::STILL)))
+    }
+
+    fn is_swapped(&self, _: u32) -> bool {
+        false
     }
 }

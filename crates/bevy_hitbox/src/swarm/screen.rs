@@ -40,7 +40,7 @@ pub(crate) struct Screen {
 
 /// Whether a rotation is finite, and leaves a shape within its bounding radius or nearly so.
 #[inline(always)]
-pub(super) fn is_plain_turn(Rot2 { cos, sin }: Rot2) -> bool {
+pub(crate) fn is_plain_turn(Rot2 { cos, sin }: Rot2) -> bool {
     cos * cos + sin * sin <= STRETCH * STRETCH
 }
 

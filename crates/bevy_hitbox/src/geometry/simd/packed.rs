@@ -86,6 +86,11 @@ impl PackedShape {
         self.0[6].to_bits()
     }
 
+    #[inline]
+    pub(crate) fn shared_handle(&self) -> Option<u32> {
+        (self.kind_bits() == kind::SHARED.to_bits()).then(|| self.handle())
+    }
+
     #[inline(always)]
     pub(crate) fn is_none(&self) -> bool {
         self.kind_bits() == kind::NONE.to_bits()
@@ -94,12 +99,6 @@ impl PackedShape {
     #[inline(always)]
     pub(crate) fn kind_bits(&self) -> u32 {
         self.0[7].to_bits()
-    }
-
-    #[inline(always)]
-    pub(crate) fn rounded_box(&self) -> Option<RoundedBox> {
-        let (core, radius) = (self.frame(), self.0[6]);
-        (self.kind_bits() == Self::ROUNDED_BOX_BITS).then_some(RoundedBox { core, radius })
     }
 
     /// The radius, if it is a circle and no point.

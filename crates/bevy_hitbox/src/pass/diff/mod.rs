@@ -1,223 +1,153 @@
-//! The fourth stage: sorts this pass's hits, and walks them beside the last pass's. What is only in
+//! The fourth stage: sorts this pass's pairs, and merges them with the last pass's. What is only in
 //! the old list has ended, and what is only in the new one has started.
 
-mod keys;
+mod causes;
+mod merge;
 mod once;
+mod presence;
 mod ranks;
-pub(super) mod remap;
-mod shards;
+mod remap;
 mod sort;
-mod walk;
 
-use hitbox_broadphase::{Buffer, Executor, Serial};
+use std::sync::Arc;
 
-use super::narrow_phase::impact;
-use super::overlaps::{Overlaps, SweptOverlap};
-use crate::events::EndReason;
-use crate::history::changes::Marks;
-use crate::history::table::{RankPair, SweptHit, Table};
+use hitbox_broadphase::{Buffer, Executor};
+
+use super::narrow_phase::overlaps::Overlaps;
+use super::threads;
+use crate::history::changes::{Changes, SortSpace};
+use crate::history::pair::Directions;
+use crate::history::places::KeySort;
+use crate::history::table::Table;
+use crate::history::{Hits, overwrite};
 use crate::space::LinearQuadtree;
-use crate::space::proxies::Proxies;
+pub(crate) use causes::Causes;
 use once::OnceFilter;
+pub(crate) use presence::Presence;
 use ranks::Ranks;
-use remap::{Presence, RankRemap};
-use shards::ThreadHits;
-use sort::{radix_sort, sort_pairs, sort_swept};
+use remap::RankRemap;
+use sort::PairSort;
 
-/// Fewer old and new hits than this are compared before a second thread would wake.
-const HITS_WORTH_THREADS: usize = 16_384;
+/// Fewer old and new pairs than this are compared before a second thread would wake.
+const PAIRS_WORTH_THREADS: usize = 12_288;
 
 /// The working memory of the diff.
 #[derive(Default)]
-pub(super) struct Diff {
+pub(crate) struct Diff {
     ranks: Ranks,
-    by_thread: Vec<ThreadHits>,
+    sort: PairSort,
+    key_sort: KeySort,
     remap: RankRemap,
     once: OnceFilter,
-    run_starts: Vec<u32>,
-    spare_keys: Vec<u64>,
+    /// By pair of the previous table.
+    ended: Vec<Directions>,
+    /// By pair of the current one.
+    started: Vec<Directions>,
+    /// For the ends, and for the starts.
+    spaces: [SortSpace; 2],
 }
 
-/// The way from one table to the next. All of `marks` is to be overwritten.
+#[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
-    pub previous: &'a Table,
-    pub marks: &'a mut Marks,
     pub tree: &'a LinearQuadtree,
     pub presence: &'a Presence<'a, 'a>,
+    pub executor: &'a dyn Executor,
 }
 
 impl Diff {
-    /// Overwrites `current` with what was `found`.
-    pub fn run(
+    /// Moves the `hits` on to what was `found`.
+    pub(super) fn run(
+        &mut self,
+        mut step: Step,
+        found: &mut [Overlaps],
+        causes: &mut Causes,
+        hits: &mut Hits,
+    ) {
+        let changes = &mut hits.changes;
+        core::mem::swap(&mut changes.previous, &mut changes.current);
+        let (previous, current) = (&*changes.previous, overwrite(&mut changes.current));
+        let pairs = found.iter().map(|it| it.pairs.len()).sum::<usize>() + previous.pairs.len();
+        step.executor = step.executor.only_if(pairs >= PAIRS_WORTH_THREADS);
+
+        self.ranks.rebuild(&step.tree.proxies, found);
+        let ranks = &self.ranks;
+        threads::join(
+            step.executor,
+            [
+                &mut || {
+                    ranks.list_colliders(
+                        step.tree,
+                        (&mut current.colliders, &mut current.places),
+                        &mut self.key_sort,
+                    );
+                    self.remap.rebuild(previous, ranks, causes, step);
+                },
+                &mut || {
+                    self.sort.run(
+                        found,
+                        ranks,
+                        (
+                            &mut current.pairs,
+                            &mut current.impacts,
+                            &mut current.impact_numbers,
+                        ),
+                    )
+                },
+            ],
+        );
+        self.merge(previous, current);
+        let tables = (previous, &mut *current);
+        let marks = [&mut self.ended[..], &mut self.started[..]];
+        let known = (&self.ranks, self.remap.has_new_labels());
+        (self.once).run(step, tables, marks, known, (&mut hits.strikes, causes));
+        current.finish();
+        self.list_changes(step, changes, causes);
+    }
+
+    /// The changes from an earlier table to the one that has just been made, however many passes lie
+    /// between them.
+    pub(super) fn net_changes(
         &mut self,
         step: Step,
-        current: &mut Table,
-        found: &mut [Overlaps],
-        executor: &dyn Executor,
-    ) {
-        let Step {
+        previous: Arc<Table>,
+        current: &Arc<Table>,
+        causes: &Causes,
+    ) -> Changes {
+        self.remap.rebuild(&previous, &self.ranks, causes, step);
+        self.merge(&previous, current);
+        let mut changes = Changes {
             previous,
-            marks,
-            tree,
-            presence,
-        } = step;
-        let hits: usize = found.iter().map(Overlaps::hits).sum();
-        let executor = executor.only_if(hits + previous.pairs.len() >= HITS_WORTH_THREADS);
+            current: Arc::clone(current),
+            ..Changes::default()
+        };
+        self.list_changes(step, &mut changes, causes);
+        changes
+    }
 
-        // Rank the colliders, and find the old ones among them.
-        self.ranks.rebuild(&tree.proxies, found, current);
-        self.ranks.list_members(tree, current, executor);
-        let is_in_order = (self.remap).trace(previous, current, tree, presence, executor);
-
-        // Sort the hits, and walk the two lists.
-        self.by_thread.resize_with(found.len(), ThreadHits::default);
-        executor.for_each(
-            found.iter_mut().zip(&mut self.by_thread),
-            |(found, hits)| {
-                scatter(found, &self.ranks, &tree.proxies, hits);
-            },
+    fn merge(&mut self, previous: &Table, current: &Table) {
+        self.ended.refit(previous.pairs.len(), 0);
+        self.started.refit(current.pairs.len(), 0);
+        let (old, new) = (
+            (&previous.pairs[..], &mut self.ended[..]),
+            (&current.pairs[..], &mut self.started[..]),
         );
-        let by_thread = self.by_thread.iter();
-        executor.for_each(
-            shards::split(previous, current, marks, &self.by_thread),
-            |shard| {
-                sort_pairs(
-                    by_thread.clone().map(|it| it.pairs.shard(shard.number)),
-                    shard.new,
-                );
-                sort_swept(
-                    by_thread.clone().map(|it| it.swept.shard(shard.number)),
-                    shard.swept,
-                );
-                SweptHit::order_by_time(shard.swept, shard.timeline);
-                if !is_in_order {
-                    return;
-                }
-                let (old, new) = (
-                    (shard.old, &mut *shard.has_ended),
-                    (&*shard.new, shard.has_started),
-                );
-                walk::mark_differences(old, &self.remap.new_ranks, new);
-                (self.remap).find_reasons(
-                    previous,
-                    tree,
-                    (shard.old, shard.has_ended),
-                    shard.reasons,
-                );
-            },
+        merge::mark_differences(old, self.remap.new_ranks(), new);
+    }
+
+    /// Only the changes are doubled, and put in the order of events.
+    fn list_changes(&mut self, step: Step, changes: &mut Changes, causes: &Causes) {
+        let (ends, starts) = (overwrite(&mut changes.ends), overwrite(&mut changes.starts));
+        let [end_space, start_space] = &mut self.spaces;
+        threads::join(
+            step.executor,
+            [
+                &mut || {
+                    ends.refill(&changes.previous, &self.ended, end_space);
+                    self.remap
+                        .find_reasons(&changes.previous, step.tree, causes, ends);
+                },
+                &mut || starts.refill(&changes.current, &self.started, start_space),
+            ],
         );
-        if is_in_order {
-            self.run_starts.fit(0);
-        } else {
-            self.mark_in_any_order(previous, current, marks, tree);
-        }
-
-        once::carry_over(
-            &previous.strikes,
-            &mut current.strikes,
-            &tree.proxies,
-            presence,
-        );
-        self.once.run(current, marks, &presence.hitting_once);
-        self.finish(current, marks);
     }
-
-    /// The step between two finished tables, however many passes lie between them.
-    pub fn compare(&mut self, step: Step, current: &Table) {
-        let Step {
-            previous,
-            marks,
-            tree,
-            presence,
-        } = step;
-        (self.remap).trace(previous, &Table::default(), tree, presence, &Serial);
-        marks.refit(previous.pairs.len(), current.pairs.len());
-        self.mark_in_any_order(previous, current, marks, tree);
-        self.finish(current, marks);
-    }
-
-    /// Looks each old hit up among the new ones, for tables that cannot be walked side by side.
-    fn mark_in_any_order(
-        &mut self,
-        previous: &Table,
-        current: &Table,
-        marks: &mut Marks,
-        tree: &LinearQuadtree,
-    ) {
-        self.remap.look_up_the_missing(previous, current);
-        walk::mark_by_search(
-            (&previous.pairs, &mut marks.has_ended),
-            &self.remap.new_ranks,
-            (current, &mut marks.has_started),
-            &mut self.run_starts,
-        );
-        let old = (&previous.pairs[..], &marks.has_ended[..]);
-        (self.remap).find_reasons(previous, tree, old, &mut marks.reasons);
-    }
-
-    /// Counts the marks, and sorts the starts that have an impact by time.
-    fn finish(&mut self, current: &Table, marks: &mut Marks) {
-        marks.count();
-        marks.set_timed_starts_apart(current);
-        radix_sort(&mut marks.timed_starts, &mut self.spare_keys);
-    }
-
-    /// The step of a pass that has given up: it ends only the hits of colliders that are gone.
-    pub fn keep_survivors(&mut self, step: Step, current: &mut Table) {
-        let Step {
-            previous,
-            marks,
-            tree,
-            presence,
-        } = step;
-        (self.remap).trace(previous, &Table::default(), tree, presence, &Serial);
-        once::carry_over(
-            &previous.strikes,
-            &mut current.strikes,
-            &tree.proxies,
-            presence,
-        );
-        current.members.clone_from(&previous.members);
-        current.keys.clone_from(&previous.keys);
-        current.by_entity.clone_from(&previous.by_entity);
-        current.hides_hits = previous.hides_hits;
-        current.refit_hits(0, 0);
-        marks.refit(previous.pairs.len(), 0);
-        marks.timed_starts.clear();
-        for (at, &pair) in previous.pairs.iter().enumerate() {
-            let loss = self.remap.loss(pair);
-            (marks.has_ended[at], marks.reasons[at]) =
-                (loss.is_some(), loss.unwrap_or(EndReason::Separated));
-            current.pairs.extend(loss.is_none().then_some(pair));
-        }
-        marks.count();
-    }
-}
-
-/// Turns one thread's overlaps into hits by rank, in their shards.
-fn scatter(found: &mut Overlaps, ranks: &Ranks, proxies: &Proxies, hits: &mut ThreadHits) {
-    let shards = shards::count(ranks.len());
-    let pairs =
-        [&found.one_way, &found.mutual].map(|list| list.iter().map(|&pair| ranks.of_pair(pair)));
-    (hits.pairs).scatter(shards, pairs, |&pair| pair, RankPair::reversed);
-
-    for overlap in found.swept.iter_mut().filter(|it| it.impact.is_none()) {
-        overlap.impact = impact(proxies, overlap.ids);
-        debug_assert!(overlap.impact.is_some(), "only a clear hit waits");
-    }
-    let hit = |&SweptOverlap {
-                   ids: [a, b],
-                   impact,
-                   ..
-               }: &SweptOverlap| {
-        let pair = RankPair::new(ranks.of(a), ranks.of(b));
-        impact.map(|impact| SweptHit { pair, impact })
-    };
-    let swept = [false, true].map(|is_mutual| {
-        let overlaps = found.swept.iter();
-        overlaps
-            .filter(move |it| it.is_mutual == is_mutual)
-            .filter_map(hit)
-    });
-    (hits.swept).scatter(shards, swept, |hit| hit.pair, SweptHit::reversed);
 }

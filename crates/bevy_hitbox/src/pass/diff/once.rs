@@ -1,137 +1,171 @@
-//! Hides the hits that [`HitOnce`](crate::HitOnce) rules out.
+//! Hides the hits that [`HitOnce`] rules out.
 //!
 //! A hidden hit is in no table. So it seems to start in each pass, and is hidden each time.
 
 use bevy::ecs::entity::Entity;
 use hitbox_broadphase::Buffer;
 
-use super::remap::{HittingOnce, Presence};
-use crate::history::changes::Marks;
-use crate::history::sorted::merge;
-use crate::history::strikes::Strike;
-use crate::history::table::{Rank, SweptHit, Table};
-use crate::space::proxies::Proxies;
+use super::ranks::Ranks;
+use super::{Causes, Step};
+use crate::components::HitOnce;
+use crate::events::EndReason;
+use crate::history::pair::{Directions, HitId};
+use crate::history::strikes::{Strike, Strikes, Struck};
+use crate::history::table::Table;
 
-/// Which of a collider's hits on one owner counts: the least.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Precedence {
-    Ongoing,
-    /// It holds the [time key](SweptHit::time_key).
-    Timed(u64),
-    Untimed,
+/// Which of a collider's hits are judged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+enum Scope {
+    None = 0,
+    Starts = 0b01,
+    /// Those that go on may be due again, or may not have been noted yet.
+    All = 0b11,
 }
+
+/// Which of a collider's hits on one target counts: the least. It is `None` for one that goes on, and
+/// else its [time key](Table::time_key).
+type Precedence = Option<u32>;
 
 #[derive(Default)]
 pub(super) struct OnceFilter {
-    ranks: Vec<Rank>,
-    /// One collider's hits: the other's owner, the precedence and the position in the table.
+    /// By rank.
+    scopes: Vec<Scope>,
+    /// By rank, where that has a scope.
+    rules: Vec<HitOnce>,
+    /// By pair: the directions to judge.
+    marks: Vec<Directions>,
+    /// Those hits in the order of events.
+    hits: Vec<HitId>,
+    ends: Vec<u32>,
+    /// One collider's: each with its target, and its place among them.
     own_hits: Vec<(Entity, Precedence, usize)>,
     new_strikes: Vec<Strike>,
-    /// Positions in the table.
-    hidden: Vec<usize>,
-}
-
-/// Refills the `kept` strikes with those of the last pass that still hold.
-pub(super) fn carry_over(
-    last: &[Strike],
-    kept: &mut Vec<Strike>,
-    proxies: &Proxies,
-    presence: &Presence,
-) {
-    kept.reuse();
-    for own in last.chunk_by(|a, b| a.entity == b.entity) {
-        let Strike {
-            entity, restart, ..
-        } = own[0];
-        // A collider that is disabled has no proxy, and its restart shows when it is back.
-        let now = (proxies.find(entity)).map_or(restart, |id| proxies.restart(id));
-        if presence.hits_once(entity) && !now.supersedes(restart) {
-            let alive = own.iter().filter(|it| presence.exists(it.other_owner));
-            kept.extend(alive.map(|&it| Strike { restart: now, ..it }));
-        }
-    }
+    renewed: Vec<[Entity; 2]>,
 }
 
 impl OnceFilter {
-    /// Takes hits out of the `table` and its `marks`, and adds to its strikes. Starts with an impact
-    /// must still be among the others.
-    pub fn run(&mut self, table: &mut Table, marks: &mut Marks, colliders: &HittingOnce) {
-        self.ranks.reuse();
-        self.new_strikes.reuse();
-        self.hidden.reuse();
-        if colliders.iter().len() < table.members.len() {
-            (self.ranks).extend(colliders.iter().filter_map(|entity| table.rank_of(entity)));
-        } else {
-            let members = (0..).map(Rank).zip(&table.members);
-            let hitting_once = members.filter(|(_, member)| colliders.contains(member.entity));
-            self.ranks.extend(hitting_once.map(|(rank, _)| rank));
+    /// Takes hits out of the `current` table and of those that have `started`, and has others start anew.
+    pub fn run(
+        &mut self,
+        step: Step,
+        (previous, current): (&Table, &mut Table),
+        [ended, started]: [&mut [Directions]; 2],
+        (ranks, has_new_labels): (&Ranks, bool),
+        (strikes, causes): (&mut Strikes, &mut Causes),
+    ) {
+        let mut can_be_hit = step.presence.can_be_hit();
+        let hits_once = |entity| step.presence.hits_once(entity);
+        strikes.advance(&causes.restarted, hits_once, &mut can_be_hit);
+        if step.presence.hitting_once.is_empty() {
+            return *self = Self::default();
         }
-        let mut most_hits = 0;
-        for number in 0..self.ranks.len() {
-            self.judge(self.ranks[number], table, &marks.has_started);
-            most_hits = most_hits.max(self.own_hits.len());
+        self.find_scopes(step, ranks, |entity| {
+            has_new_labels || !strikes.has_list(entity)
+        });
+        self.list_hits(current, started);
+        self.renewed.reuse();
+        if !self.hits.is_empty() {
+            self.judge(current, started, strikes, &mut can_be_hit);
+        }
+        for hit in self.renewed.iter().filter_map(|&hit| previous.find(hit)) {
+            ended[hit.position()] |= hit.direction();
+        }
+        causes.add(self.renewed.iter().copied(), EndReason::Restarted);
+    }
+
+    fn find_scopes(
+        &mut self,
+        step: Step,
+        ranks: &Ranks,
+        may_lack_strikes: impl Fn(Entity) -> bool,
+    ) {
+        self.scopes.clear();
+        self.scopes.refit(ranks.len(), Scope::None);
+        self.rules.refit(ranks.len(), HitOnce::default());
+        step.presence
+            .hitting_once
+            .iter()
+            .for_each(|(entity, &once)| {
+                let rank = step
+                    .tree
+                    .proxies
+                    .find(entity)
+                    .map(|id| ranks.of(id).index());
+                if let Some(rank) = rank.filter(|&rank| rank < ranks.len()) {
+                    let is_all = once.period().is_some() || may_lack_strikes(entity);
+                    self.scopes[rank] = if is_all { Scope::All } else { Scope::Starts };
+                    self.rules[rank] = once;
+                }
+            });
+    }
+
+    fn list_hits(&mut self, table: &Table, started: &[Directions]) {
+        self.marks.refit(table.pairs.len(), 0);
+        let mut len = 0;
+        for ((mark, pair), started) in self.marks.iter_mut().zip(&table.pairs).zip(started) {
+            let [first, second] = pair.ranks().map(|rank| self.scopes[rank.index()] as u8);
+            let (any, all) = (first & 1 | (second & 1) << 1, first >> 1 | second & 2);
+            *mark = any & started | all & pair.directions();
+            len += mark.count_ones() as usize;
+        }
+        self.hits.refit(len, HitId::default());
+        let hits = HitId::all_of(&self.marks, |&it| it);
+        table.sort(
+            hits,
+            |hit| table.ranks_of(hit),
+            (&mut self.hits, &mut self.ends),
+        );
+    }
+
+    fn judge(
+        &mut self,
+        table: &mut Table,
+        started: &mut [Directions],
+        strikes: &mut Strikes,
+        mut can_be_hit: impl FnMut(Entity) -> bool,
+    ) {
+        let ((lists, clock), mut rest, mut most_hits) = (strikes.lists_mut(), &self.hits[..], 0);
+        while let Some(&first) = rest.first() {
+            let rank = table.ranks_of(first)[0];
+            let len = rest
+                .iter()
+                .take_while(|&&hit| table.ranks_of(hit)[0] == rank)
+                .count();
+            let (hits, once) = (
+                rest.split_off(..len).unwrap_or_default(),
+                self.rules[rank.index()],
+            );
+            let entity = table.colliders[rank.index()].entity;
+            self.own_hits.clear();
+            self.own_hits
+                .extend(hits.iter().enumerate().filter_map(|(at, &hit)| {
+                    let [_, other] = table.colliders_of(table.ranks_of(hit));
+                    let is_start = started[hit.position()] & hit.direction() != 0;
+                    let target = once.target(other.layers, [other.entity, other.owner])?;
+                    Some((target, is_start.then(|| table.time_key(hit)), at))
+                }));
+            self.own_hits.sort_unstable();
+            most_hits = most_hits.max(len);
+
+            let targets = lists.entry(entity).or_default();
+            for on_one_target in self.own_hits.chunk_by(|a, b| a.0 == b.0) {
+                let (target, precedence, at) = on_one_target[0];
+                let struck = targets.strike(target, (clock, once), &mut self.new_strikes);
+                if struck == Struck::Again && precedence.is_none() && once.period().is_some() {
+                    started[hits[at].position()] |= hits[at].direction();
+                    self.renewed.push([entity, table.hit(hits[at]).other]);
+                }
+                let later = on_one_target[usize::from(struck != Struck::Already)..].iter();
+                for hit in later.filter(|it| it.1.is_some()).map(|it| hits[it.2]) {
+                    started[hit.position()] &= !hit.direction();
+                    table.pairs[hit.position()].hide(hit);
+                }
+            }
+            let is_needed = |it: Strike| clock.still_counts(it, once) && can_be_hit(it.target);
+            targets.add(&mut self.new_strikes, is_needed);
         }
         self.own_hits.fit(most_hits);
-
-        self.new_strikes.sort_unstable_by_key(Strike::key);
-        merge(&mut table.strikes, &self.new_strikes, Strike::key);
-        table.hides_hits = !self.hidden.is_empty();
-        if table.hides_hits {
-            self.hidden.sort_unstable();
-            hide(&self.hidden, table, marks);
-        }
+        self.new_strikes.fit(most_hits);
     }
-
-    /// Notes which of one member's hits strike a new owner, and which are to be hidden.
-    fn judge(&mut self, rank: Rank, table: &Table, has_started: &[bool]) {
-        let (member, (pairs, swept)) = (&table.members[rank.index()], table.runs_of(rank));
-        let mut swept = table.swept[swept].iter().peekable();
-        self.own_hits.clear();
-        self.own_hits.extend(pairs.map(|at| {
-            let pair = table.pairs[at];
-            let precedence = match (has_started[at], swept.next_if(|hit| hit.pair == pair)) {
-                (false, _) => Precedence::Ongoing,
-                (true, Some(hit)) => Precedence::Timed(hit.time_key(0)),
-                (true, None) => Precedence::Untimed,
-            };
-            (table.members_of(pair)[1].owner, precedence, at)
-        }));
-        self.own_hits.sort_unstable();
-
-        for on_one_owner in self.own_hits.chunk_by(|a, b| a.0 == b.0) {
-            let strike = Strike {
-                entity: member.entity,
-                other_owner: on_one_owner[0].0,
-                restart: member.restart,
-            };
-            let is_new = (table.strikes)
-                .binary_search_by_key(&strike.key(), Strike::key)
-                .is_err();
-            self.new_strikes.extend(is_new.then_some(strike));
-            let later = on_one_owner[usize::from(is_new)..].iter();
-            let starts = later.filter(|hit| hit.1 != Precedence::Ongoing);
-            self.hidden.extend(starts.map(|hit| hit.2));
-        }
-    }
-}
-
-/// Removes the hits at the sorted `positions`.
-fn hide(positions: &[usize], table: &mut Table, marks: &mut Marks) {
-    let mut pairs = positions.iter().map(|&at| table.pairs[at]).peekable();
-    table.swept.retain(|hit| {
-        while pairs.next_if(|&pair| pair < hit.pair).is_some() {}
-        pairs.peek() != Some(&hit.pair)
-    });
-    table.timeline.truncate(table.swept.len());
-    SweptHit::order_by_time(&table.swept, &mut table.timeline);
-    remove(positions, &mut table.pairs);
-    remove(positions, &mut marks.has_started);
-}
-
-fn remove<T: Copy>(positions: &[usize], items: &mut Vec<T>) {
-    for (number, &position) in positions.iter().enumerate() {
-        let next = positions.get(number + 1).map_or(items.len(), |&next| next);
-        items.copy_within(position + 1..next, position - number);
-    }
-    items.truncate(items.len() - positions.len());
 }

@@ -1,126 +1,69 @@
 //! The third stage: tests the shapes of the broad phase's pairs, as they stream in.
 
-mod batch;
-pub(super) mod budget;
-mod swings;
+pub(super) mod loader;
+pub(super) mod overlaps;
 
-use core::ops::ControlFlow;
+use fearless_simd::Level;
+use hitbox_broadphase::BoxId;
 
-use fearless_simd::{Level, dispatch};
-use hitbox_broadphase::{BoxId, PairSink};
-
-use super::overlaps::Overlaps;
-use crate::bits::{BATCH, first_bits, ones};
-use crate::geometry::cast::sweep::Impact;
-use crate::geometry::composite::overlap::overlaps;
-use crate::geometry::turning::sweep::sweep_turning;
+use crate::bits::{BATCH, first_bits};
+use crate::geometry::narrow_phase::{NarrowPhase, impact};
 use crate::space::LinearQuadtree;
-use crate::space::proxies::Proxies;
-use batch::Batch;
-use budget::Budget;
-use swings::sweep_swings;
+use loader::ColliderLoader;
+use overlaps::Overlaps;
 
-/// One thread's end of the stream of pairs.
-pub(super) struct NarrowPhase<'a> {
-    pub tree: &'a LinearQuadtree,
-    pub simd: Level,
-    pub budget: &'a Budget,
-    pub found: &'a mut Overlaps,
+/// What came of some pairs of boxes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub pairs: usize,
+    /// Counting each direction.
+    pub hits: usize,
+    pub misses: usize,
+    /// Those of the misses in which something has moved.
+    pub swept_misses: usize,
 }
 
-impl PairSink for NarrowPhase<'_> {
-    fn accept(&mut self, pairs: &[[BoxId; 2]]) -> ControlFlow<()> {
-        let hits_before = self.found.hits();
-        let mut batch = Batch::new(self.tree);
+/// One thread's tests of colliders.
+pub(super) struct Tester<'a> {
+    loader: ColliderLoader<'a>,
+    narrow_phase: NarrowPhase,
+}
+
+impl<'a> Tester<'a> {
+    pub fn new(tree: &'a LinearQuadtree, simd: Level) -> Self {
+        Self {
+            loader: ColliderLoader::new(tree, simd),
+            narrow_phase: NarrowPhase::new(simd),
+        }
+    }
+
+    /// Adds the hits among any number of `pairs` to what was `found`.
+    pub fn test(&mut self, pairs: &[[BoxId; 2]], found: &mut Overlaps) -> Tally {
+        let (mut tally, count) = (Tally::default(), |bits: u64| bits.count_ones() as usize);
         for first in (0..pairs.len()).step_by(BATCH) {
             let (own, later) = pairs[first..].split_at(BATCH.min(pairs.len() - first));
-            self.test(&mut batch, own, later);
+            let outcome = self.narrow_phase.test(&mut self.loader, own, later);
+            let detecting = self.loader.detecting();
+            found.add(own, detecting, (outcome, &self.narrow_phase.impacts));
+            tally.pairs += own.len();
+            tally.hits += count(outcome.hits & detecting[0]) + count(outcome.hits & detecting[1]);
+            tally.misses += count(first_bits(own.len()) & !outcome.hits);
+            tally.swept_misses += count(outcome.moved & !outcome.hits);
         }
-        self.budget
-            .spend(pairs.len(), self.found.hits() - hits_before);
-        if self.budget.is_spent() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
+        tally
+    }
+
+    /// Which of up to a batch of `pairs` hit.
+    pub fn hits(&mut self, pairs: &[[BoxId; 2]]) -> u64 {
+        self.narrow_phase.hits(&mut self.loader, pairs)
+    }
+
+    /// Works out the impacts that were deferred.
+    pub fn finish(&self, found: &mut Overlaps) {
+        for &pair in &found.deferred {
+            let impact = impact(&self.loader, Overlaps::ids_of(found.numbering, pair));
+            debug_assert!(impact.is_some(), "only a clear hit waits");
+            found.swept.extend(impact.map(|impact| (pair, impact)));
         }
     }
-}
-
-impl NarrowPhase<'_> {
-    /// The vector filter decides most pairs, and exact tests the rest.
-    fn test(&mut self, batch: &mut Batch, pairs: &[[BoxId; 2]], later: &[[BoxId; 2]]) {
-        let (proxies, sweeps) = (&self.tree.proxies, batch.fetch(pairs));
-        let (verdicts, told) = dispatch!(self.simd, simd => batch.filter(simd, pairs.len(), later));
-        let open = first_bits(pairs.len()) & !verdicts.misses & !with_one_owner(proxies, pairs);
-        let mut hits = open & verdicts.hits;
-
-        for number in ones(open & !hits & !sweeps.all) {
-            hits |= u64::from(shapes_overlap(proxies, pairs[number])) << number;
-        }
-        let mut add_swept = |number: usize, is_hit: bool, impact| {
-            let told = told.map(|bits| bits >> number & 1 == 1);
-            self.found.add_swept_if(is_hit, pairs[number], told, impact);
-            u64::from(is_hit) << number
-        };
-        for number in ones(open & sweeps.of_circles) {
-            let (is_hit, impact) = batch.sweep_circles(number, sweeps);
-            hits |= add_swept(number, is_hit, Some(impact));
-        }
-        let mut settled = sweeps.of_circles;
-        if open & sweeps.turned != 0 {
-            let mut settle = |number: usize, impact: Option<Impact>| {
-                hits |= add_swept(number, impact.is_some(), impact);
-                settled |= 1 << number;
-            };
-            sweep_swings(
-                (proxies, self.simd),
-                pairs,
-                open & sweeps.turned,
-                &mut settle,
-            );
-        }
-        for number in ones(open & sweeps.all & !settled) {
-            // The costly impact of a clear hit waits until the pass is known not to give up.
-            let is_clear = hits >> number & 1 == 1;
-            let impact = (!is_clear)
-                .then(|| impact(proxies, pairs[number]))
-                .flatten();
-            hits |= add_swept(number, is_clear || impact.is_some(), impact);
-        }
-        self.found.add(pairs, told.map(|bits| bits & hits));
-    }
-}
-
-/// The pairs whose colliders have the same owner.
-#[inline(always)]
-fn with_one_owner(proxies: &Proxies, pairs: &[[BoxId; 2]]) -> u64 {
-    if proxies.sets.iter().all(|set| set.owners.len() == 0) {
-        return 0;
-    }
-    (pairs.iter().rev()).fold(0, |bits, &pair| {
-        bits << 1 | u64::from(proxies.have_one_owner(pair))
-    })
-}
-
-/// The pair in the order of events, and whether that swapped it. The broad phases give a pair in
-/// either order, and rounding may tell the two apart.
-#[inline(always)]
-fn in_order(proxies: &Proxies, [a, b]: [BoxId; 2]) -> ([BoxId; 2], bool) {
-    let is_swapped = proxies.precedes(b, a);
-    (if is_swapped { [b, a] } else { [a, b] }, is_swapped)
-}
-
-fn shapes_overlap(proxies: &Proxies, pair: [BoxId; 2]) -> bool {
-    let ([a, b], _) = in_order(proxies, pair);
-    (proxies.shape(a).zip(proxies.shape(b))).is_some_and(|(a, b)| overlaps(&a, &b))
-}
-
-/// The impact as the first of the `pair` sees it, if they met on their way.
-pub(super) fn impact(proxies: &Proxies, pair: [BoxId; 2]) -> Option<Impact> {
-    let ([a, b], is_swapped) = in_order(proxies, pair);
-    let impact = sweep_turning(
-        (&proxies.shape(a)?, proxies.motion(a)),
-        (&proxies.shape(b)?, proxies.motion(b)),
-    );
-    Some(impact?.flipped_if(is_swapped))
 }

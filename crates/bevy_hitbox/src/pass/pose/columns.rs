@@ -2,23 +2,23 @@
 
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
-use hitbox_broadphase::{Aabb, Buffer, Contents, Layers, take_front};
+use hitbox_broadphase::{Aabb, Buffer, Contents, Layers, SpaceId, take_front};
 
 use super::rows::{Census, Tier};
 use crate::components::HitOrder;
 use crate::geometry::simd::packed::PackedShape;
 use crate::history::sweep_start::SweepStart;
 use crate::space::proxies::{ProxySet, partial_column::PartialSlice};
-use crate::stamp::Stamp;
 
 /// A run of slots.
 pub(super) struct Columns<'a> {
     pub first_slot: usize,
     pub entities: &'a mut [Entity],
     pub shapes: &'a mut [PackedShape],
-    pub restarts: &'a mut [Stamp],
     pub boxes: &'a mut [Aabb],
     pub layers: &'a mut [Layers],
+    /// It is empty unless the world has spaces.
+    pub spaces: &'a mut [SpaceId],
     pub owners: PartialSlice<'a, Entity>,
     pub keys: PartialSlice<'a, Option<HitOrder>>,
     pub motions: PartialSlice<'a, Vec2>,
@@ -41,7 +41,7 @@ impl<'a> Columns<'a> {
         let end_of_starts = first_start + swept.len();
         set.entities.refit(len, Entity::PLACEHOLDER);
         set.shapes.refit(len, PackedShape::NONE);
-        set.restarts.refit(len, Stamp::default());
+        (contents.spaces).refit(if census.has_spaces { len } else { 0 }, SpaceId::default());
         contents.boxes.refit(len, Aabb::default());
         contents.layers.refit(len, Layers::NONE);
         if starts.len() < end_of_starts {
@@ -51,7 +51,7 @@ impl<'a> Columns<'a> {
             first_slot: 0,
             entities: &mut set.entities,
             shapes: &mut set.shapes,
-            restarts: &mut set.restarts,
+            spaces: &mut contents.spaces,
             boxes: &mut contents.boxes,
             layers: &mut contents.layers,
             owners: set.owners.refit(owned, Entity::PLACEHOLDER),
@@ -71,7 +71,7 @@ impl<'a> Columns<'a> {
             first_slot: self.first_slot - len,
             entities: take_front(&mut self.entities, len),
             shapes: take_front(&mut self.shapes, len),
-            restarts: take_front(&mut self.restarts, len),
+            spaces: take_front(&mut self.spaces, len),
             boxes: take_front(&mut self.boxes, len),
             layers: take_front(&mut self.layers, len),
             owners: self.owners.split_off(len),

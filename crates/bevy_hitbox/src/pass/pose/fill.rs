@@ -1,14 +1,15 @@
 //! Poses all colliders of one partition, on as many threads as pay.
 
-use bevy::ecs::system::Query;
+use bevy::ecs::{entity::Entity, system::Query};
 use fearless_simd::Level;
 use hitbox_broadphase::{Buffer, Executor, Partition};
 
 use super::columns::Columns;
+use super::heritage::Ancestors;
 use super::rows::{Census, Components, Rows, Tier};
 use super::sweeps::{LastStarts, NextStarts};
 use super::worker::{Context, Worker};
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::{Hierarchy, Spaces};
 use crate::space::LinearQuadtree;
 use crate::space::proxies::{Proxies, shape_cache::ShapeCache};
 
@@ -23,6 +24,10 @@ pub(super) struct Filler<'a> {
     pub tree: &'a mut LinearQuadtree,
     pub colliders: &'a Query<'a, 'a, Components>,
     pub hierarchy: &'a Hierarchy<'a, 'a>,
+    pub spaces: &'a Spaces<'a, 'a>,
+    pub ancestors: &'a Ancestors<'a, 'a>,
+    /// The entities that have a request.
+    pub noticed: &'a mut Vec<Entity>,
     pub simd: Level,
     pub executor: &'a dyn Executor,
     /// One for each thread.
@@ -39,6 +44,7 @@ impl Filler<'_> {
         tables: impl Fn() -> T,
     ) {
         let mut census = Census::default();
+        census.has_spaces = self.spaces.are_in_use();
         tables().for_each(|rows| census.add(&rows));
         let executor = (self.executor).only_if(census.len() >= COLLIDERS_WORTH_THREADS);
         let tiers = (Tier::ALL.into_iter()).filter(|&tier| !census.slots(tier, tier).is_empty());
@@ -48,10 +54,13 @@ impl Filler<'_> {
         let (set, workers) = (&mut sets[partition as usize], &mut *self.workers);
         let (starts, first_start) = (&mut self.starts.history.starts, self.starts.len);
         let mut cache = core::mem::take(&mut set.cache);
+        cache.unmark();
         let context = Context {
             partition,
             simd: self.simd,
             hierarchy: self.hierarchy,
+            spaces: self.spaces,
+            ancestors: self.ancestors,
             directory,
             last_starts: self.last_starts,
         };
@@ -82,6 +91,7 @@ impl Filler<'_> {
         });
 
         (set.cache, set.vacancies) = (cache, 0);
+        set.tie_breaks.invalidate();
         set.skipped.reuse();
         (set.skipped).extend(workers.iter().flat_map(|worker| &worker.skipped));
         set.one_ways.reuse();
@@ -100,7 +110,9 @@ impl Filler<'_> {
                 .copied(),
         );
         self.starts.len += set.motions.len();
-        (workers.iter_mut()).for_each(|worker| self.starts.add(&mut worker.pivots));
+        (self.starts.history.poses).extend(workers.iter().flat_map(|it| &it.pivots.poses));
+        self.noticed
+            .extend(workers.iter().flat_map(|it| &it.noticed));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod columns;
 mod fill;
+mod heritage;
 mod pivots;
 mod prefetcher;
 mod rows;
@@ -16,15 +17,16 @@ use bevy::ecs::{entity::Entities, prelude::*, system::SystemParam};
 use fearless_simd::Level;
 use hitbox_broadphase::{Executor, Partition};
 
+use super::requests::Noticed;
 use crate::components::StaticCollider;
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::{Hierarchy, Spaces};
 use crate::history::Hits;
-use crate::history::sweep_start::SweepStarts;
 use crate::space::LinearQuadtree;
 use fill::Filler;
+use heritage::Ancestors;
 use rows::Components;
 use scenery::Scenery;
-use sweeps::SweepTracker;
+pub(super) use sweeps::SweepTracker;
 use worker::Worker;
 
 /// Everything that posing reads, and the memory that it keeps from pass to pass.
@@ -34,6 +36,9 @@ pub(crate) struct Poser<'w, 's> {
     moving: Query<'w, 's, Components, Without<StaticCollider>>,
     scenery: Scenery<'w, 's>,
     hierarchy: Hierarchy<'w, 's>,
+    spaces: Spaces<'w, 's>,
+    ancestors: Ancestors<'w, 's>,
+    noticed: ResMut<'w, Noticed>,
     entities: &'w Entities,
     hits: Res<'w, Hits>,
     workers: Local<'s, Vec<Worker>>,
@@ -48,27 +53,26 @@ impl Poser<'_, '_> {
         world.init_resource::<SweepTracker>();
     }
 
-    pub(super) fn last_starts(&self) -> &SweepStarts {
-        &self.hits.sweep_starts
-    }
-
-    /// Poses the moving colliders, and the scenery that has changed. Returns where the swept ones
-    /// now are.
+    /// Poses the moving colliders, and the scenery that has changed.
     pub(super) fn pose_all(
         &mut self,
         tree: &mut LinearQuadtree,
         simd: Level,
         executor: &dyn Executor,
-    ) -> SweepStarts {
+    ) {
         tree.proxies.directory.cover(self.entities.len());
         self.workers
             .resize_with(executor.threads(), Worker::default);
-        (self.workers.iter_mut()).for_each(|worker| worker.parents.clear());
+        (self.workers.iter_mut()).for_each(|worker| worker.begin(&self.spaces));
+        let has_earlier_requests = !self.noticed.0.is_empty();
         let (last_starts, starts) = self.sweeps.begin(&self.hits.sweep_starts, self.entities);
         let mut filler = Filler {
             tree,
             colliders: &self.colliders,
             hierarchy: &self.hierarchy,
+            spaces: &self.spaces,
+            ancestors: &self.ancestors,
+            noticed: &mut self.noticed.0,
             simd,
             executor,
             workers: &mut self.workers,
@@ -80,6 +84,13 @@ impl Poser<'_, '_> {
         filler.fill(Partition::Moving, || rows::tables(&self.moving));
         filler.starts.finish();
         tree.find_lifts(&self.hits.one_way_poses);
-        self.sweeps.starts()
+        // Refreshes find the same ones again, and a pass may be long in coming.
+        if has_earlier_requests {
+            self.noticed
+                .0
+                .retain(|&entity| self.entities.contains_spawned(entity));
+            self.noticed.0.sort_unstable();
+            self.noticed.0.dedup();
+        }
     }
 }

@@ -9,7 +9,6 @@ use super::sweeps::LastStarts;
 use crate::components::Swept;
 use crate::geometry::turning::{Motion, Turn};
 use crate::geometry::world_shape::WorldShape;
-use crate::stamp::Stamp;
 
 /// What one thread finds of them in one partition.
 #[derive(Default)]
@@ -17,7 +16,6 @@ pub(super) struct Pivots {
     /// With their slots.
     pub turns: Vec<(usize, Turn)>,
     pub poses: Vec<(Entity, Affine2)>,
-    pub requests: Vec<(Entity, Stamp)>,
 }
 
 /// Such a collider, as it is now.
@@ -35,7 +33,6 @@ impl Pivots {
     pub fn clear(&mut self) {
         self.turns.reuse();
         self.poses.reuse();
-        self.requests.reuse();
     }
 
     /// How a collider has come, and the box of its turn if it has one.
@@ -45,11 +42,7 @@ impl Pivots {
         if now.swept.is_turning() {
             self.poses.push((entity, now.pose));
         }
-        let request = (entity, now.swept.request_stamp());
-        if let Some(from) = now.swept.requested_start()
-            && !history.has_followed(request)
-        {
-            self.requests.push(request);
+        if let Some(from) = now.swept.requested_start() {
             return straight(place - from);
         }
         let Some(shape_travel) = now.shape_travel else {

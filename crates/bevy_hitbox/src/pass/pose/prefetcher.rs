@@ -23,11 +23,7 @@ pub(super) fn prefetcher(
 ) -> impl Fn(usize) + Copy + use<> {
     let (entities, colliders) = (rows.entities().as_ptr(), rows.colliders.as_ptr());
     let (transforms, layers) = (transforms.as_ptr(), rows.layers.map(<[_]>::as_ptr));
-    let (shapes, boxes, restarts) = (
-        columns.shapes.as_ptr(),
-        columns.boxes.as_ptr(),
-        columns.restarts.as_ptr(),
-    );
+    let (shapes, boxes) = (columns.shapes.as_ptr(), columns.boxes.as_ptr());
     let (known_entities, known_layers) = (columns.entities.as_ptr(), columns.layers.as_ptr());
     #[inline(always)]
     move |row| {
@@ -36,7 +32,6 @@ pub(super) fn prefetcher(
         ahead(transforms, row);
         ahead(shapes, row);
         ahead(boxes, row);
-        ahead(restarts, row);
         ahead(known_entities, row);
         ahead(known_layers, row);
         if let Some(layers) = layers {

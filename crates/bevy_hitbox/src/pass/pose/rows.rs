@@ -3,10 +3,14 @@
 use core::{ops::Range, slice};
 
 use bevy::ecs::{prelude::*, query::ArchetypeFilter, query::ROQueryItem};
+use bevy::math::Affine2;
 use bevy::transform::components::Transform;
 
-use crate::components::{HitLayers, HitOrder, HitOwner, OneWayCollider, Swept};
+use crate::components::{HitLayers, HitOrder, HitOwner, HitSpace, OneWayCollider, Swept};
+use crate::hierarchy::{Hierarchy, KnownSpaces, ParentPoses, Spaces};
+use crate::pose::Pose;
 use crate::shape::collider::Collider;
+use crate::space::proxies::Fault;
 
 pub(super) type Components = (
     Entity,
@@ -17,6 +21,7 @@ pub(super) type Components = (
     Option<&'static HitOwner>,
     Option<&'static Swept>,
     Option<&'static HitOrder>,
+    Option<&'static HitSpace>,
     Has<OneWayCollider>,
 );
 
@@ -31,6 +36,7 @@ pub(super) struct Rows<'a> {
     pub owners: Option<&'a [HitOwner]>,
     pub swept: Option<&'a [Swept]>,
     pub keys: Option<&'a [HitOrder]>,
+    pub spaces: Option<&'a [HitSpace]>,
     pub are_one_way: bool,
 }
 
@@ -73,6 +79,7 @@ impl Tier {
 pub(super) struct Census {
     counts: [usize; Tier::ALL.len()],
     have_keys: [bool; Tier::ALL.len()],
+    pub has_spaces: bool,
 }
 
 impl Census {
@@ -101,7 +108,7 @@ impl Census {
 
 impl<'a> Rows<'a> {
     pub fn single(components: ROQueryItem<'a, '_, Components>) -> Self {
-        let (entity, collider, transform, parent, layers, owner, swept, key, are_one_way) =
+        let (entity, collider, transform, parent, layers, owner, swept, key, space, are_one_way) =
             components;
         Self {
             entities: Entities::One(entity),
@@ -112,6 +119,7 @@ impl<'a> Rows<'a> {
             owners: owner.map(slice::from_ref),
             swept: swept.map(slice::from_ref),
             keys: key.map(slice::from_ref),
+            spaces: space.map(slice::from_ref),
             are_one_way,
         }
     }
@@ -131,6 +139,30 @@ impl<'a> Rows<'a> {
     pub fn owner(&self, row: usize) -> Entity {
         let entity = self.entities()[row];
         self.owners.map_or(entity, |owners| owners[row].of(entity))
+    }
+
+    #[inline]
+    pub fn space(&self, row: usize, spaces: &Spaces, known: &mut KnownSpaces) -> HitSpace {
+        match (self.spaces, self.parents) {
+            (Some(own), _) => own[row],
+            (None, Some(parents)) => known.of(spaces, parents[row].parent()),
+            (None, None) => HitSpace::default(),
+        }
+    }
+
+    pub fn world_pose(
+        &self,
+        row: usize,
+        hierarchy: &Hierarchy,
+        known: &mut ParentPoses,
+    ) -> Result<Affine2, Fault> {
+        let transform = &self.transforms.ok_or(Fault::NoTransform)?[row];
+        match self.parents {
+            None => Ok(Pose::from(transform).0),
+            Some(parents) => {
+                (known.pose(hierarchy, parents[row].parent(), transform)).ok_or(Fault::ParentLoop)
+            }
+        }
     }
 
     #[inline]
@@ -156,6 +188,7 @@ impl<'a> Rows<'a> {
                 owners: self.owners.map(|column| &column[rows()]),
                 swept: self.swept.map(|column| &column[rows()]),
                 keys: self.keys.map(|column| &column[rows()]),
+                spaces: self.spaces.map(|column| &column[rows()]),
                 ..self
             }
         })
@@ -173,8 +206,18 @@ pub(super) fn tables<'a, F: ArchetypeFilter>(
     let singles = tables.is_none().then(|| query.iter());
 
     let tables = tables.into_iter().flatten().map(|columns| {
-        let (entities, colliders, transforms, parents, layers, owners, swept, keys, are_one_way) =
-            columns;
+        let (
+            entities,
+            colliders,
+            transforms,
+            parents,
+            layers,
+            owners,
+            swept,
+            keys,
+            spaces,
+            are_one_way,
+        ) = columns;
         Rows {
             entities: Entities::Many(entities),
             colliders,
@@ -184,6 +227,7 @@ pub(super) fn tables<'a, F: ArchetypeFilter>(
             owners,
             swept,
             keys,
+            spaces,
             are_one_way,
         }
     });

@@ -34,7 +34,7 @@ pub(super) struct Edits {
 
 impl Scenery<'_, '_> {
     pub fn update(&mut self, filler: &mut Filler) {
-        self.watch.look(filler.hierarchy);
+        self.watch.look(filler.hierarchy, filler.spaces);
         // A tree that was put in place of ours holds no scenery yet.
         let has_scenery = core::mem::replace(&mut filler.tree.has_scenery, true);
         let changed_recent = match has_scenery.then(|| self.find_edits(filler)).flatten() {
@@ -114,7 +114,7 @@ impl Scenery<'_, '_> {
 
 /// Whether a settled proxy is what the only one of the `rows` would make.
 fn is_up_to_date(id: BoxId, rows: &Rows, filler: &mut Filler) -> bool {
-    let (proxies, known) = (&filler.tree.proxies, filler.tree.member(id));
+    let (proxies, known) = (&filler.tree.proxies, filler.tree.snapshots().get(id));
     let posed = filler.workers[0].shape(filler.hierarchy, &proxies.set_of(id).cache, rows, 0);
     rows.swept.is_none()
         && rows.owner(0) == known.owner
@@ -123,7 +123,8 @@ fn is_up_to_date(id: BoxId, rows: &Rows, filler: &mut Filler) -> bool {
             .map_or_else(Default::default, |layers| layers[0])
             == known.layers
         && rows.keys.map(|keys| keys[0]) == proxies.set_of(id).key(id.slot())
-        && rows.colliders[0].restart_stamp() == known.restart
+        && !rows.colliders[0].restart_request().is_raised()
+        && rows.space(0, filler.spaces, &mut filler.workers[0].spaces) == known.space
         && filler.workers[0].one_way(filler.hierarchy, rows, 0) == proxies.one_way(id)
         && posed.is_ok_and(|(shape, _)| shape == *proxies.packed_shape(id))
 }

@@ -1,7 +1,7 @@
 //! Tells which static colliders may have changed since the last pass.
 //!
 //! Change detection alone misses despawns, `Disabled`, removed components and moved parents. The
-//! first three move an entity out of its row, so the rows are compared, and the parents' poses too.
+//! first three move an entity out of its row, so the rows are compared, and the parents' poses and spaces too.
 
 use bevy::ecs::{entity::Entities, prelude::*, system::SystemParam};
 use bevy::transform::components::Transform;
@@ -9,8 +9,8 @@ use hitbox_broadphase::Buffer;
 
 use super::rows::are_equal;
 use crate::compat::change_ticks::for_each_changed;
-use crate::components::{HitLayers, HitOrder, HitOwner, StaticCollider};
-use crate::hierarchy::{Hierarchy, ParentPoses};
+use crate::components::{HitLayers, HitOrder, HitOwner, HitSpace, StaticCollider};
+use crate::hierarchy::{Hierarchy, KnownSpaces, ParentPoses, Spaces};
 use crate::shape::collider::Collider;
 
 /// So many rows are compared at once, in vectors.
@@ -24,6 +24,7 @@ type Watched = (
     Option<Ref<'static, HitOwner>>,
     Option<Ref<'static, ChildOf>>,
     Option<Ref<'static, HitOrder>>,
+    Option<Ref<'static, HitSpace>>,
 );
 
 #[derive(SystemParam)]
@@ -39,6 +40,8 @@ pub(super) struct Record {
     storages: Vec<Storage>,
     parents: ParentPoses,
     last_parents: ParentPoses,
+    spaces: KnownSpaces,
+    last_spaces: KnownSpaces,
     suspects: Vec<Entity>,
 }
 
@@ -55,15 +58,19 @@ impl SceneryWatch<'_, '_> {
         &self.record.suspects
     }
 
-    pub fn look(&mut self, hierarchy: &Hierarchy) {
+    pub fn look(&mut self, hierarchy: &Hierarchy, spaces: &Spaces) {
         let record = &mut *self.record;
         core::mem::swap(&mut record.parents, &mut record.last_parents);
         record.parents.clear();
+        core::mem::swap(&mut record.spaces, &mut record.last_spaces);
+        record.spaces.clear(spaces);
         record.suspects.reuse();
         let location = |entity| self.entities.get_spawned(entity).expect("a query found it");
 
         if let Ok(tables) = self.scenery.contiguous_iter() {
-            for (entities, colliders, transforms, layers, owners, parents, keys) in tables {
+            for (entities, colliders, transforms, layers, owners, parents, keys, own_spaces) in
+                tables
+            {
                 record.compare_rows(location(entities[0]).table_id.as_usize(), entities);
                 let mut suspect = |row: usize| record.suspects.push(entities[row]);
                 for_each_changed(Some(&colliders), &mut suspect);
@@ -71,18 +78,28 @@ impl SceneryWatch<'_, '_> {
                 for_each_changed(layers.as_ref(), &mut suspect);
                 for_each_changed(owners.as_ref(), &mut suspect);
                 for_each_changed(keys.as_ref(), &mut suspect);
+                for_each_changed(own_spaces.as_ref(), &mut suspect);
                 for_each_changed(parents.as_ref(), &mut suspect);
-                record.compare_parents(hierarchy, entities, parents.as_deref().unwrap_or_default());
+                record.compare_parents(
+                    (hierarchy, spaces),
+                    entities,
+                    parents.as_deref().unwrap_or_default(),
+                );
             }
         } else {
-            for (entity, collider, transform, layers, owner, parent, key) in &self.scenery {
+            for (entity, collider, transform, layers, owner, parent, key, space) in &self.scenery {
                 record.compare_rows(location(entity).archetype_id.index(), &[entity]);
-                record.compare_parents(hierarchy, &[entity], parent.as_deref().cloned().as_slice());
+                record.compare_parents(
+                    (hierarchy, spaces),
+                    &[entity],
+                    parent.as_deref().cloned().as_slice(),
+                );
                 let has_changed = collider.is_changed()
                     || transform.is_some_and(|it| it.is_changed())
                     || layers.is_some_and(|it| it.is_changed())
                     || owner.is_some_and(|it| it.is_changed())
                     || key.is_some_and(|it| it.is_changed())
+                    || space.is_some_and(|it| it.is_changed())
                     || parent.is_some_and(|it| it.is_changed());
                 record.suspects.extend(has_changed.then_some(entity));
             }
@@ -121,14 +138,18 @@ impl Record {
 
     fn compare_parents(
         &mut self,
-        hierarchy: &Hierarchy,
+        (hierarchy, spaces): (&Hierarchy, &Spaces),
         mut entities: &[Entity],
         parents: &[ChildOf],
     ) {
         for siblings in parents.chunk_by(|a, b| a == b) {
             let own;
             (own, entities) = entities.split_at(siblings.len());
-            if !(self.parents).is_as_in(&self.last_parents, hierarchy, siblings[0].parent()) {
+            let parent = siblings[0].parent();
+            let is_in_place = self.parents.is_as_in(&self.last_parents, hierarchy, parent);
+            if self.spaces.of(spaces, parent) != self.last_spaces.as_looked_up(parent)
+                || !is_in_place
+            {
                 self.suspects.extend(own);
             }
         }

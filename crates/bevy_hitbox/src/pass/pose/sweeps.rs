@@ -3,24 +3,22 @@
 use std::sync::Arc;
 
 use bevy::ecs::{entity::Entities, entity::Entity, resource::Resource};
-use bevy::math::{Affine2, Vec2};
+use bevy::math::{Affine2, Vec2, Vec3Swizzles};
 use hitbox_broadphase::Buffer;
 
 use super::columns::Columns;
-use super::pivots::Pivots;
+use super::heritage::is_mirrored;
 use super::rows::Rows;
-use crate::components::Swept;
+use crate::components::{HitSpace, Swept};
 use crate::geometry::bounds::swept_bounds;
 use crate::history::overwrite;
-use crate::history::sorted::merge;
 use crate::history::sweep_start::{SweepHistory, SweepStart, SweepStarts};
 use crate::space::proxies::directory::Directory;
 use crate::space::{to_aabb, to_rect};
-use crate::stamp::Stamp;
 
 /// Takes turns between two lists of sweep starts, of which the history holds the newer.
 #[derive(Resource, Default)]
-pub(super) struct SweepTracker {
+pub(crate) struct SweepTracker {
     newer: SweepStarts,
     older: SweepStarts,
     /// Where each entity is in the newer list.
@@ -43,7 +41,7 @@ pub(super) struct NextStarts<'a> {
 
 impl SweepTracker {
     /// Gives the history's starts, and a list to overwrite with this pass's.
-    pub fn begin<'a>(
+    pub(super) fn begin<'a>(
         &'a mut self,
         history: &'a SweepStarts,
         entities: &Entities,
@@ -63,20 +61,12 @@ impl SweepTracker {
             history,
             directory: &self.directory,
         };
-        let next = overwrite(&mut self.newer);
-        next.poses.reuse();
-        next.requests.reuse();
-        let requests = history.requests.iter();
-        (next.requests).extend(requests.filter(|&&(entity, _)| entities.contains_spawned(entity)));
-        (
-            last,
-            NextStarts {
-                history: next,
-                len: 0,
-            },
-        )
+        let history = overwrite(&mut self.newer);
+        history.poses.reuse();
+        (last, NextStarts { history, len: 0 })
     }
 
+    /// Where the swept colliders were when they were last posed.
     pub fn starts(&self) -> SweepStarts {
         Arc::clone(&self.newer)
     }
@@ -98,78 +88,77 @@ impl<'a> LastStarts<'a> {
 
     /// The last pose of a collider that was turning then.
     pub fn pose(&self, entity: Entity) -> Option<Affine2> {
-        look_up(&self.history.poses, entity)
-    }
-
-    pub fn has_followed(&self, (entity, request): (Entity, Stamp)) -> bool {
-        look_up(&self.history.requests, entity) == Some(request)
+        let poses = &self.history.poses;
+        Some(poses[poses.binary_search_by_key(&entity, |it| it.0).ok()?].1)
     }
 }
 
 impl NextStarts<'_> {
-    /// Adds what one thread has found.
-    pub fn add(&mut self, found: &mut Pivots) {
-        let SweepHistory {
-            poses, requests, ..
-        } = self.history;
-        poses.extend(&found.poses);
-        if !found.requests.is_empty() {
-            found.requests.sort_unstable_by_key(|&(entity, _)| entity);
-            merge(requests, &found.requests, |&(entity, _)| entity);
-            requests.dedup_by_key(|&mut (entity, _)| entity);
-        }
-    }
-
     pub fn finish(self) {
         self.history.starts.fit(self.len);
         (self.history.poses).sort_unstable_by_key(|&(entity, _)| entity);
     }
 }
 
+/// Sets of the rows of a batch.
 #[derive(Clone, Copy, Default)]
-pub(super) struct PivotedRows {
-    pub rows: u64,
-    /// Those of them that sweep on from the last pass.
+pub(super) struct SweptRows {
+    /// Those that have a request.
+    pub requested: u64,
+    /// Those whose boxes are left to the [`Pivots`](super::pivots::Pivots).
+    pub pivoted: u64,
+    /// Those that sweep on from the last pass.
     pub unbroken: u64,
 }
 
-/// Notes where a batch of colliders are, and stretches their boxes back to where they were. Returns
-/// the rows whose boxes it leaves to the [`Pivots`].
+/// Notes where a batch of colliders are, and stretches their boxes back to where they were. Of a row
+/// that has a parent, `child` gives the entity's origin, and whether the parent is mirrored.
+#[inline(always)]
 pub(super) fn sweep(
     history: LastStarts,
-    rows: &Rows,
-    swept: &[Swept],
+    (rows, swept): (&Rows, &[Swept]),
     columns: &mut Columns,
-) -> PivotedRows {
-    let inputs = (rows.entities().iter().zip(rows.colliders))
-        .zip(swept)
-        .zip(&*columns.shapes);
+    mut child: impl FnMut(usize, Vec2) -> (Vec2, bool),
+) -> SweptRows {
+    let inputs =
+        (rows.entities().iter().zip(rows.colliders)).zip(swept.iter().zip(&*columns.shapes));
     let outputs = (columns.starts.iter_mut())
         .zip(&mut *columns.motions.values)
         .zip(&mut *columns.boxes);
-    let mut pivoted = PivotedRows::default();
+    let (mut found, transforms) = (SweptRows::default(), rows.transforms.unwrap_or_default());
     for (row, (input, ((start, motion), bounds))) in inputs.zip(outputs).enumerate() {
-        let (((&entity, collider), swept), shape) = input;
-        if shape.is_none() {
+        let ((&entity, collider), (swept, shape)) = input;
+        let Some(transform) = transforms.get(row).filter(|_| !shape.is_none()) else {
             (*start, *motion) = Default::default();
+            found.requested |= u64::from(swept.request().is_raised()) << row;
             continue;
-        }
-        let now = SweepStart::new(entity, shape.origin(), collider, swept);
+        };
+        let (pivot, is_parent_mirrored) = match rows.parents {
+            None => (transform.translation.xy(), false),
+            Some(_) => child(row, shape.origin()),
+        };
+        let now = SweepStart {
+            entity,
+            origin: shape.origin(),
+            pivot,
+            space: HitSpace(columns.spaces.get(row).map_or(0, |space| space.0)),
+            is_mirrored: is_mirrored(transform),
+            is_parent_mirrored,
+        };
         *start = now;
+        let is_requested = swept.request().is_raised() | collider.restart_request().is_raised();
         let last = history.find(entity, columns.first_start + row);
-        *motion = last.map_or(Vec2::ZERO, |last| last.motion_to(&now));
-        let is_new_request = || !last.is_some_and(|last| last.has_request_of(&now));
-        if swept.is_turning() || (swept.requested_start().is_some() && is_new_request()) {
-            pivoted.rows |= 1 << row;
-            pivoted.unbroken |= u64::from(last.is_some_and(|last| last.leads_to(&now))) << row;
+        let travel = last
+            .filter(|_| !is_requested)
+            .and_then(|last| last.travel_to(&now));
+        *motion = travel.unwrap_or_default();
+        found.requested |= u64::from(is_requested) << row;
+        if swept.is_turning() || (is_requested && swept.requested_start().is_some()) {
+            found.pivoted |= 1 << row;
+            found.unbroken |= u64::from(travel.is_some()) << row;
         } else if *motion != Vec2::ZERO {
             *bounds = to_aabb(swept_bounds(to_rect(*bounds), *motion));
         }
     }
-    pivoted
-}
-
-fn look_up<T: Copy>(sorted: &[(Entity, T)], entity: Entity) -> Option<T> {
-    let found = sorted.binary_search_by_key(&entity, |&(entity, _)| entity);
-    Some(sorted[found.ok()?].1)
+    found
 }

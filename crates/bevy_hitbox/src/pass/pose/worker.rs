@@ -6,18 +6,18 @@ use fearless_simd::Level;
 use hitbox_broadphase::{BoxId, Buffer, Layers, Partition, Spine};
 
 use super::columns::Columns;
+use super::heritage::{Ancestors, Heritages};
 use super::pivots::{Pivoted, Pivots};
 use super::prefetcher::prefetcher;
 use super::rows::{Rows, are_equal};
 use super::sweeps::{LastStarts, sweep};
 use crate::bits::{first_bits, ones};
-use crate::components::HitLayers;
+use crate::components::{HitLayers, Swept};
 use crate::geometry::bounds::{self, may_have_spine, swept_bounds};
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::placement::{BATCH, Placed, Placement};
 use crate::geometry::world_shape::WorldShape;
-use crate::hierarchy::{Hierarchy, ParentPoses};
-use crate::pose::Pose;
+use crate::hierarchy::{Hierarchy, KnownSpaces, ParentPoses, Spaces};
 use crate::shape::composite::Shared;
 use crate::space::proxies::directory::Directory;
 use crate::space::proxies::shape_cache::{ShapeCache, ShapeId};
@@ -30,6 +30,8 @@ pub(super) struct Context<'a> {
     pub partition: Partition,
     pub simd: Level,
     pub hierarchy: &'a Hierarchy<'a, 'a>,
+    pub spaces: &'a Spaces<'a, 'a>,
+    pub ancestors: &'a Ancestors<'a, 'a>,
     pub directory: &'a Directory,
     pub last_starts: LastStarts<'a>,
 }
@@ -39,7 +41,11 @@ pub(super) struct Context<'a> {
 // Each thread writes its own, so two must not share a cache line.
 #[repr(align(128))]
 pub(super) struct Worker {
-    pub parents: ParentPoses,
+    parents: ParentPoses,
+    pub spaces: KnownSpaces,
+    heritages: Heritages,
+    /// The entities that have a request.
+    pub noticed: Vec<Entity>,
     pub spines: Vec<Spine>,
     pub skipped: Vec<Skipped>,
     pub pivots: Pivots,
@@ -67,7 +73,15 @@ impl<F: Into<Fault>> From<F> for PoseError {
 }
 
 impl Worker {
+    /// Forgets the parents of the last pass.
+    pub fn begin(&mut self, spaces: &Spaces) {
+        self.parents.clear();
+        self.spaces.clear(spaces);
+        self.heritages.clear();
+    }
+
     pub fn clear_findings(&mut self) {
+        self.noticed.reuse();
         self.spines.reuse();
         self.skipped.reuse();
         self.pivots.clear();
@@ -86,14 +100,14 @@ impl Worker {
         for rows in rows.chunks(BATCH) {
             let columns = &mut columns.split_off(rows.colliders.len());
             copy_identities(context, &rows, columns);
+            for (row, space) in columns.spaces.iter_mut().enumerate() {
+                *space = rows
+                    .space(row, context.spaces, &mut self.spaces)
+                    .for_index();
+            }
             let mut maybe_thin = self.place(context, cache, &rows, columns);
             if let Some(swept) = rows.swept {
-                let pivoted = sweep(context.last_starts, &rows, swept, columns);
-                for row in ones(pivoted.rows) {
-                    let is_unbroken = pivoted.unbroken >> row & 1 == 1;
-                    self.sweep_about_pivot(context, cache, (&rows, row), is_unbroken, columns);
-                }
-                maybe_thin = !pivoted.rows;
+                maybe_thin = !self.sweep(context, cache, (&rows, swept), columns);
             }
             for row in (0..rows.colliders.len()).take_while(|_| rows.are_one_way) {
                 let side = self.one_way(context.hierarchy, &rows, row);
@@ -108,6 +122,50 @@ impl Worker {
         }
     }
 
+    /// Fills in the motions, and returns the rows whose spines it has seen to.
+    fn sweep(
+        &mut self,
+        context: &Context,
+        cache: &ShapeCache,
+        (rows, swept): (&Rows, &[Swept]),
+        columns: &mut Columns,
+    ) -> u64 {
+        let found = sweep(
+            context.last_starts,
+            (rows, swept),
+            columns,
+            |row, origin| {
+                let (parent, collider) = (
+                    rows.parents.unwrap_or_default()[row].parent(),
+                    &rows.colliders[row],
+                );
+                let heritage = self
+                    .heritages
+                    .of(context.ancestors, parent, &mut self.noticed);
+                if heritage.is_restarted {
+                    collider.restart_request().inherit();
+                } else if heritage.is_teleported {
+                    swept[row].request().inherit();
+                }
+                let pose = (collider.offset() != Vec2::ZERO)
+                    .then(|| rows.world_pose(row, context.hierarchy, &mut self.parents));
+                let pivot = pose
+                    .and_then(Result::ok)
+                    .map_or(origin, |it| it.translation);
+                (pivot, heritage.is_mirrored)
+            },
+        );
+        for row in ones(found.requested) {
+            swept[row].request().notice();
+            self.noticed.push(rows.entities()[row]);
+        }
+        for row in ones(found.pivoted) {
+            let is_unbroken = found.unbroken >> row & 1 == 1;
+            self.sweep_about_pivot(context, cache, (rows, row), is_unbroken, columns);
+        }
+        found.pivoted
+    }
+
     /// Fills in the shapes and their boxes, and returns the rows that may be thin.
     fn place(
         &mut self,
@@ -117,9 +175,10 @@ impl Worker {
         columns: &mut Columns,
     ) -> u64 {
         let len = rows.colliders.len().min(BATCH);
-        let restarts = &mut columns.restarts[..len];
         for (row, collider) in rows.colliders[..len].iter().enumerate() {
-            restarts[row] = collider.restart_stamp();
+            if collider.restart_request().notice() {
+                self.noticed.push(rows.entities()[row]);
+            }
             (self.placement).set_shape(row, collider.shape(), collider.offset());
         }
         // The kernel overwrites what a slot has had, which is the best guess at its outline.
@@ -192,7 +251,7 @@ impl Worker {
     /// Notes the pose of a collider that may be one-way, unless it has no shape.
     fn keep_pose(&mut self, hierarchy: &Hierarchy, rows: &Rows, row: usize, columns: &Columns) {
         if !columns.shapes[row].is_none()
-            && let Ok(mut pose) = self.world_pose(hierarchy, rows, row)
+            && let Ok(mut pose) = rows.world_pose(row, hierarchy, &mut self.parents)
         {
             pose.translation = columns.shapes[row].origin();
             self.one_way_poses.push((rows.entities()[row], pose));
@@ -207,7 +266,10 @@ impl Worker {
         rows: &Rows,
         row: usize,
     ) -> Result<(PackedShape, Rect), PoseError> {
-        let (collider, pose) = (&rows.colliders[row], self.world_pose(hierarchy, rows, row)?);
+        let (collider, pose) = (
+            &rows.colliders[row],
+            rows.world_pose(row, hierarchy, &mut self.parents)?,
+        );
         let (shape, bounds) =
             WorldShape::new(collider.shape(), collider.offset(), &pose, |shared| {
                 let (id, prepared) = cache
@@ -224,24 +286,8 @@ impl Worker {
     pub fn one_way(&mut self, hierarchy: &Hierarchy, rows: &Rows, row: usize) -> Option<Vec2> {
         let pose = rows
             .are_one_way
-            .then(|| self.world_pose(hierarchy, rows, row))?;
+            .then(|| rows.world_pose(row, hierarchy, &mut self.parents))?;
         Some(pose.ok()?.y_axis)
-    }
-
-    fn world_pose(
-        &mut self,
-        hierarchy: &Hierarchy,
-        rows: &Rows,
-        row: usize,
-    ) -> Result<Affine2, Fault> {
-        let transform = &rows.transforms.ok_or(Fault::NoTransform)?[row];
-        match rows.parents {
-            None => Ok(Pose::from(transform).0),
-            Some(parents) => (self
-                .parents
-                .pose(hierarchy, parents[row].parent(), transform))
-            .ok_or(Fault::ParentLoop),
-        }
     }
 
     /// Fills in the motion, the box and the spine of a collider that has a shape and a start.
@@ -255,7 +301,7 @@ impl Worker {
         columns: &mut Columns,
     ) {
         let shape = columns.shapes[row].unpack(|handle| cache.get(ShapeId(handle)));
-        let pose = self.world_pose(context.hierarchy, rows, row);
+        let pose = rows.world_pose(row, context.hierarchy, &mut self.parents);
         let (Some(shape), Ok(pose), Some(swept)) = (shape, pose, rows.swept) else {
             return;
         };
@@ -306,7 +352,7 @@ fn copy_identities(context: &Context, rows: &Rows, columns: &mut Columns) {
         let slots = (columns.first_slot..).zip(columns.entities.iter_mut().zip(entities));
         for (slot, (known, &entity)) in slots.filter(|(_, (known, entity))| *known != *entity) {
             *known = entity;
-            let id = BoxId::in_partition(context.partition, slot);
+            let id = BoxId::new(context.partition, slot);
             context.directory.set(entity, id.to_bits());
         }
     }

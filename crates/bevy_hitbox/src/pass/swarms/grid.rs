@@ -5,7 +5,7 @@
 //! far the others stray.
 
 use bevy::math::{Rect, UVec2, Vec2, Vec4, Vec4Swizzles};
-use hitbox_broadphase::{BoxId, Buffer, Index, Layers, prefetch};
+use hitbox_broadphase::{BoxId, Buffer, Index, Layers, Space, SpaceId, counting_sort, prefetch};
 
 use crate::pose::ROUNDING_SHIFT;
 use crate::space::{to_aabb, to_rect};
@@ -37,6 +37,7 @@ const SAMPLE: usize = 63;
 /// The members that share a grid.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SwarmGroup {
+    pub space: SpaceId,
     pub layers: Layers,
     /// The greatest of their bounding radii.
     pub bounding_radius: f32,
@@ -102,7 +103,12 @@ impl Grid {
 
     /// Visits the very colliders that would be [near](Self::is_near), for a member with no list.
     #[inline]
-    pub fn search_trees(&self, index: &Index, position: Vec2, mut visit: impl FnMut(BoxId)) {
+    pub fn search_trees(
+        &self,
+        (index, space): (&Index, Space),
+        position: Vec2,
+        mut visit: impl FnMut(BoxId),
+    ) {
         let SwarmGroup {
             layers,
             bounding_radius,
@@ -112,7 +118,7 @@ impl Grid {
             square_around(position, bounding_radius),
             bounding_radius / 64.0,
         );
-        index.touching_partners(to_aabb(generous), layers, |id| {
+        space.touching_partners(to_aabb(generous), layers, |id| {
             let bounds = to_rect(index.contents(id.partition()).boxes[id.slot()]);
             if within_reach(bounds, bounding_radius).contains(position) {
                 visit(id);
@@ -122,7 +128,8 @@ impl Grid {
 
     /// The work and the memory are in proportion to the members, however many colliders there are.
     pub fn rebuild(&mut self, index: &Index, group: SwarmGroup) {
-        let most = index.most_partners(group.layers);
+        let space = index.space(group.space);
+        let most = space.most_partners(group.layers);
         let pays = most <= MAX_COLLIDERS && most.div_ceil(COLLIDERS_PER_MEMBER) <= group.members;
         self.ids.clear();
         self.regions.clear();
@@ -130,7 +137,7 @@ impl Grid {
         self.regions.fit(if pays { most } else { 0 });
         let mut all = Vec4::NEG_INFINITY;
         if pays {
-            index.partners(group.layers, |id, bounds| {
+            space.partners(group.layers, |id, bounds| {
                 let Rect { min, max } = within_reach(to_rect(bounds), group.bounding_radius);
                 self.ids.push(id);
                 self.regions.push(Vec4::from((min, -max)));
@@ -142,12 +149,14 @@ impl Grid {
             self.starts.fit(0);
             self.entries.fit(0);
         } else {
-            self.layout = self.choose_layout(index, group);
-            self.fill(index, group.bounding_radius);
+            let most_entries;
+            (self.layout, most_entries) = self.choose_layout(index, group);
+            self.fill(index, most_entries);
         }
     }
 
-    fn choose_layout(&self, index: &Index, group: SwarmGroup) -> Layout {
+    /// A layout, and at most how many entries it takes.
+    fn choose_layout(&self, index: &Index, group: SwarmGroup) -> (Layout, usize) {
         let len = self.ids.len();
         let mut sample = [(0.0, Vec2::ZERO); SAMPLE];
         let sample = &mut sample[..len.min(SAMPLE)];
@@ -174,58 +183,38 @@ impl Grid {
                 let (_, size) = layout.cells_of(region);
                 u64::from(size.min(layout.size).element_product())
             });
+            let entries: u64 = entries.sum();
             // That leaves room for a few that cover everything, as a tile map does.
-            if entries.sum::<u64>() <= 16 * len as u64 + 4 * layout.cells() as u64 {
-                return layout;
+            if entries <= 16 * len as u64 + 4 * layout.cells() as u64 {
+                return (layout, entries as usize);
             }
             width *= 2.0;
         }
     }
 
-    /// A counting sort. Each start is first the end of its list, which is filled from there.
-    fn fill(&mut self, index: &Index, bounding_radius: f32) {
-        let (mut starts, mut entries) = (
-            core::mem::take(&mut self.starts),
-            core::mem::take(&mut self.entries),
-        );
-        starts.clear();
-        starts.refit(self.layout.cells() + 1, 0);
-        self.for_each_entry(index, bounding_radius, |cell, _| starts[cell] += 1);
-        let len = starts.iter_mut().fold(0, |before, count| {
-            *count += before;
-            *count
-        });
-        entries.refit(len as usize + CHUNK, 0);
-        self.for_each_entry(index, bounding_radius, |cell, entry| {
-            starts[cell] -= 1;
-            entries[starts[cell] as usize] = entry;
-        });
-        (self.starts, self.entries) = (starts, entries);
-    }
-
-    /// Visits the number of each cell with each entry that it is to list.
-    #[inline(always)]
-    fn for_each_entry(
-        &self,
-        index: &Index,
-        bounding_radius: f32,
-        mut visit: impl FnMut(usize, u32),
-    ) {
-        let (layout, has_spines) = (self.layout, index.has_spines());
-        // Backward, since the lists are filled that way. They are then mostly in the order of hits.
-        for (entry, (&region, &id)) in self.regions.iter().zip(&self.ids).enumerate().rev() {
+    fn fill(&mut self, index: &Index, most_entries: usize) {
+        let (layout, has_spines, radius) =
+            (self.layout, index.has_spines(), self.group.bounding_radius);
+        let colliders = self.regions.iter().zip(&self.ids).zip(0..);
+        let entries = colliders.flat_map(|((&region, &id), entry)| {
             let (first, wanted) = layout.cells_of(region);
             let size = wanted.min(layout.size);
             // If it wraps onto itself, one cell stands for several places along it.
             let follows_spine = has_spines && size == wanted && index.spine_width(id).is_some();
-            for y in first.y..first.y + size.y {
-                for cell in (first.x..first.x + size.x).map(|x| UVec2::new(x, y)) {
-                    if !follows_spine || layout.may_reach_spine(cell, bounding_radius, index, id) {
-                        visit(layout.number(cell) as usize, entry as u32);
-                    }
-                }
-            }
-        }
+            let row = move |y| (first.x..first.x + size.x).map(move |x| UVec2::new(x, y));
+            ((first.y..first.y + size.y).flat_map(row))
+                .filter(move |&cell| {
+                    !follows_spine || layout.may_reach_spine(cell, radius, index, id)
+                })
+                .map(move |cell| (layout.number(cell) as usize, entry))
+        });
+        self.starts.clear();
+        self.starts.refit(layout.cells() + 1, 0);
+        self.entries.refit(most_entries + CHUNK, 0);
+        let sorted = &mut self.entries[..];
+        counting_sort(entries, &mut self.starts[1..], |at, entry| {
+            sorted[at] = entry
+        });
     }
 }
 

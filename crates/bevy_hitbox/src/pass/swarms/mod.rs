@@ -5,11 +5,12 @@
 //! | [`screen`](crate::swarm::screen) | positions, in vectors | members within reach of the box around all colliders |
 //! | [`grid`], or the trees where that is crowded | one cell | pairs with the colliders that reach into it |
 //! | [`worker`] | their boxes | pairs within the member's bounding radius |
-//! | [`narrow_phase`] | rotations, shapes and the cells of tile maps | hits |
+//! | [`loader`] and the narrow phase | rotations, shapes and the cells of tile maps | hits |
 
 mod candidates;
 mod grid;
-mod narrow_phase;
+mod loader;
+mod piles;
 mod roster;
 mod worker;
 
@@ -19,16 +20,16 @@ use bevy::ecs::{prelude::*, system::SystemParam};
 use bevy::platform::time::Instant;
 use hitbox_broadphase::{BoxId, Buffer};
 
-use super::narrow_phase::budget::Budget;
+use super::piles::budget::Bound;
 use super::threads;
 use super::warnings::{self, Throttle};
+use crate::hierarchy::Spaces;
 use crate::settings::CollisionSettings;
 use crate::space::LinearQuadtree;
 use crate::space::proxies::numbering::Numbering;
 use crate::space::proxies::{Fault, Skipped};
 use crate::stats::CollisionStats;
 use crate::swarm::hits::SwarmHits;
-use narrow_phase::SwarmContext;
 use roster::{Components, Roster};
 use worker::{Run, Worker};
 
@@ -47,6 +48,7 @@ const MEMBERS_PER_SWARM: usize = 128;
 #[derive(SystemParam)]
 pub(crate) struct Swarms<'w, 's> {
     swarms: Query<'w, 's, Components>,
+    spaces: Spaces<'w, 's>,
     names: Query<'w, 's, &'static Name>,
     hits: ResMut<'w, SwarmHits>,
     /// There is none while there is no swarm.
@@ -71,12 +73,11 @@ pub(crate) struct Scratch {
 }
 
 impl Swarms<'_, '_> {
-    /// Writes [`SwarmHits`], and leaves it empty if that spends the `budget`, or it was spent.
+    /// Writes [`SwarmHits`], and adds to the `stats` of the colliders.
     pub(super) fn detect(
         &mut self,
         tree: &LinearQuadtree,
         settings: &CollisionSettings,
-        budget: &Budget,
         stats: &mut CollisionStats,
     ) {
         if self.swarms.is_empty() {
@@ -89,13 +90,14 @@ impl Swarms<'_, '_> {
         let start = Instant::now();
         let scratch = self.scratch.get_or_insert_default();
         scratch.skipped.reuse();
-        let left_out = scratch.roster.refill(&self.swarms, &mut scratch.skipped);
+        let left_out = scratch
+            .roster
+            .refill(&self.swarms, &self.spaces, &mut scratch.skipped);
         scratch.roster.build_grids(&tree.index);
-        scratch.search(&self.swarms, tree, settings, budget);
+        scratch.roster.reset_budgets(&tree.index, settings.max_hits);
+        scratch.search(&self.swarms, tree, settings);
         let invalid = scratch.note_odd_members(&self.swarms);
-        if budget.is_spent() {
-            scratch.runs.clear();
-        }
+        scratch.search_piles(&self.swarms, tree, settings, stats);
         scratch.write(&mut self.hits, tree);
 
         warnings::skipped(&mut self.throttle, scratch.skipped.iter(), &self.names);
@@ -113,7 +115,6 @@ impl Scratch {
         swarms: &Query<Components>,
         tree: &LinearQuadtree,
         settings: &CollisionSettings,
-        budget: &Budget,
     ) {
         let (roster, len, simd) = (&self.roster, self.roster.members(), settings.simd());
         let work = (len + roster.entries.len() * MEMBERS_PER_SWARM)
@@ -127,19 +128,11 @@ impl Scratch {
             for (place, members) in roster.split(first..first + MEMBERS_PER_TASK) {
                 let entry = &roster.entries[place];
                 (roster.entries.get(place + 2)).inspect(|later| later.prefetch());
-                let context = SwarmContext {
-                    swarm: swarms.get(entry.entity).expect("it was just listed").1,
-                    order: entry.order,
-                    owner: entry.owner,
-                    layers: entry.layers,
-                    bounding_radius: entry.bounding_radius,
-                    tree,
-                    simd,
-                };
+                let (grid, budget) = (&roster.grids[entry.grid], roster.budget(entry.space));
                 worker.test(
-                    &context,
+                    &entry.context(swarms, tree, simd),
                     (place, members),
-                    &roster.grids[entry.grid],
+                    grid,
                     budget,
                 );
             }
@@ -151,6 +144,45 @@ impl Scratch {
             self.runs.extend(runs.map(|run| Run { worker, ..run }));
         }
         self.runs.sort_unstable_by_key(|run| run.start);
+    }
+
+    /// Replaces the hits of each space that has a pile, and counts the candidates of all.
+    fn search_piles(
+        &mut self,
+        swarms: &Query<Components>,
+        tree: &LinearQuadtree,
+        settings: &CollisionSettings,
+        stats: &mut CollisionStats,
+    ) {
+        let (roster, executor) = (&self.roster, threads::executor(settings));
+        for (space, budget) in &roster.budgets {
+            let is_own = |run: &Run| roster.entries[run.start.0].space == *space;
+            let has_crowded_member = |run: &Run| {
+                let hits = &self.workers[run.worker].hits[run.hits.clone()];
+                (hits.windows(Bound::LEAST_CROWD)).any(|it| it[0].member == it[it.len() - 1].member)
+            };
+            let mut own = self.runs.iter().filter(|run| is_own(run));
+            if !(budget.is_spent() || budget.has_too_many_hits() && own.any(has_crowded_member)) {
+                stats.candidate_pairs += budget.pairs();
+                continue;
+            }
+            let kept = piles::search(
+                (*space, budget),
+                (roster, swarms),
+                (tree, settings.simd()),
+                executor,
+            );
+            self.runs.retain(|run| !is_own(run));
+            for hits in kept.hits.chunk_by(|a, b| a.0 == b.0) {
+                let all = &mut self.workers[0].hits;
+                all.extend(hits.iter().map(|hit| hit.1));
+                self.runs
+                    .push(Run::new((hits[0].0, 0), all.len() - hits.len()..all.len()));
+            }
+            self.runs.sort_unstable_by_key(|run| run.start);
+            stats.candidate_pairs += kept.tests;
+            stats.overflowed |= kept.is_shedding;
+        }
     }
 
     /// Lists the swarms with invalid members for the log, and returns how many those are. A swarm
@@ -200,7 +232,7 @@ impl Scratch {
         hits.finish(others[..count as usize].iter().map(|&id| {
             // There may be far more colliders than hits, so only these are cleared.
             numbers[numbering.number(id).index()] = 0;
-            let other = tree.member(id);
+            let other = tree.snapshots().get(id);
             (other.entity, other.owner, other.layers)
         }));
     }

@@ -5,10 +5,15 @@ use core::ops::Range;
 use bevy::ecs::prelude::*;
 use bevy::math::Vec2;
 use bevy::platform::collections::HashMap;
+use fearless_simd::Level;
 use hitbox_broadphase::{Buffer, Index, Layers, prefetch};
 
 use super::grid::{Grid, SwarmGroup};
-use crate::components::{HitLayers, HitOrder, HitOwner, Order};
+use super::loader::SwarmContext;
+use crate::components::{HitLayers, HitOrder, HitOwner, HitSpace, Order};
+use crate::hierarchy::{KnownSpaces, Spaces};
+use crate::pass::piles::budget::{Bound, Budget};
+use crate::space::LinearQuadtree;
 use crate::space::proxies::{Fault, Skipped};
 use crate::swarm::HitSwarm;
 
@@ -27,6 +32,7 @@ pub(super) struct Entry {
     pub owner: Entity,
     pub layers: Layers,
     pub bounding_radius: f32,
+    pub space: HitSpace,
     pub grid: usize,
     /// Its members, when those of all swarms are numbered in one run.
     pub members: Range<usize>,
@@ -37,6 +43,24 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    pub fn context<'a>(
+        &self,
+        swarms: &'a Query<Components>,
+        tree: &'a LinearQuadtree,
+        simd: Level,
+    ) -> SwarmContext<'a> {
+        SwarmContext {
+            swarm: swarms.get(self.entity).expect("it was just listed").1,
+            order: self.order,
+            owner: self.owner,
+            layers: self.layers,
+            bounding_radius: self.bounding_radius,
+            tree,
+            space: tree.space(self.space),
+            simd,
+        }
+    }
+
     /// Asks for its first positions. A small swarm ends before the processor would think of that.
     #[inline]
     pub fn prefetch(&self) {
@@ -54,17 +78,26 @@ pub(super) struct Roster {
     pub grids: Vec<Grid>,
     /// By grid.
     groups: Vec<SwarmGroup>,
-    /// Swarms share a grid if they have the same layers, and about the same bounding radius.
-    grid_numbers: HashMap<(Layers, u32), usize>,
+    /// Swarms share a grid if they have the same space and layers, and about the same bounding radius.
+    grid_numbers: HashMap<(HitSpace, Layers, u32), usize>,
+    known_spaces: KnownSpaces,
+    /// Of the spaces that have members, in order.
+    pub budgets: Vec<(HitSpace, Budget)>,
 }
 
 impl Roster {
     /// Lists the swarms, and adds those with an invalid shape to `skipped`. Returns how many members
     /// it leaves out.
-    pub fn refill(&mut self, swarms: &Query<Components>, skipped: &mut Vec<Skipped>) -> usize {
+    pub fn refill(
+        &mut self,
+        swarms: &Query<Components>,
+        spaces: &Spaces,
+        skipped: &mut Vec<Skipped>,
+    ) -> usize {
         self.entries.reuse();
         self.groups.reuse();
         self.grid_numbers.clear();
+        self.known_spaces.clear(spaces);
         let (mut left_out, mut last) = (0, None);
         for (entity, swarm, layers, owner, key) in swarms {
             let bounding_radius = swarm.bounding_radius().inspect_err(|&error| {
@@ -78,10 +111,11 @@ impl Roster {
             };
             let layers = layers.copied().unwrap_or_default().for_index();
             let exponent = bounding_radius.to_bits() >> (f32::MANTISSA_DIGITS - 1);
+            let space = self.known_spaces.of(spaces, entity);
             // Neighbors in a table tend to have the same.
-            last.take_if(|(key, _)| *key != (layers, exponent));
+            last.take_if(|(key, _)| *key != (space, layers, exponent));
             let (_, grid) = *last.get_or_insert_with(|| {
-                let key = (layers, exponent);
+                let key = (space, layers, exponent);
                 (
                     key,
                     *self.grid_numbers.entry(key).or_insert(self.groups.len()),
@@ -89,6 +123,7 @@ impl Roster {
             });
             if grid == self.groups.len() {
                 self.groups.push(SwarmGroup {
+                    space: space.for_index(),
                     layers,
                     bounding_radius,
                     members: 0,
@@ -105,6 +140,7 @@ impl Roster {
                 owner: owner.map_or(entity, |owner| owner.of(entity)),
                 layers,
                 bounding_radius,
+                space,
                 grid,
                 members: 0..len,
                 address: swarm.positions().as_ptr().addr(),
@@ -124,6 +160,29 @@ impl Roster {
         for (grid, &group) in self.grids.iter_mut().zip(&self.groups) {
             grid.rebuild(index, group);
         }
+    }
+
+    pub fn reset_budgets(&mut self, index: &Index, max_hits: usize) {
+        self.budgets.reuse();
+        let budget = |group: &SwarmGroup| {
+            (
+                HitSpace(group.space.0),
+                Budget::new(Bound::new(max_hits, group.members)),
+            )
+        };
+        self.budgets.extend(self.groups.iter().map(budget));
+        self.budgets.sort_unstable_by_key(|it| it.0);
+        self.budgets.dedup_by(|next, kept| {
+            kept.1.bound.len += usize::from(next.0 == kept.0) * next.1.bound.len;
+            next.0 == kept.0
+        });
+        for (space, budget) in &mut self.budgets {
+            budget.bound.len += index.space(space.for_index()).len();
+        }
+    }
+
+    pub fn budget(&self, space: HitSpace) -> &Budget {
+        &self.budgets[self.budgets.partition_point(|it| it.0 < space)].1
     }
 
     /// How many members all its swarms have.

@@ -8,9 +8,9 @@ use hitbox_broadphase::Buffer;
 
 use super::candidates::Candidates;
 use super::grid::Grid;
-use super::narrow_phase::{NarrowPhase, Pair, SwarmContext};
+use super::loader::{Pair, SwarmContext, Tester};
 use crate::bits::{BATCH, bits_of, ones};
-use crate::pass::narrow_phase::budget::Budget;
+use crate::pass::piles::budget::Budget;
 use crate::shape::error::InvalidShape;
 use crate::space::to_aabb;
 use crate::swarm::screen::Screen;
@@ -28,6 +28,18 @@ pub(super) struct Run {
     pub hits: Range<usize>,
     pub invalid: Option<Invalid>,
     pub has_odd_members: bool,
+}
+
+impl Run {
+    pub fn new(start: (usize, usize), hits: Range<usize>) -> Self {
+        Self {
+            start,
+            worker: 0,
+            hits,
+            invalid: None,
+            has_odd_members: false,
+        }
+    }
 }
 
 /// Members that are skipped.
@@ -55,7 +67,7 @@ pub(super) struct Worker {
     unlisted: Vec<u32>,
     /// Members that may be anywhere, or invalid.
     odd: Vec<u32>,
-    narrow_phase: NarrowPhase,
+    tester: Tester,
 }
 
 impl Worker {
@@ -79,15 +91,9 @@ impl Worker {
         grid: &Grid,
         budget: &Budget,
     ) {
-        let mut run = Run {
-            start: (place, members.start),
-            worker: 0,
-            hits: self.hits.len()..self.hits.len(),
-            invalid: None,
-            has_odd_members: false,
-        };
+        let mut run = Run::new((place, members.start), self.hits.len()..self.hits.len());
         while !members.is_empty() {
-            // A pass that has given up only goes on counting the invalid ones.
+            // A search that has stopped only goes on counting the invalid ones.
             let region = if budget.is_spent() {
                 Rect::EMPTY
             } else {
@@ -167,22 +173,27 @@ impl Worker {
             let member = self.unlisted[number];
             if !budget.is_spent() {
                 let visit = |other| self.near.push(Pair { member, other });
-                grid.search_trees(&context.tree.index, positions[member as usize], visit);
+                grid.search_trees(
+                    (&context.tree.index, context.space),
+                    positions[member as usize],
+                    visit,
+                );
             }
             if self.near.len() >= BLOCK {
-                self.test_near(context, budget);
+                self.test_near(context, budget, false);
             }
         }
         self.unlisted.clear();
-        self.test_near(context, budget);
+        self.test_near(context, budget, false);
     }
 
     /// Tests the pairs that are near, and forgets them.
-    fn test_near(&mut self, context: &SwarmContext, budget: &Budget) {
+    fn test_near(&mut self, context: &SwarmContext, budget: &Budget, are_odd: bool) {
         if !self.near.is_empty() && !budget.is_spent() {
-            let before = self.hits.len();
-            let pairs = self.narrow_phase.test(context, &self.near, &mut self.hits);
-            budget.spend(pairs, self.hits.len() - before);
+            let _ = budget.spend(
+                self.tester
+                    .test(context, (&self.near, are_odd), &mut self.hits),
+            );
         }
         self.near.clear();
     }
@@ -190,23 +201,14 @@ impl Worker {
     /// Tests the odd members one by one, with their true boxes.
     #[cold]
     fn test_odd(&mut self, context: &SwarmContext, budget: &Budget, invalid: &mut Option<Invalid>) {
-        for member in self.odd.drain(..) {
+        for number in 0..self.odd.len() {
+            let member = self.odd[number];
             match context.swarm.member(member as usize) {
                 Ok(_) if budget.is_spent() => {}
                 Ok((_, bounds)) => {
-                    let (mut pairs, before) = (0, self.hits.len());
-                    (context.tree.index).touching_partners(
-                        to_aabb(bounds),
-                        context.layers,
-                        |other| {
-                            let pair = Pair { member, other };
-                            pairs += 1;
-                            if !context.shares_owner(&pair) && context.meets(&pair) {
-                                self.hits.push(pair);
-                            }
-                        },
-                    );
-                    budget.spend(pairs, self.hits.len() - before);
+                    let visit = |other| self.near.push(Pair { member, other });
+                    (context.space).touching_partners(to_aabb(bounds), context.layers, visit);
+                    self.test_near(context, budget, true);
                 }
                 Err(error) => {
                     let (count, first) = (0, member);
@@ -220,6 +222,7 @@ impl Worker {
                 }
             }
         }
+        self.odd.clear();
     }
 }
 

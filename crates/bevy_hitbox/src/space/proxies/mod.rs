@@ -8,10 +8,11 @@ pub(crate) mod numbering;
 pub(crate) mod partial_column;
 mod pose_column;
 pub(crate) mod shape_cache;
+mod tie_breaks;
 
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
-use hitbox_broadphase::BoxId;
+use hitbox_broadphase::{BoxId, Lazy};
 
 use crate::components::{HitOrder, Order};
 use crate::geometry::simd::packed::PackedShape;
@@ -19,11 +20,11 @@ use crate::geometry::turning::{Motion, Turn};
 use crate::geometry::world_shape::WorldShape;
 use crate::history::one_way_poses::Poses;
 use crate::shape::error::InvalidShape;
-use crate::stamp::Stamp;
 use directory::Directory;
 use partial_column::PartialColumn;
 use pose_column::PoseColumn;
 use shape_cache::{ShapeCache, ShapeId};
+use tie_breaks::TieBreaks;
 
 /// The proxies of one partition of the broad phase, in columns.
 #[derive(Default)]
@@ -31,10 +32,10 @@ pub(crate) struct ProxySet {
     /// The slot of scenery that is gone holds a placeholder.
     pub entities: Vec<Entity>,
     pub shapes: Vec<PackedShape>,
-    pub restarts: Vec<Stamp>,
     pub owners: PartialColumn<Entity>,
     /// It covers all that have a key, and whatever lies between them.
     pub keys: PartialColumn<Option<HitOrder>>,
+    pub tie_breaks: Lazy<TieBreaks>,
     /// How far each swept collider has come since the last pass.
     pub motions: PartialColumn<Vec2>,
     /// It covers all that have turned since, and whatever lies between them.
@@ -53,6 +54,17 @@ impl ProxySet {
     #[inline(always)]
     pub fn key(&self, slot: usize) -> Option<HitOrder> {
         *self.keys.get(slot)?
+    }
+
+    /// A number that sorts the colliders of this set in the order of events.
+    #[inline(always)]
+    pub fn tie_break(&self, slot: usize) -> u32 {
+        if self.keys.len() == 0 {
+            return self.entities[slot].index_u32();
+        }
+        let tie_breaks =
+            (self.tie_breaks).get_or_build(|it| it.rebuild(&self.keys, &self.entities));
+        tie_breaks.of(slot, self.entities[slot])
     }
 }
 
@@ -101,6 +113,12 @@ impl Proxies {
         self.sets.iter().fold(0, |len, set| len | set.keys.len()) > 0
     }
 
+    /// Whether any collider is swept.
+    #[inline(always)]
+    pub fn has_motions(&self) -> bool {
+        self.sets.iter().any(|set| set.motions.len() > 0)
+    }
+
     #[inline(always)]
     pub fn order(&self, id: BoxId) -> Order {
         Order::new(self.set_of(id).key(id.slot()), self.entity(id))
@@ -121,11 +139,6 @@ impl Proxies {
         } else {
             self.entity(a).index_u32() < self.entity(b).index_u32()
         }
-    }
-
-    #[inline(always)]
-    pub fn restart(&self, id: BoxId) -> Stamp {
-        self.set_of(id).restarts[id.slot()]
     }
 
     #[inline]
@@ -213,7 +226,7 @@ impl Proxies {
     pub fn ids(&self) -> impl Iterator<Item = BoxId> {
         (hitbox_broadphase::Partition::ALL.into_iter()).flat_map(|partition| {
             let slots = 0..self.sets[partition as usize].entities.len();
-            slots.map(move |slot| BoxId::in_partition(partition, slot))
+            slots.map(move |slot| BoxId::new(partition, slot))
         })
     }
 }

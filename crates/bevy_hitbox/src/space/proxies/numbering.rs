@@ -34,12 +34,14 @@ impl Numbering {
         self.starts[Partition::ALL.len()] as usize
     }
 
-    /// The partition, as a number, and the slot.
     #[inline(always)]
-    pub fn place_of(&self, ProxyNumber(number): ProxyNumber) -> (usize, usize) {
+    pub fn id(&self, ProxyNumber(number): ProxyNumber) -> BoxId {
         let partition =
             usize::from(number >= self.starts[1]) + usize::from(number >= self.starts[2]);
-        (partition, (number - self.starts[partition]) as usize)
+        BoxId::new(
+            Partition::ALL[partition],
+            (number - self.starts[partition]) as usize,
+        )
     }
 
     #[inline(always)]

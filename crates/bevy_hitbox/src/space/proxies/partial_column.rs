@@ -31,6 +31,11 @@ impl<T: Copy> PartialColumn<T> {
         self.values.len()
     }
 
+    /// Each value with its slot.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
+        (self.first_slot..).zip(&self.values)
+    }
+
     #[inline(always)]
     pub fn get(&self, slot: usize) -> Option<&T> {
         self.values.get(slot.wrapping_sub(self.first_slot))

@@ -20,8 +20,10 @@ pub(crate) struct ShapeId(pub u32);
 struct Entry {
     prepared: PreparedShape,
     hash: u64,
-    /// Whether a lookup has found it since the last sweep.
+    /// Whether a lookup has found it since all were [unmarked](ShapeCache::unmark).
     is_marked: AtomicBool,
+    /// How many proxies have it, if they have been counted.
+    users: u32,
 }
 
 #[derive(Default)]
@@ -29,6 +31,7 @@ pub(crate) struct ShapeCache {
     /// By id.
     entries: Vec<Option<Box<Entry>>>,
     by_content: HashTable<ShapeId>,
+    are_users_counted: bool,
     /// How many shapes it has prepared in all.
     #[cfg(test)]
     pub preparations: usize,
@@ -71,7 +74,32 @@ impl ShapeCache {
         self.by_content.find(hash_of(shape), is_equal).copied()
     }
 
-    /// Mark and sweep: drops what no lookup has found since the last call, and prepares the
+    /// Call it before all proxies are made anew.
+    pub fn unmark(&mut self) {
+        self.are_users_counted = false;
+        for entry in self.entries.iter_mut().flatten() {
+            (entry.is_marked, entry.users) = (false.into(), 0);
+        }
+    }
+
+    /// Notes that one of the proxies is gone, and drops its shape if it was the last to have that.
+    /// `all` are the shapes of all, with that one.
+    pub fn release(&mut self, id: ShapeId, all: impl Iterator<Item = ShapeId>) {
+        if !core::mem::replace(&mut self.are_users_counted, true) {
+            all.for_each(|id| *self.users(id) += 1);
+        }
+        *self.users(id) -= 1;
+        if *self.users(id) == 0 {
+            self.take(id.0 as usize);
+        }
+    }
+
+    fn users(&mut self, id: ShapeId) -> &mut u32 {
+        let entry = self.entries[id.0 as usize].as_mut();
+        &mut entry.expect("a shape is kept while a proxy has it").users
+    }
+
+    /// Mark and sweep: drops what no lookup has found, and prepares the
     /// `missing` shapes in its memory. So an outline that changes in every pass allocates nothing.
     pub fn sweep_and_add<'a>(&mut self, missing: impl Iterator<Item = Shared<'a>>) {
         let mut free = 0;
@@ -90,8 +118,6 @@ impl ShapeCache {
         for number in 0..self.entries.len() {
             if !self.is_marked(number) {
                 self.take(number);
-            } else if let Some(entry) = &mut self.entries[number] {
-                entry.is_marked = false.into();
             }
         }
         let last = self.entries.iter().rposition(Option::is_some);

@@ -1,25 +1,28 @@
 //! Hands the pairs of a rounded box that has turned and one that has not to the vector kernel.
 
 use fearless_simd::{Level, dispatch};
-use hitbox_broadphase::BoxId;
 
-use crate::bits::ones;
+use super::Operand;
 use crate::geometry::cast::sweep::Impact;
 use crate::geometry::simd::lanes::LANES;
 use crate::geometry::turning::boxes::{Swing, Swings};
-use crate::space::proxies::Proxies;
+use crate::geometry::world_shape::WorldShape;
 
-/// Reports those of the `chosen` pairs that it can settle, each with the impact that its first sees.
+/// Reports those of the numbered `pairs` that it can settle, each with the impact that its first sees,
+/// and returns them.
 #[inline(never)]
-pub(super) fn sweep_swings(
-    (proxies, simd): (&Proxies, Level),
-    pairs: &[[BoxId; 2]],
-    chosen: u64,
+pub(super) fn sweep_swings<'a>(
+    simd: Level,
+    pairs: impl Iterator<Item = (usize, [Operand<'a>; 2])>,
     report: &mut impl FnMut(usize, Option<Impact>),
-) {
-    let mut queues = [false, true].map(Queue::new);
-    for number in ones(chosen) {
-        if let Some((swing, is_swapped)) = swing_of(proxies, pairs[number]) {
+) -> u64 {
+    let (mut queues, mut settled) = ([false, true].map(Queue::new), 0);
+    let report = &mut |number: usize, impact| {
+        settled |= 1 << number;
+        report(number, impact);
+    };
+    for (number, operands) in pairs {
+        if let Some((swing, is_swapped)) = swing_of(&operands) {
             let queue = &mut queues[usize::from(swing.target.0.has_core())];
             queue.sources[queue.swings.len()] = (number, is_swapped);
             queue.swings.push(swing);
@@ -31,21 +34,25 @@ pub(super) fn sweep_swings(
     for queue in queues.iter_mut().filter(|queue| queue.swings.len() > 0) {
         queue.flush(simd, report);
     }
+    settled
 }
 
-/// The swing, and whether its blade is the second of the `pair`.
+/// The swing, and whether its blade is the second of the `operands`.
 #[inline(always)]
-fn swing_of(proxies: &Proxies, pair: [BoxId; 2]) -> Option<(Swing, bool)> {
+fn swing_of(operands: &[Operand; 2]) -> Option<(Swing, bool)> {
     // Which of the two has turned is unpredictable, so it makes an index and no branch.
-    let is_swapped = proxies.turn(pair[0]).is_none();
-    let [blade, target] = [is_swapped, !is_swapped].map(|it| pair[usize::from(it)]);
-    let side = |id| Some((proxies.packed_shape(id).rounded_box()?, proxies.travel(id)));
+    let is_swapped = operands[0].1.turn.is_none();
+    let [blade, target] = [is_swapped, !is_swapped].map(|it| &operands[usize::from(it)]);
+    let side = |(shape, motion): &Operand| match *shape {
+        WorldShape::RoundedBox(rounded_box) => Some((rounded_box, motion.travel)),
+        _ => None,
+    };
     let swing = Swing {
-        turn: proxies.turn(blade)?,
+        turn: blade.1.turn?,
         blade: side(blade)?,
         target: side(target)?,
     };
-    (proxies.turn(target).is_none()).then_some((swing, is_swapped))
+    target.1.turn.is_none().then_some((swing, is_swapped))
 }
 
 /// Swings that wait for a vector to fill up.

@@ -1,25 +1,30 @@
-//! Up to 64 pairs, with what their tests read copied side by side. A set of them is one word.
+//! Loads pairs of colliders for the narrow phase, with what their tests read copied side by side.
 
 use bevy::math::Vec2;
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 use hitbox_broadphase::{BoxId, Layers, Partition, prefetch};
 
-use crate::bits::{BATCH, ones};
-use crate::geometry::cast::sweep::{Impact, sweep_circles};
+use crate::bits::{BATCH, first_bits, ones};
+use crate::geometry::convex::AxisAligned;
+use crate::geometry::narrow_phase::{Loader, Operand, Sifted};
 use crate::geometry::simd::filter::{Approximation, Verdicts, filter};
 use crate::geometry::simd::lanes::LANES;
 use crate::geometry::simd::packed::PackedShape;
 use crate::space::LinearQuadtree;
 use crate::space::proxies::{Proxies, shape_cache::ShapeId};
 
-pub(super) struct Batch<'a> {
+pub(super) struct ColliderLoader<'a> {
     proxies: &'a Proxies,
     /// By partition.
     columns: [(&'a [PackedShape], &'a [Layers]); 3],
+    simd: Level,
+    has_owners: bool,
     is_any_swept: bool,
     has_any_turned: bool,
     /// The first of each pair, and the second.
     sides: [Side; 2],
+    /// The pairs whose first detects the second, and the other way round.
+    detecting: [u64; 2],
 }
 
 struct Side {
@@ -29,19 +34,52 @@ struct Side {
     motions: [Vec2; BATCH],
 }
 
-/// The pairs in which something has moved, and those of them that are two circles.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sweeps {
-    pub all: u64,
-    pub of_circles: u64,
-    /// Those in which something has turned.
-    pub turned: u64,
-    /// Those of two circles whose second comes first in the order of events.
-    swapped: u64,
+impl Loader for ColliderLoader<'_> {
+    type Pair = [BoxId; 2];
+
+    #[inline(always)]
+    fn sift(&mut self, pairs: &[Self::Pair], later: &[Self::Pair]) -> Sifted {
+        let sifted = self.fetch(pairs);
+        let verdicts = dispatch!(self.simd, simd => self.filter(simd, pairs.len(), later));
+        let mut open = first_bits(pairs.len()) & !verdicts.misses;
+        if self.has_owners {
+            open &= (pairs.iter().rev()).fold(0, |bits, &pair| {
+                bits << 1 | u64::from(!self.proxies.have_one_owner(pair))
+            });
+        }
+        Sifted {
+            hits: open & verdicts.hits,
+            doubts: open & !verdicts.hits,
+            ..sifted
+        }
+    }
+
+    #[inline(always)]
+    fn operands(&self, [a, b]: Self::Pair) -> Option<[Operand<'_>; 2]> {
+        let proxies = self.proxies;
+        Some([
+            (proxies.shape(a)?, proxies.motion(a)),
+            (proxies.shape(b)?, proxies.motion(b)),
+        ])
+    }
+
+    #[inline(always)]
+    fn circles(&self, number: usize, _: Self::Pair) -> [(AxisAligned, Vec2); 2] {
+        let [a, b] = &self.sides;
+        [
+            (a.shapes[number].circle(), a.motions[number]),
+            (b.shapes[number].circle(), b.motions[number]),
+        ]
+    }
+
+    #[inline(always)]
+    fn is_swapped(&self, [a, b]: Self::Pair) -> bool {
+        self.proxies.precedes(b, a)
+    }
 }
 
-impl<'a> Batch<'a> {
-    pub fn new(tree: &'a LinearQuadtree) -> Self {
+impl<'a> ColliderLoader<'a> {
+    pub fn new(tree: &'a LinearQuadtree, simd: Level) -> Self {
         const EMPTY: Side = Side {
             shapes: [Approximation::NONE; BATCH],
             member_of: [0; BATCH],
@@ -58,14 +96,23 @@ impl<'a> Batch<'a> {
         Self {
             proxies: &tree.proxies,
             columns,
-            is_any_swept: tree.proxies.sets.iter().any(|set| set.motions.len() > 0),
+            simd,
+            has_owners: tree.proxies.sets.iter().any(|set| set.owners.len() > 0),
+            is_any_swept: tree.proxies.has_motions(),
             has_any_turned: tree.proxies.sets.iter().any(|set| set.turns.len() > 0),
             sides: [EMPTY; 2],
+            detecting: [0; 2],
         }
     }
 
-    /// The first loop is short, and so has many lines on their way from memory at once.
-    pub fn fetch(&mut self, pairs: &[[BoxId; 2]]) -> Sweeps {
+    /// Of the last batch.
+    #[inline(always)]
+    pub fn detecting(&self) -> [u64; 2] {
+        self.detecting
+    }
+
+    /// It gathers first, so that cache misses overlap.
+    fn fetch(&mut self, pairs: &[[BoxId; 2]]) -> Sifted {
         let mut kinds = 0;
         for (number, pair) in (0..BATCH).zip(pairs) {
             for (side, id) in self.sides.iter_mut().zip(pair) {
@@ -76,10 +123,10 @@ impl<'a> Batch<'a> {
                 kinds |= shapes[id.slot()].kind_bits();
             }
         }
-        let mut sweeps = if self.is_any_swept {
+        let mut sifted = if self.is_any_swept {
             self.fetch_motions(pairs)
         } else {
-            Sweeps::default()
+            Sifted::default()
         };
         if kinds != PackedShape::ROUNDED_BOX_BITS {
             for (number, pair) in (0..BATCH).zip(pairs) {
@@ -90,15 +137,15 @@ impl<'a> Batch<'a> {
             }
         }
         if self.has_any_turned {
-            sweeps.turned = self.allow_for_turns(pairs);
-            sweeps.all |= sweeps.turned;
-            sweeps.of_circles &= !sweeps.turned;
+            sifted.turned = self.allow_for_turns(pairs);
+            sifted.moved |= sifted.turned;
+            sifted.circles &= !sifted.turned;
         }
         let [a, b] = &mut self.sides;
-        for number in ones(sweeps.all) {
+        for number in ones(sifted.moved) {
             a.shapes[number].sweep(a.motions[number] - b.motions[number]);
         }
-        sweeps
+        sifted
     }
 
     /// Returns the pairs in which something has turned.
@@ -116,11 +163,11 @@ impl<'a> Batch<'a> {
         turned
     }
 
-    fn fetch_motions(&mut self, pairs: &[[BoxId; 2]]) -> Sweeps {
+    fn fetch_motions(&mut self, pairs: &[[BoxId; 2]]) -> Sifted {
         let columns = (self.proxies.sets.each_ref()).map(|set| &set.motions);
         let motion_of = |id: &BoxId| columns[id.partition() as usize].get(id.slot());
         let is_swept = |id: &BoxId| motion_of(id).is_some();
-        let mut sweeps = Sweeps::default();
+        let mut sifted = Sifted::default();
         for (number, pair) in (0..BATCH)
             .zip(pairs)
             .filter(|(_, pair)| pair.iter().any(is_swept))
@@ -132,27 +179,18 @@ impl<'a> Batch<'a> {
                 has_moved |= motion.cmpne(Vec2::ZERO).any();
                 are_circles &= side.shapes[number].is_circle();
             }
-            sweeps.all |= u64::from(has_moved) << number;
-            sweeps.of_circles |= u64::from(has_moved & are_circles) << number;
+            sifted.moved |= u64::from(has_moved) << number;
+            sifted.circles |= u64::from(has_moved & are_circles) << number;
         }
-        for number in ones(sweeps.of_circles) {
-            let [first, second] = pairs[number];
-            sweeps.swapped |= u64::from(self.proxies.precedes(second, first)) << number;
-        }
-        sweeps
+        sifted
     }
 
-    /// Filters the first `len` pairs, and tells which have a first and a second that is told.
-    /// Meanwhile the memory of the `next` batch is on its way.
+    /// Filters the first `len` pairs, and notes who detects whom. Meanwhile it prefetches the `next` batch.
     #[inline(always)]
-    pub fn filter<S: Simd>(
-        &self,
-        simd: S,
-        len: usize,
-        next: &[[BoxId; 2]],
-    ) -> (Verdicts, [u64; 2]) {
+    fn filter<S: Simd>(&mut self, simd: S, len: usize, next: &[[BoxId; 2]]) -> Verdicts {
         let ([a, b], mut next) = (&self.sides, next.chunks(LANES));
-        let (mut all, mut told) = (Verdicts { hits: 0, misses: 0 }, [0; 2]);
+        let mut all = Verdicts { hits: 0, misses: 0 };
+        self.detecting = [0; 2];
         let vectors = a.shapes.as_chunks().0.iter().zip(b.shapes.as_chunks().0);
         for (first, (a_shapes, b_shapes)) in (0..len).step_by(LANES).zip(vectors) {
             for id in next.next().unwrap_or_default().as_flattened() {
@@ -170,34 +208,17 @@ impl<'a> Batch<'a> {
             let verdicts = filter(simd, a_shapes, b_shapes);
             all.hits |= verdicts.hits << first;
             all.misses |= verdicts.misses << first;
-            told[0] |= a.is_told(simd, b, first) << first;
-            told[1] |= b.is_told(simd, a, first) << first;
+            self.detecting[0] |= a.detects(simd, b, first) << first;
+            self.detecting[1] |= b.detects(simd, a, first) << first;
         }
-        (all, told)
-    }
-
-    /// Whether two swept circles met, and the impact that the first then sees.
-    #[inline(always)]
-    pub fn sweep_circles(&self, number: usize, sweeps: Sweeps) -> (bool, Impact) {
-        let is_swapped = sweeps.swapped >> number & 1 == 1;
-        let (a, b) = (
-            &self.sides[usize::from(is_swapped)],
-            &self.sides[usize::from(!is_swapped)],
-        );
-        let (is_hit, impact) = sweep_circles(
-            &a.shapes[number].circle(),
-            a.motions[number],
-            &b.shapes[number].circle(),
-            b.motions[number],
-        );
-        (is_hit, impact.flipped_if(is_swapped))
+        all
     }
 }
 
 impl Side {
     /// Those of the eight from `first` on that detect their counterparts on the `other` side.
     #[inline(always)]
-    fn is_told<S: Simd>(&self, simd: S, other: &Self, first: usize) -> u64 {
+    fn detects<S: Simd>(&self, simd: S, other: &Self, first: usize) -> u64 {
         let detects = u32x8::from_slice(simd, &self.detects[first..][..LANES]);
         let member_of = u32x8::from_slice(simd, &other.member_of[first..][..LANES]);
         (detects & member_of).simd_ne(0).to_bitmask()

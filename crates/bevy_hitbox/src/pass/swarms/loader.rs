@@ -1,23 +1,23 @@
-//! Tests members against colliders, as colliders are tested among themselves.
+//! Loads members, each with a collider, for the narrow phase.
 
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
 use fearless_simd::Level;
-use hitbox_broadphase::{BoxId, Layers};
+use hitbox_broadphase::{BoxId, Layers, Space};
 
 use crate::bits::{BATCH, bits_of, first_bits, ones};
 use crate::components::Order;
-use crate::geometry::composite::overlap::overlaps;
+use crate::geometry::narrow_phase::{Loader, NarrowPhase, Operand, Sifted};
 use crate::geometry::simd::filter::Approximation;
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::tile_probe::{Patch, TileProbe};
 use crate::geometry::turning::Motion;
-use crate::geometry::turning::sweep::sweep_turning;
+use crate::pass::narrow_phase::Tally;
 use crate::space::proxies::shape_cache::ShapeId;
 use crate::space::{LinearQuadtree, to_aabb};
 use crate::swarm::HitSwarm;
-use crate::swarm::filter_queue::{FilterBuffers, FilterQueue, Outcome};
-use crate::swarm::screen::{margin, square_around};
+use crate::swarm::filter_queue::{FilterBuffers, FilterQueue};
+use crate::swarm::screen::{is_plain_turn, margin, square_around};
 
 /// A valid swarm, and what it is tested against.
 pub(super) struct SwarmContext<'a> {
@@ -27,6 +27,7 @@ pub(super) struct SwarmContext<'a> {
     pub layers: Layers,
     pub bounding_radius: f32,
     pub tree: &'a LinearQuadtree,
+    pub space: Space<'a>,
     pub simd: Level,
 }
 
@@ -36,12 +37,13 @@ pub(super) struct Pair {
     pub other: BoxId,
 }
 
-pub(super) struct NarrowPhase {
+/// One thread's working memory.
+pub(super) struct Tester {
     buffers: FilterBuffers,
     patches: [Patch; BATCH],
 }
 
-impl Default for NarrowPhase {
+impl Default for Tester {
     fn default() -> Self {
         Self {
             buffers: FilterBuffers::default(),
@@ -53,35 +55,125 @@ impl Default for NarrowPhase {
 /// The last tile map that was met, and a probe for the members at hand.
 type LastMap<'a> = Option<(BoxId, TileProbe<'a>)>;
 
-impl NarrowPhase {
-    /// Tests `pairs` of members that are not odd, and adds the `hits` among them. The vector filter
-    /// decides most, a tile map's cell by cell, and exact tests the rest.
-    ///
-    /// It returns how many count toward the pass's bound: not those in which a member is far from
-    /// a collider's spine, since a search may or may not find these, nor those in empty cells.
-    pub fn test(&mut self, context: &SwarmContext, pairs: &[Pair], hits: &mut Vec<Pair>) -> usize {
-        let (mut counted, mut last_map) = (0, None);
-        let may_share_owner = context.may_share_owner();
-        for pairs in pairs.chunks(BATCH) {
-            let (outcome, in_empty_cells) = self.filter(context, pairs, &mut last_map);
-            let mut open = first_bits(pairs.len()) & !in_empty_cells;
+struct MemberLoader<'t, 'a> {
+    context: &'t SwarmContext<'a>,
+    tester: &'t mut Tester,
+    last_map: LastMap<'a>,
+    /// Whether the members may be too odd for the filter.
+    are_odd: bool,
+    may_share_owner: bool,
+    /// How many pairs count toward the bound: not those in which a member is far from a collider's
+    /// spine, since a search may or may not find these, nor those in empty cells.
+    counted: usize,
+}
+
+impl Loader for MemberLoader<'_, '_> {
+    type Pair = Pair;
+
+    #[inline(always)]
+    fn sift(&mut self, pairs: &[Pair], _: &[Pair]) -> Sifted {
+        let (context, mut open) = (self.context, first_bits(pairs.len()));
+        let mut sifted = Sifted {
+            doubts: open,
+            ..Sifted::default()
+        };
+        if !self.are_odd {
+            let in_empty_cells;
+            (sifted, in_empty_cells) = self.tester.filter(context, pairs, &mut self.last_map);
+            open &= !in_empty_cells;
             if context.tree.index.has_spines() {
                 open &= bits_of(pairs.iter().map(|pair| context.is_near_spine(pair)));
             }
-            counted += open.count_ones() as usize;
-            if may_share_owner {
-                open &= bits_of(pairs.iter().map(|pair| !context.shares_owner(pair)));
+        }
+        self.counted += open.count_ones() as usize;
+        if self.may_share_owner {
+            open &= bits_of(pairs.iter().map(|pair| !context.shares_owner(pair)));
+        }
+        (sifted.hits, sifted.doubts) = (sifted.hits & open, sifted.doubts & open);
+        if context.tree.proxies.has_motions() {
+            for number in ones(sifted.doubts) {
+                self.note_motion(number, pairs[number], &mut sifted);
             }
-            let found = ones(open & outcome.doubts).fold(open & outcome.hits, |found, number| {
-                found | u64::from(context.meets(&pairs[number])) << number
-            });
+        }
+        sifted
+    }
+
+    #[inline]
+    fn operands(&self, Pair { member, other }: Pair) -> Option<[Operand<'_>; 2]> {
+        let LinearQuadtree { index, proxies, .. } = self.context.tree;
+        let (shape, bounds) = self.context.swarm.member(member as usize).ok()?;
+        let others = (proxies.shape(other)?, proxies.motion(other));
+        (to_aabb(bounds).overlaps(&index.contents(other.partition()).boxes[other.slot()]))
+            .then_some([(shape, Motion::STILL), others])
+    }
+
+    #[inline(always)]
+    fn is_swapped(&self, pair: Pair) -> bool {
+        self.context.tree.proxies.order(pair.other) < self.context.order
+    }
+}
+
+impl MemberLoader<'_, '_> {
+    fn note_motion(&self, number: usize, pair: Pair, sifted: &mut Sifted) {
+        let motion = self.context.tree.proxies.motion(pair.other);
+        if !motion.is_still() {
+            let are_circles = |operands: [Operand; 2]| operands.iter().all(|it| it.0.is_circle());
+            let is_plain = motion.turn.is_none() && self.operands(pair).is_some_and(are_circles);
+            sifted.moved |= 1 << number;
+            sifted.turned |= u64::from(motion.turn.is_some()) << number;
+            sifted.circles |= u64::from(is_plain) << number;
+        }
+    }
+}
+
+impl Tester {
+    /// Adds the `hits` among some `pairs`, whose members either [are odd](crate::swarm::screen::Passed)
+    /// or have passed as near.
+    pub fn test(
+        &mut self,
+        context: &SwarmContext,
+        (pairs, are_odd): (&[Pair], bool),
+        hits: &mut Vec<Pair>,
+    ) -> Tally {
+        let (mut loader, before) = (self.loader(context, are_odd), hits.len());
+        let mut narrow_phase = NarrowPhase::new(context.simd);
+        for pairs in pairs.chunks(BATCH) {
+            let found = narrow_phase.hits(&mut loader, pairs);
             if hits.capacity() - hits.len() < found.count_ones() as usize {
                 // Doubling would waste much of what a member is allowed to take.
                 hits.reserve_exact(hits.len() / 8 + 4 * BATCH);
             }
             hits.extend(ones(found).map(|number| pairs[number]));
         }
-        counted
+        let (pairs, hits) = (loader.counted, hits.len() - before);
+        Tally {
+            pairs,
+            hits,
+            misses: pairs - hits,
+            swept_misses: 0,
+        }
+    }
+
+    /// Which of up to a batch of `pairs` hit. Their members must be valid.
+    pub fn hits(&mut self, context: &SwarmContext, pairs: &[Pair]) -> u64 {
+        let is_odd = |pair: &Pair| !is_plain_turn(context.swarm.rotations()[pair.member as usize]);
+        let mut loader = self.loader(context, pairs.iter().any(is_odd));
+        NarrowPhase::new(context.simd).hits(&mut loader, pairs)
+    }
+
+    fn loader<'t, 'a>(
+        &'t mut self,
+        context: &'t SwarmContext<'a>,
+        are_odd: bool,
+    ) -> MemberLoader<'t, 'a> {
+        MemberLoader {
+            context,
+            tester: self,
+            last_map: None,
+            are_odd,
+            may_share_owner: context.may_share_owner(),
+            counted: 0,
+        }
     }
 
     /// Besides the filter's outcome, returns the pairs with a tile map that is empty there.
@@ -91,7 +183,7 @@ impl NarrowPhase {
         context: &SwarmContext<'a>,
         pairs: &[Pair],
         last_map: &mut LastMap<'a>,
-    ) -> (Outcome, u64) {
+    ) -> (Sifted, u64) {
         let mut queue = FilterQueue::new(context.simd, context.swarm, &mut self.buffers);
         let (positions, mut number, mut in_empty_cells) = (context.swarm.positions(), 0, 0);
         while let Some(&Pair { member, other }) = pairs.get(number) {
@@ -127,7 +219,7 @@ impl<'a> SwarmContext<'a> {
     }
 
     #[inline(always)]
-    pub fn shares_owner(&self, pair: &Pair) -> bool {
+    fn shares_owner(&self, pair: &Pair) -> bool {
         self.tree.proxies.owner(pair.other) == self.owner
     }
 
@@ -173,28 +265,5 @@ impl<'a> SwarmContext<'a> {
             approximation.sweep(travel);
         }
         approximation
-    }
-
-    /// The exact test, just as an entity would have it: rounding may tell its two orders apart.
-    #[inline(never)]
-    pub fn meets(&self, &Pair { member, other: id }: &Pair) -> bool {
-        let LinearQuadtree { index, proxies, .. } = self.tree;
-        let (Ok((member, bounds)), Some(other)) =
-            (self.swarm.member(member as usize), proxies.shape(id))
-        else {
-            return false;
-        };
-        let motion = proxies.motion(id);
-        let mut sides = [(&member, Motion::STILL), (&other, motion)];
-        if proxies.order(id) < self.order {
-            sides.reverse();
-        }
-        let [a, b] = sides;
-        to_aabb(bounds).overlaps(&index.contents(id.partition()).boxes[id.slot()])
-            && if motion.is_still() {
-                overlaps(a.0, b.0)
-            } else {
-                sweep_turning(a, b).is_some()
-            }
     }
 }

@@ -1,0 +1,174 @@
+//! Tests up to 64 pairs of shapes at a time. A set of them is one word.
+//!
+//! The vector filter decides most pairs, and exact tests the rest. Colliders and the members of swarms
+//! differ only in their [`Loader`], so they give the same bits.
+
+mod swings;
+
+use bevy::math::Vec2;
+use fearless_simd::Level;
+
+use super::cast::sweep::{Impact, sweep_circles};
+use super::composite::overlap::overlaps;
+use super::convex::AxisAligned;
+use super::turning::Motion;
+use super::turning::sweep::sweep_turning;
+use super::world_shape::WorldShape;
+use crate::bits::{BATCH, ones};
+use swings::sweep_swings;
+
+/// A shape, and how it came to where it is.
+pub(crate) type Operand<'a> = (WorldShape<'a>, Motion);
+
+/// What the filter makes of a batch. A pair that is neither a hit nor in doubt is a miss.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sifted {
+    pub hits: u64,
+    pub doubts: u64,
+    /// The pairs in which something has moved or turned.
+    pub moved: u64,
+    pub turned: u64,
+    /// Those that have only moved, and are two circles.
+    pub circles: u64,
+}
+
+/// Knows what the pairs stand for.
+pub(crate) trait Loader {
+    type Pair: Copy;
+
+    /// Puts a batch to the vector filter. The `later` pairs may be prefetched.
+    fn sift(&mut self, pairs: &[Self::Pair], later: &[Self::Pair]) -> Sifted;
+
+    /// `None` if the two cannot hit.
+    fn operands(&self, pair: Self::Pair) -> Option<[Operand<'_>; 2]>;
+
+    /// Those of the pair with some number in the batch, which was sifted as two [circles](Sifted::circles).
+    fn circles(&self, _number: usize, pair: Self::Pair) -> [(AxisAligned, Vec2); 2] {
+        let circle = |(shape, motion): Operand| Some((shape.as_axis_aligned()?, motion.travel));
+        let circles = self
+            .operands(pair)
+            .and_then(|[a, b]| Some([circle(a)?, circle(b)?]));
+        circles.expect("they were sifted as circles")
+    }
+
+    /// Whether the second comes first in the order of events. Rounding may tell the two orders apart.
+    fn is_swapped(&self, pair: Self::Pair) -> bool;
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Outcome {
+    pub hits: u64,
+    /// The hits whose impacts are in the [`NarrowPhase`].
+    pub timed: u64,
+    /// The pairs in which something has moved. The costly [`impact`] of a clear hit is left for the
+    /// caller, who may never need it.
+    pub moved: u64,
+}
+
+pub(crate) struct NarrowPhase {
+    simd: Level,
+    /// By pair of the last batch, as its first sees them.
+    pub impacts: [Impact; BATCH],
+}
+
+impl NarrowPhase {
+    pub fn new(simd: Level) -> Self {
+        let impacts = [Impact::new(0.0, Vec2::ZERO, Vec2::ZERO); BATCH];
+        Self { simd, impacts }
+    }
+
+    #[inline(always)]
+    pub fn test<L: Loader>(
+        &mut self,
+        loader: &mut L,
+        pairs: &[L::Pair],
+        later: &[L::Pair],
+    ) -> Outcome {
+        let sifted = loader.sift(pairs, later);
+        self.settle(loader, pairs, sifted)
+    }
+
+    /// The hits alone.
+    #[inline(always)]
+    pub fn hits<L: Loader>(&mut self, loader: &mut L, pairs: &[L::Pair]) -> u64 {
+        let sifted = loader.sift(pairs, &[]);
+        sifted.hits
+            | self
+                .settle(loader, pairs, Sifted { hits: 0, ..sifted })
+                .hits
+    }
+
+    #[inline(always)]
+    fn settle<L: Loader>(&mut self, loader: &L, pairs: &[L::Pair], sifted: Sifted) -> Outcome {
+        debug_assert!(pairs.len() <= BATCH && sifted.hits & sifted.doubts == 0);
+        let Sifted {
+            mut hits,
+            doubts,
+            moved,
+            ..
+        } = sifted;
+        for number in ones(doubts & !moved) {
+            hits |= u64::from(shapes_overlap(loader, pairs[number])) << number;
+        }
+        let timed = match (sifted.hits | doubts) & moved {
+            0 => 0,
+            open => self.sweep(loader, pairs, (sifted, open)),
+        };
+        let hits = hits | timed;
+        Outcome { hits, timed, moved }
+    }
+
+    /// Returns those of the `open` pairs that it has found an impact for.
+    #[inline(never)]
+    fn sweep<L: Loader>(
+        &mut self,
+        loader: &L,
+        pairs: &[L::Pair],
+        (sifted, open): (Sifted, u64),
+    ) -> u64 {
+        let (mut timed, mut settled) = (0, sifted.circles);
+        let swapped = ones(open & sifted.circles).fold(0, |bits: u64, number| {
+            bits | u64::from(loader.is_swapped(pairs[number])) << number
+        });
+        for number in ones(open & sifted.circles) {
+            let (circles, first) = (
+                loader.circles(number, pairs[number]),
+                (swapped >> number & 1) as usize,
+            );
+            let [(a, a_travel), (b, b_travel)] = [&circles[first], &circles[1 - first]];
+            let (is_hit, impact) = sweep_circles(a, *a_travel, b, *b_travel);
+            self.impacts[number] = impact.flipped_if(first == 1);
+            timed |= u64::from(is_hit) << number;
+        }
+        let mut report = |number: usize, impact: Option<Impact>| {
+            if let Some(impact) = impact {
+                self.impacts[number] = impact;
+                timed |= 1 << number;
+            }
+        };
+        if open & sifted.turned != 0 {
+            let swings = ones(open & sifted.turned);
+            let swings =
+                swings.filter_map(|number| Some((number, loader.operands(pairs[number])?)));
+            settled |= sweep_swings(self.simd, swings, &mut report);
+        }
+        for number in ones(open & sifted.doubts & !settled) {
+            report(number, impact(loader, pairs[number]));
+        }
+        timed
+    }
+}
+
+#[inline(never)]
+fn shapes_overlap<L: Loader>(loader: &L, pair: L::Pair) -> bool {
+    let first = usize::from(loader.is_swapped(pair));
+    (loader.operands(pair)).is_some_and(|it| overlaps(&it[first].0, &it[1 - first].0))
+}
+
+/// The impact as the first of the `pair` sees it, if they met on their way.
+#[inline(never)]
+pub(crate) fn impact<L: Loader>(loader: &L, pair: L::Pair) -> Option<Impact> {
+    let (operands, first) = (loader.operands(pair)?, usize::from(loader.is_swapped(pair)));
+    let [a, b] = [first, 1 - first].map(|side| (&operands[side].0, operands[side].1));
+    Some(sweep_turning(a, b)?.flipped_if(first == 1))
+}

@@ -1,0 +1,151 @@
+//! How a hit is named: each pair of colliders once, with a bit for each direction.
+
+use core::hint::select_unpredictable;
+
+use crate::bits::ones;
+
+/// A collider's place in the order of entities, among those that are in one pass's hits. Ranks are
+/// dense, so what is sorted or looked up by them costs nothing for other entities.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rank(pub u32);
+
+impl Rank {
+    /// Of a collider that is in no hit.
+    pub const NONE: Self = Self(u32::MAX >> 1);
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Bit 0 is set if the first of a pair detects the second, and bit 1 if the second detects the first.
+pub(crate) type Directions = u8;
+pub(crate) const BOTH_WAYS: Directions = 0b11;
+
+/// Two ranks and their [`Directions`], which sorts by the ranks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Pair(u64);
+
+impl Pair {
+    /// Sorts before every pair, since nothing hits itself.
+    pub const LEAST: Self = Self(0);
+
+    #[inline(always)]
+    pub fn new([first, second]: [Rank; 2], directions: Directions) -> Self {
+        Self(u64::from(first.0) << 33 | u64::from(second.0) << 2 | u64::from(directions))
+    }
+
+    /// The same with the lower rank first, as a table has it.
+    #[inline(always)]
+    pub fn ordered([a, b]: [Rank; 2], directions: Directions) -> Self {
+        let reversed = (directions >> 1 | directions << 1) & BOTH_WAYS;
+        select_unpredictable(
+            a < b,
+            Self::new([a, b], directions),
+            Self::new([b, a], reversed),
+        )
+    }
+
+    #[inline(always)]
+    pub fn ranks(self) -> [Rank; 2] {
+        [
+            Rank((self.0 >> 33) as u32),
+            Rank(self.key() as u32 & Rank::NONE.0),
+        ]
+    }
+
+    /// The ranks alone.
+    #[inline(always)]
+    pub fn key(self) -> u64 {
+        self.0 >> 2
+    }
+
+    #[inline(always)]
+    pub fn directions(self) -> Directions {
+        self.0 as u8 & BOTH_WAYS
+    }
+
+    /// Looks both up in `ranks`.
+    #[inline(always)]
+    pub fn ranks_in(self, ranks: &[Rank]) -> [Rank; 2] {
+        let [first, second] = self.ranks();
+        [ranks[first.index()], ranks[second.index()]]
+    }
+
+    /// The collider that detects, and the other.
+    #[inline(always)]
+    pub fn ranks_of(self, hit: HitId) -> [Rank; 2] {
+        let [first, second] = self.ranks();
+        select_unpredictable(hit.is_reversed(), [second, first], [first, second])
+    }
+
+    pub fn hide(&mut self, hit: HitId) {
+        self.0 &= !u64::from(hit.direction());
+    }
+}
+
+/// One direction of the pair at some position in a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct HitId(pub u32);
+
+impl HitId {
+    #[inline(always)]
+    pub fn new(position: usize, is_reversed: bool) -> Self {
+        Self((position as u32) << 1 | u32::from(is_reversed))
+    }
+
+    #[inline(always)]
+    pub fn position(self) -> usize {
+        self.0 as usize >> 1
+    }
+
+    /// Whether it is the second of the pair that detects.
+    #[inline(always)]
+    pub fn is_reversed(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn direction(self) -> Directions {
+        1 << (self.0 & 1)
+    }
+
+    /// All whose direction is set among those of the `pairs`, in rising order. Which are is
+    /// unpredictable, so they are gathered in words first.
+    #[inline(always)]
+    pub fn all_of<T>(
+        pairs: &[T],
+        directions: impl Fn(&T) -> Directions + Copy,
+    ) -> impl Iterator<Item = Self> + Clone {
+        (0..)
+            .step_by(64)
+            .zip(pairs.chunks(32))
+            .flat_map(move |(first, pairs)| {
+                let mut bytes = [0; 32];
+                (bytes.iter_mut().zip(pairs)).for_each(|(byte, pair)| *byte = directions(pair));
+                // The product gathers the two lowest bits of each byte in the highest byte.
+                let pack =
+                    |four: &[u8; 4]| u32::from_le_bytes(*four).wrapping_mul(0x0104_1040) >> 24;
+                let fours = bytes.as_chunks().0.iter().rev();
+                let bits = fours.fold(0, |bits, four| bits << 8 | u64::from(pack(four)));
+                ones(bits).map(move |bit| Self(first + bit as u32))
+            })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ids_are_those_of_a_plain_filter() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for len in 0..200 {
+            let marks: Vec<_> = (0..len).map(|_| rng.u8(..=BOTH_WAYS)).collect();
+            let all = (0..2 * len).map(HitId);
+            let expected = all.filter(|hit| marks[hit.position()] & hit.direction() != 0);
+            assert!(HitId::all_of(&marks, |&it| it).eq(expected));
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Walks two sorted lists of pairs side by side.
+
+use core::hint::select_unpredictable;
+
+use crate::history::pair::{Directions, Pair, Rank};
+
+/// How many old pairs are given their new ranks at a time.
+const CHUNK: usize = 256;
+
+/// Marks the directions that only an `old` pair has, and those that only a `new` one has. `new_ranks`
+/// gives the new rank for each old one. Both follow the order of entities, so the old list stays sorted.
+pub(super) fn mark_differences(
+    (old, ended): (&[Pair], &mut [Directions]),
+    new_ranks: &[Rank],
+    (new, started): (&[Pair], &mut [Directions]),
+) {
+    let (mut carried, mut news) = ([Pair::LEAST; CHUNK], 0);
+    let started = &mut started[..new.len()];
+    for (old, ended) in old.chunks(CHUNK).zip(ended.chunks_mut(CHUNK)) {
+        let (carried, ended) = (&mut carried[..old.len()], &mut ended[..old.len()]);
+        for (carried, &pair) in carried.iter_mut().zip(old) {
+            // A pair that cannot go on sorts before all new ones, so the walk ends it at once.
+            let [a, b] = pair.ranks_in(new_ranks);
+            let ranks = select_unpredictable(a.max(b) == Rank::NONE, [Rank(0); 2], [a, b]);
+            *carried = Pair::new(ranks, pair.directions());
+        }
+        let mut olds = 0;
+        while olds < carried.len() && news < new.len() {
+            // Which list is ahead is unpredictable, so both marks are written. The last one stands.
+            let (before, now) = (carried[olds], new[news]);
+            let kept = select_unpredictable(
+                before.key() == now.key(),
+                before.directions() & now.directions(),
+                0,
+            );
+            (ended[olds], started[news]) = (before.directions() ^ kept, now.directions() ^ kept);
+            olds += usize::from(before.key() <= now.key());
+            news += usize::from(now.key() <= before.key());
+        }
+        mark_all(&carried[olds..], &mut ended[olds..]);
+    }
+    mark_all(&new[news..], &mut started[news..]);
+}
+
+fn mark_all(pairs: &[Pair], marks: &mut [Directions]) {
+    (marks.iter_mut().zip(pairs)).for_each(|(mark, pair)| *mark = pair.directions());
+}

@@ -1,0 +1,79 @@
+//! What the narrow phase leaves for the diff: the overlaps that one thread found, in no order.
+
+use hitbox_broadphase::{BoxId, Buffer};
+
+use crate::bits::ones;
+use crate::geometry::cast::sweep::Impact;
+use crate::geometry::narrow_phase::Outcome;
+use crate::history::pair::{Pair, Rank};
+use crate::space::proxies::numbering::{Numbering, ProxyNumber};
+
+/// Until the diff ranks them, a pair holds the [numbers](ProxyNumber) of its proxies.
+#[derive(Default)]
+// Each thread writes its own, so two must not share a cache line.
+#[repr(align(128))]
+pub(crate) struct Overlaps {
+    pub pairs: Vec<Pair>,
+    /// Those in which something moved, with the impact that the first sees.
+    pub swept: Vec<(Pair, Impact)>,
+    /// More of those, whose impacts wait until they are known not to be shed.
+    pub deferred: Vec<Pair>,
+    /// One bit for each proxy: whether it may be in an overlap.
+    pub involved: Vec<u64>,
+    pub numbering: Numbering,
+}
+
+impl Overlaps {
+    pub fn clear(&mut self, numbering: Numbering) {
+        self.pairs.reuse();
+        self.swept.reuse();
+        self.deferred.reuse();
+        self.involved.clear();
+        self.involved.refit(numbering.len() / 64, 0);
+        self.numbering = numbering;
+    }
+
+    /// Adds the hits of a batch. `detecting` has the pairs whose first detects, and whose second.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        pairs: &[[BoxId; 2]],
+        [first, second]: [u64; 2],
+        (outcome, impacts): (Outcome, &[Impact]),
+    ) {
+        let (numbering, involved) = (self.numbering, &mut self.involved[..]);
+        let pair = |at: usize| {
+            let [a, b] = pairs[at];
+            let directions = (first >> at & 1) | (second >> at & 1) << 1;
+            Pair::new(
+                [Rank(numbering.number(a).0), Rank(numbering.number(b).0)],
+                directions as u8,
+            )
+        };
+        self.pairs.extend(ones(outcome.hits).map(|at| {
+            let pair = pair(at);
+            for number in pair.ranks() {
+                involved[number.index() / 64] |= 1 << (number.index() % 64);
+            }
+            pair
+        }));
+        if outcome.moved != 0 {
+            (self.swept).extend(ones(outcome.timed).map(|at| (pair(at), impacts[at])));
+            (self.deferred).extend(ones(outcome.hits & outcome.moved & !outcome.timed).map(pair));
+        }
+    }
+
+    #[inline]
+    pub fn ids_of(numbering: Numbering, pair: Pair) -> [BoxId; 2] {
+        pair.ranks()
+            .map(|number| numbering.id(ProxyNumber(number.0)))
+    }
+
+    /// Keeps the overlaps of the colliders that `keep` accepts. It is asked about one of each pair.
+    pub fn retain(&mut self, keep: impl Fn(BoxId) -> bool) {
+        let keep = |pair: Pair| keep(Self::ids_of(self.numbering, pair)[0]);
+        self.pairs.retain(|&pair| keep(pair));
+        self.swept.retain(|&(pair, _)| keep(pair));
+        self.deferred.retain(|&pair| keep(pair));
+    }
+}
