@@ -29,6 +29,8 @@ pub enum Contender {
     Hitbox,
     /// The plugin on one thread (frames, variants, movers, tile-memory, polygons)
     HitboxSerial,
+    /// A pass written by hand for the bounce scene alone, on one thread (frames)
+    HandWritten,
     /// The shots in one `HitSwarm`, with default settings (swarms, swarm-memory)
     Swarm,
     /// The same on one thread (swarms)
@@ -52,6 +54,11 @@ impl Contender {
             self,
             Broccoli | PackedSpatialIndex | Parry | Kiddo | Rapier | Avian
         )
+    }
+
+    /// Whether it has shape tests of its own, which may go either way where shapes only touch.
+    pub fn rounds_differently(self) -> bool {
+        self.is_peer() || self == Self::HandWritten
     }
 
     /// Its name, and that of the setting if there is one.
@@ -78,6 +85,7 @@ impl fmt::Display for Contender {
             Self::Kiddo => "kiddo",
             Self::Hitbox => "bevy_hitbox",
             Self::HitboxSerial => "bevy_hitbox, serial",
+            Self::HandWritten => "hand-written",
             Self::Swarm => "one swarm",
             Self::SwarmSerial => "one swarm, serial",
             Self::SmallSwarms => "small swarms",

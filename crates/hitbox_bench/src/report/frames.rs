@@ -91,6 +91,7 @@ fn stages(runs: &Runs) -> String {
 pub(super) fn targets(results: &Results) -> Vec<Target> {
     let checks: [Check; _] = [
         against_plugins,
+        against_hand_written,
         against_bare_frame,
         against_bounce,
         cost_scaling,
@@ -103,7 +104,7 @@ pub(super) fn targets(results: &Results) -> Vec<Target> {
 fn against_plugins(results: &Results, case: Case) -> Option<Target> {
     let factor = match (case.scene, case.count) {
         (Bounce, 10_000) => 15.0,
-        (Bounce, 100_000) => 25.0,
+        (Bounce, 100_000) => 20.0,
         (Needles, 30_000) => 30.0,
         (Churn, 30_000) => 40.0,
         (Danmaku, 30_000) => 45.0,
@@ -116,6 +117,16 @@ fn against_plugins(results: &Results, case: Case) -> Option<Target> {
         results.frames.best(case, &[Rapier, Avian])?,
         factor,
     ))
+}
+
+fn against_hand_written(results: &Results, case: Case) -> Option<Target> {
+    let (Bounce, 10_000 | 100_000) = (case.scene, case.count) else {
+        return None;
+    };
+    let cost = |contender| Some(results.frames.best(case, &[contender])?.cost_ms);
+    let measured = ratio(cost(HitboxSerial)?, cost(HandWritten)?);
+    let what = "cost: ours, serial / the hand-written pass";
+    Some(Target::new(what, case, measured, Goal::AtMost(1.4)))
 }
 
 fn our_cost(results: &Results, case: Case) -> Option<f64> {

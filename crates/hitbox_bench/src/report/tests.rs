@@ -83,6 +83,20 @@ fn costs_are_held_to_those_of_other_cases() {
 }
 
 #[test]
+fn our_serial_pass_is_held_to_the_hand_written_one() {
+    let frames = runs(&[
+        (Bounce, 10_000, Hitbox, 1.0),
+        (Bounce, 10_000, HandWritten, 2.0),
+        (Bounce, 10_000, HitboxSerial, 3.0),
+    ]);
+    let results = Results {
+        frames,
+        ..Default::default()
+    };
+    assert_eq!(verdicts(&results)[0], (Some(1.5), Missed));
+}
+
+#[test]
 fn a_variant_is_held_to_its_multiple_of_the_twin() {
     let run = |median, at_most| VariantRun {
         name: "chains",

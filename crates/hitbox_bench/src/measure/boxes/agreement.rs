@@ -6,7 +6,7 @@ use super::geometry::overlap;
 use crate::{
     contender::Contender,
     measure::race::Checker,
-    pair::{Pair, sort},
+    pair::{Pair, differences, sort},
 };
 
 fn touch(a: &Aabb, b: &Aabb) -> bool {
@@ -44,14 +44,9 @@ impl Checker for SamePairs {
     }
 
     fn compare(&self, _: &[Aabb], expected: &[Pair], found: &[Pair]) -> Result<(), String> {
-        if expected == found {
-            return Ok(());
+        match differences(expected, found).next() {
+            Some((pair, fault)) => Err(format!("{fault} {pair:?}")),
+            None => Ok(()),
         }
-        let first_not_in = |pairs: &[Pair], others: &[Pair]| {
-            (pairs.iter().copied()).find(|pair| others.binary_search(pair).is_err())
-        };
-        let missing = first_not_in(expected, found).map(|pair| format!("misses {pair:?}"));
-        let extra = first_not_in(found, expected).map(|pair| format!("also finds {pair:?}"));
-        missing.or(extra).map_or(Ok(()), Err)
     }
 }

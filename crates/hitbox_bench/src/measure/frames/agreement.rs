@@ -1,37 +1,61 @@
-//! Whether two plugins found the same pairs of shapes.
+//! Whether two plugins found the same pairs of shapes, and wrote the same events.
 
 use bevy::prelude::{Isometry2d, Rot2};
 use hitbox_scenes::{Actor, Shape};
 
-use crate::{contender::Contender, pair::Pair, scenes::actors::collider};
+use crate::{
+    contender::Contender,
+    pair::{Pair, differences},
+    scenes::{actors::collider, events::Event},
+};
 
 /// How far a peer may misplace an outline. The narrowest actor is 200 times as wide.
 const SLACK: f32 = 0.02;
 /// avian2d ignores a turn of less than this.
 const IGNORED_TURN: f32 = 0.1f32.to_radians();
 
-/// Demands the same pairs, but that a peer may go either way on shapes that only touch.
+/// Demands the same pairs, but that another shape test than ours may go either way on shapes that
+/// only touch.
 pub fn compare(
     actors: &[Actor],
     expected: &[Pair],
     found: &[Pair],
     by: Contender,
 ) -> Result<(), String> {
-    if expected == found {
-        return Ok(());
-    }
-    for (pairs, others, fault) in [(expected, found, "misses"), (found, expected, "also finds")] {
-        for pair in pairs
-            .iter()
-            .filter(|pair| others.binary_search(pair).is_err())
-        {
-            let [a, b] = pair.map(|index| &actors[index as usize]);
-            if !(by.is_peer() && only_touch(a, b)) {
-                return Err(format!("{fault} {pair:?}, which are {a:?} and {b:?}"));
-            }
+    for (pair, fault) in differences(expected, found) {
+        let [a, b] = pair.map(|index| &actors[index as usize]);
+        if !(by.rounds_differently() && only_touch(a, b)) {
+            return Err(format!("{fault} {pair:?}, which are {a:?} and {b:?}"));
         }
     }
     Ok(())
+}
+
+/// Demands the same events in the same order, but for those of shapes that only touch in one of
+/// `frames`: that of the events, and the one before.
+pub fn compare_events(
+    frames: [&[Actor]; 2],
+    expected: &[Event],
+    found: &[Event],
+) -> Result<(), String> {
+    let [sorted_expected, sorted_found] = [expected, found].map(|events| {
+        let mut events = events.to_vec();
+        events.sort();
+        events
+    });
+    let mut excused = Vec::new();
+    for (event, fault) in differences(&sorted_expected, &sorted_found) {
+        let [a, b] = event.pair.map(|index| index as usize);
+        if !(frames.iter()).any(|actors| only_touch(&actors[a], &actors[b])) {
+            return Err(format!("{fault} {event:?}"));
+        }
+        excused.push(event);
+    }
+    let counts = |event: &&Event| !excused.contains(event);
+    match (expected.iter().filter(counts)).eq(found.iter().filter(counts)) {
+        true => Ok(()),
+        false => Err(String::from("repeats events, or has them in another order")),
+    }
 }
 
 /// Whether they hit when grown a little, and not when shrunk. A fault in our own test cannot hide

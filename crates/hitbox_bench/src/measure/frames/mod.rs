@@ -11,7 +11,7 @@ mod tests;
 use std::time::Duration;
 
 use bevy_hitbox::prelude::CollisionStats;
-use hitbox_scenes::Scene;
+use hitbox_scenes::{Scene, SceneKind};
 
 use super::{
     allocator::Meter,
@@ -29,6 +29,7 @@ use crate::{
         frames::{
             detector::{Bare, Detector},
             game::Game,
+            hand_written::HandWritten,
             ours::Hitbox,
         },
     },
@@ -133,8 +134,13 @@ impl<'a> Lineup<'a> {
             }
             rng.shuffle(&mut round);
             play_round(&mut bare[0], &mut round, turn);
-            (0..turn).for_each(|_| self.scene.step());
-            check_pairs(round, &self.scene)?;
+            (1..turn).for_each(|_| self.scene.step());
+            let before = self.scene.clone();
+            self.scene.step();
+            // Ours is the reference, if it plays.
+            round.sort_by_key(|runner| runner.run.contender.rounds_differently());
+            check_pairs(&mut round, &self.scene)?;
+            check_events(&round, [&before, &self.scene])?;
         }
     }
 
@@ -156,6 +162,9 @@ pub fn run(case: Case, options: &Options) -> Result<Vec<Run>, String> {
     let mut lineup = Lineup::new(case, options);
     lineup.enter(Contender::Hitbox, "", Hitbox::new(true));
     lineup.enter(Contender::HitboxSerial, "", Hitbox::new(false));
+    if case.scene == SceneKind::Bounce {
+        lineup.enter(Contender::HandWritten, "", HandWritten);
+    }
     #[cfg(feature = "peers")]
     enter_engines(&mut lineup);
     lineup.play()
@@ -176,7 +185,7 @@ fn enter_engines(lineup: &mut Lineup) {
     }
 }
 
-/// The bare frame plays between our two turns. Our costs are the small ones, so the machine's
+/// The bare frame plays among our turns. Our costs are the small ones, so the machine's
 /// speed must have the least time to drift between the frames that they are the difference of.
 fn play_round(bare: &mut Runner, round: &mut [&mut Runner], frames: usize) {
     round.sort_by_key(|runner| runner.run.contender.is_peer());
@@ -188,9 +197,7 @@ fn play_round(bare: &mut Runner, round: &mut [&mut Runner], frames: usize) {
     }
 }
 
-fn check_pairs(mut round: Vec<&mut Runner>, scene: &Scene) -> Result<(), String> {
-    // Ours is the reference, if it plays.
-    round.sort_by_key(|runner| runner.run.contender.is_peer());
+fn check_pairs(round: &mut [&mut Runner], scene: &Scene) -> Result<(), String> {
     let mut reference: Option<(String, Vec<Pair>)> = None;
     for runner in round {
         let name = runner.run.name();
@@ -210,4 +217,18 @@ fn check_pairs(mut round: Vec<&mut Runner>, scene: &Scene) -> Result<(), String>
         }
     }
     Ok(())
+}
+
+/// Holds the hand-written pass to the plugin's events, in the last frame of a round.
+fn check_events(round: &[&mut Runner], frames: [&Scene; 2]) -> Result<(), String> {
+    let ours = (round.first()).filter(|runner| !runner.run.contender.rounds_differently());
+    let by_hand = (round.iter()).find(|runner| runner.run.contender == Contender::HandWritten);
+    let (Some(ours), Some(by_hand)) = (ours, by_hand) else {
+        return Ok(());
+    };
+    let [expected, found] = [ours, by_hand].map(|runner| runner.game.events());
+    agreement::compare_events(frames.map(Scene::actors), &expected, &found).map_err(|cause| {
+        let [name, other] = [by_hand, ours].map(|runner| runner.run.name());
+        format!("{name} disagrees with {other}: it {cause}")
+    })
 }

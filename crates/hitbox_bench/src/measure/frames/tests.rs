@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use bevy_hitbox::prelude::{HitLayers, Hits};
+use bevy_hitbox::prelude::{HitLayers, HitStarted, Hits};
 use clap::ValueEnum;
 use hitbox_scenes::{Actor, SceneKind, Shape};
 
@@ -8,6 +8,7 @@ use crate::{
     measure::options::options,
     scenes::{
         actors::collider,
+        events::Event,
         frames::detector::{Components, Tally},
     },
 };
@@ -82,14 +83,13 @@ fn hits_that_no_event_told_of_fail_the_run() {
     assert!(game.pairs().unwrap_err().contains("after 0 starts"));
 }
 
+fn circles_at<const N: usize>(xs: [f32; N]) -> [Actor; N] {
+    xs.map(|x| Actor::still(Shape::Circle { width: 10.0 }, Vec2::new(x, 0.0)))
+}
+
 #[test]
 fn only_a_peer_may_differ_and_only_on_shapes_that_touch() {
-    let template = Scene::new(SceneKind::Bounce, 1, 1).actors()[0];
-    let actors = [0.0, 10.0, 10.5, -9.5].map(|x| Actor {
-        position: Vec2::new(x, 0.0),
-        shape: Shape::Circle { width: 10.0 },
-        ..template
-    });
+    let actors = circles_at([0.0, 10.0, 10.5, -9.5]);
     let passes = |expected: &[Pair], found: &[Pair], by| {
         agreement::compare(&actors, expected, found, by).is_ok()
     };
@@ -97,6 +97,70 @@ fn only_a_peer_may_differ_and_only_on_shapes_that_touch() {
     assert!(!passes(&[], &[[0, 1]], Contender::HitboxSerial));
     assert!(!passes(&[], &[[0, 2]], Contender::Avian));
     assert!(!passes(&[[0, 3]], &[], Contender::Avian));
+}
+
+#[test]
+fn the_hand_written_pass_writes_the_messages_of_the_plugin() {
+    // The smallest field has rows so short that the two runs are next to each other.
+    for count in [6, 600] {
+        let scene = Scene::new(SceneKind::Bounce, count, 5);
+        let mut ours = Game::new(Hitbox::new(false), &scene);
+        let mut by_hand = Game::new(HandWritten, &scene);
+        for _ in 0..20 {
+            ours.update();
+            by_hand.update();
+            assert_eq!(by_hand.events(), ours.events());
+            assert_eq!(by_hand.pairs(), ours.pairs());
+        }
+        assert!(by_hand.tally().ended > count);
+    }
+}
+
+/// The hand-written pass, with each frame's starts in reverse.
+#[derive(Resource, Clone, Copy)]
+struct Reversed;
+
+impl Detector for Reversed {
+    fn install(self, app: &mut App) {
+        let reverse = |mut messages: ResMut<Messages<HitStarted>>| {
+            let starts: Vec<_> = messages.iter_current_update_messages().copied().collect();
+            messages.clear();
+            messages.write_batch(starts.into_iter().rev());
+        };
+        HandWritten.install(app);
+        app.add_systems(PostUpdate, reverse.after(TransformSystems::Propagate));
+    }
+
+    fn collider(self, actor: Actor) -> impl Components {
+        HandWritten.collider(actor)
+    }
+
+    fn hits(world: &mut World) -> Vec<[Entity; 2]> {
+        HandWritten::hits(world)
+    }
+}
+
+#[test]
+fn a_hand_written_pass_with_another_order_fails_the_run() {
+    let flags = options("--frames 1");
+    let mut lineup = Lineup::new(Case::new(SceneKind::Bounce, 200), &flags);
+    lineup.enter(Contender::HitboxSerial, "", Hitbox::new(false));
+    lineup.enter(Contender::HandWritten, "", Reversed);
+    let error = lineup.play().unwrap_err();
+    assert!(error.contains("another order"), "{error}");
+}
+
+#[test]
+fn events_may_differ_only_for_shapes_that_touch_now_or_did_before() {
+    let (before, now) = (circles_at([0.0, 10.0, 30.0]), circles_at([0.0, 8.0, 3.0]));
+    let passes = |pair| {
+        let start = Event {
+            pair,
+            is_start: true,
+        };
+        agreement::compare_events([&before, &now], &[start], &[]).is_ok()
+    };
+    assert_eq!([[0, 1], [0, 2]].map(passes), [true, false]);
 }
 
 #[test]

@@ -166,7 +166,7 @@ impl Suite {
                 Parry,
             ],
             Self::Nearest => &[Quadtree, DoubleLoop, Kiddo],
-            Self::Frames => &[Hitbox, HitboxSerial, Rapier, Avian],
+            Self::Frames => &[Hitbox, HitboxSerial, HandWritten, Rapier, Avian],
             Self::Variants | Self::TileMemory | Self::Polygons => &[HitboxSerial],
             Self::Movers => &[HitboxSerial, Avian],
             Self::Swarms => &swarms::CONTENDERS,

@@ -5,8 +5,12 @@ use hitbox_scenes::{Actor, Churn, Motion, Role, Scene};
 
 use super::detector::{Components, Detector, Tally};
 use crate::{
-    pair::Pair,
-    scenes::{actors::transform, app::task_pools},
+    pair::{Pair, sort},
+    scenes::{
+        actors::transform,
+        app::task_pools,
+        events::{Event, last_events},
+    },
 };
 
 pub struct Game {
@@ -95,18 +99,29 @@ impl Game {
                 hits.len()
             ));
         }
+        let actor = self.actor_of();
+        let mut pairs: Vec<Pair> = (hits.iter())
+            .map(|hit| hit.map(&actor))
+            .map(|[a, b]| [a.min(b), a.max(b)])
+            .collect();
+        sort(&mut pairs);
+        pairs.dedup();
+        Ok(pairs)
+    }
+
+    /// The last frame's events, for a detector that writes our messages and a scene with no churn.
+    pub fn events(&self) -> Vec<Event> {
+        last_events(self.app.world(), self.actor_of())
+    }
+
+    /// Gives an entity's index among the scene's actors.
+    fn actor_of(&self) -> impl Fn(Entity) -> u32 {
         let world = self.app.world();
         let mut actors = vec![0; world.entities().len() as usize];
         for (actor, entity) in (0..).zip(&world.resource::<SpawnedActors>().entities) {
             actors[entity.index_u32() as usize] = actor;
         }
-        let mut pairs: Vec<Pair> = (hits.iter())
-            .map(|hit| hit.map(|entity| actors[entity.index_u32() as usize]))
-            .map(|[a, b]| [a.min(b), a.max(b)])
-            .collect();
-        crate::pair::sort(&mut pairs);
-        pairs.dedup();
-        Ok(pairs)
+        move |entity| actors[entity.index_u32() as usize]
     }
 }
 

@@ -4,6 +4,7 @@
 pub mod avian;
 pub mod detector;
 pub mod game;
+pub mod hand_written;
 #[cfg(feature = "peers")]
 mod layers;
 pub mod ours;

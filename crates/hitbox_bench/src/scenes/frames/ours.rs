@@ -49,7 +49,7 @@ impl Detector for Hitbox {
     }
 }
 
-fn read_events(
+pub fn read_events(
     mut ended: MessageReader<HitEnded>,
     mut started: MessageReader<HitStarted>,
     mut tally: ResMut<Tally>,
