@@ -97,7 +97,7 @@ fn our_serial_pass_is_held_to_the_hand_written_one() {
 }
 
 #[test]
-fn a_variant_is_held_to_its_multiple_of_the_twin() {
+fn a_variant_is_held_to_its_multiple_of_the_twin_and_a_pile_to_its_bounds() {
     let run = |median, at_most| VariantRun {
         name: "chains",
         count: 10,
@@ -110,11 +110,18 @@ fn a_variant_is_held_to_its_multiple_of_the_twin() {
         own: PassRun::default(),
         twin: None,
     };
+    let mut pile = run(9.0, None);
+    (pile.own.overflowed, pile.own.warm_up_ms) = (true, 600.0);
+    pile.own.peak_bytes = 900_000_000;
     let results = Results {
-        variants: vec![run(1.4, Some(1.5)), run(1.6, Some(1.5)), run(9.0, None)],
+        variants: vec![run(1.4, Some(1.5)), run(1.6, Some(1.5)), pile],
         ..Default::default()
     };
-    assert_eq!(verdicts(&results), [(Some(1.4), Met), (Some(1.6), Missed)]);
+    let expected = [(1.4, Met), (1.6, Missed), (600.0, Missed), (900.0, Met)];
+    assert_eq!(
+        verdicts(&results),
+        expected.map(|(figure, verdict)| (Some(figure), verdict))
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use hitbox_scenes::grouped;
 
 use super::{
-    format::{percent, rounded, table},
+    format::{megabytes, percent, rounded, table},
     target::{Goal, Target},
 };
 use crate::measure::{results::Results, variants::VariantRun};
@@ -50,6 +50,8 @@ fn variant_stages(results: &Results) -> String {
         ">queries",
         ">mean",
         ">worst",
+        ">worst in warm-up",
+        ">peak MB",
         ">candidates",
         ">hits",
         ">query results",
@@ -72,12 +74,10 @@ fn variant_stages(results: &Results) -> String {
             rounded(run.query_ms),
             rounded(run.timing.mean_ms),
             rounded(run.timing.worst_ms),
+            rounded(run.warm_up_ms),
+            megabytes(run.peak_bytes),
             grouped(stages.candidate_pairs),
-            if run.gave_up {
-                String::from("gave up")
-            } else {
-                grouped(run.hits)
-            },
+            grouped(run.hits) + if run.overflowed { " (overflowed)" } else { "" },
             grouped(run.query_results),
         ])
     });
@@ -89,11 +89,30 @@ fn variant_stages(results: &Results) -> String {
 }
 
 pub(super) fn targets(results: &Results) -> impl Iterator<Item = Target> {
-    results.variants.iter().filter_map(against_twin)
+    let runs = || results.variants.iter();
+    let piles = runs().filter(|run| run.own.overflowed);
+    (runs().filter_map(against_twin)).chain(piles.flat_map(pile_bounds))
 }
 
 fn against_twin(run: &VariantRun) -> Option<Target> {
     let (measured, goal) = (Some(run.ratio?.median), Goal::AtMost(run.at_most?));
     let what = format!("pass: variant / {}", run.beside);
     Some(Target::named(what, (run.name, run.count), measured, goal))
+}
+
+/// However large a pile is, `max_hits` bounds what it costs.
+fn pile_bounds(run: &VariantRun) -> [Target; 2] {
+    let slowest = run.own.timing.worst_ms.max(run.own.warm_up_ms);
+    [
+        ("pile: ms of the slowest pass", slowest, 500.0),
+        ("pile: peak MB", run.own.peak_bytes as f64 / 1e6, 1000.0),
+    ]
+    .map(|(what, figure, limit)| {
+        Target::named(
+            what,
+            (run.name, run.count),
+            Some(figure),
+            Goal::Under(limit),
+        )
+    })
 }

@@ -8,25 +8,30 @@
 #[cfg(test)]
 mod tests;
 
-use std::time::{Duration, Instant};
+use std::{
+    array,
+    time::{Duration, Instant},
+};
 
 use bevy_hitbox::prelude::CollisionStats;
 use serde::Serialize;
 
 use super::{
+    allocator::Meter,
     options::Options,
     stages::{Stages, stages},
     timing::{Estimate, Quota, Samples, Timing, median_ms},
 };
-use crate::scenes::variants::{
-    catalog::Variant,
-    game::{Game, Side},
+use crate::{
+    clock::milliseconds,
+    scenes::variants::{
+        catalog::Variant,
+        game::{Game, Side},
+    },
 };
 
-/// Untimed. In them every first hit starts, sweeps begin, and buffers grow.
+/// They count toward no median. In them every first hit starts, sweeps begin, and buffers grow.
 const WARM_UP_PASSES: usize = 3;
-/// Passes that take longer than this have nothing more to gain from warming up.
-const WARM_UP_TIME: Duration = Duration::from_secs(2);
 /// A pass that is quicker than this feels what the other twin has left in the caches, so it gets
 /// turns of [`LONG_TURN`] passes.
 const QUICK_PASS: Duration = Duration::from_millis(20);
@@ -60,7 +65,12 @@ pub struct PassRun {
     /// In the last frame, as are the rest.
     pub hits: usize,
     pub query_results: usize,
-    pub gave_up: bool,
+    /// Whether the pass went past `max_hits`.
+    pub overflowed: bool,
+    /// The slowest pass of the warm-up, in which every first hit starts.
+    pub warm_up_ms: f64,
+    /// The most heap that the whole game held until the end of the warm-up.
+    pub peak_bytes: isize,
 }
 
 /// One of the twins, and what has been measured of it.
@@ -69,16 +79,31 @@ struct Runner {
     samples: Samples,
     passes: Vec<CollisionStats>,
     query_times: Vec<Duration>,
+    warm_up: [Duration; WARM_UP_PASSES],
+    peak_bytes: isize,
 }
 
 impl Runner {
-    fn new(game: Game) -> Self {
+    /// Builds the game and warms it up, which is also where its memory is measured.
+    fn warm_up(build: impl FnOnce() -> Game) -> Self {
+        let mut meter = Meter::default();
+        let mut game = meter.watch(build);
+        let warm_up = meter.watch(|| {
+            (0..game.run_in).for_each(|_| _ = game.update());
+            array::from_fn(|_| game.update().into_iter().sum())
+        });
         Self {
             game,
             samples: Samples::default(),
             passes: Vec::new(),
             query_times: Vec::new(),
+            warm_up,
+            peak_bytes: meter.peak,
         }
+    }
+
+    fn is_quick(&self) -> bool {
+        self.warm_up[WARM_UP_PASSES - 1] < QUICK_PASS
     }
 
     /// Returns the median in milliseconds.
@@ -99,21 +124,23 @@ impl Runner {
             query_ms: median_ms(self.query_times.iter().copied()),
             hits: self.game.stats().hits,
             query_results: self.game.answers().count(),
-            gave_up: self.game.stats().overflowed,
+            overflowed: self.game.stats().overflowed,
+            warm_up_ms: self.warm_up.iter().max().copied().map_or(0.0, milliseconds),
+            peak_bytes: self.peak_bytes,
         }
     }
 }
 
 /// Fails if the twins' results differ by more than the variant allows.
 pub fn run(variant: &Variant, count: usize, options: &Options) -> Result<VariantRun, String> {
-    let runner = |side| Runner::new(variant.game(side, count, options.seed));
+    let runner = |side| Runner::warm_up(|| variant.game(side, count, options.seed));
     let mut own = runner(Side::Variant);
     let mut twin = (!options.no_twin).then(|| runner(Side::Twin));
     let check = |own: &Runner, twin: &Option<Runner>| {
         (twin.iter()).try_for_each(|twin| variant.agreement.check(&own.game, &twin.game))
     };
 
-    let is_quick = warm_up(&mut own.game, twin.as_mut().map(|twin| &mut twin.game)) < QUICK_PASS;
+    let is_quick = own.is_quick() && twin.iter().all(Runner::is_quick);
     let turn = (if is_quick { LONG_TURN } else { 1 }).min(options.frames.unwrap_or(usize::MAX));
     check(&own, &twin)?;
     let quota = Quota {
@@ -139,17 +166,4 @@ pub fn run(variant: &Variant, count: usize, options: &Options) -> Result<Variant
         own: own.summary(),
         twin: twin.as_ref().map(Runner::summary),
     })
-}
-
-/// Returns the time of the slower game's last pass.
-fn warm_up(own: &mut Game, mut twin: Option<&mut Game>) -> Duration {
-    let mut slowest = Duration::ZERO;
-    for _ in 0..WARM_UP_PASSES {
-        let pass = |game: &mut Game| game.update().into_iter().sum::<Duration>();
-        slowest = pass(own).max(twin.as_deref_mut().map_or(Duration::ZERO, pass));
-        if slowest > WARM_UP_TIME {
-            break;
-        }
-    }
-    slowest
 }

@@ -235,6 +235,37 @@ fn a_volley_never_hits_itself() {
 }
 
 #[test]
+fn after_their_run_in_shots_meet_monsters_that_they_have_pierced() {
+    let run = run(&variant("hit-once-late"), 100, &options("--frames 1")).unwrap();
+    let hits = [run.own.hits, run.twin.unwrap().hits];
+    assert!(0 < hits[0] && hits[0] < hits[1], "{hits:?}");
+}
+
+#[test]
+fn everything_in_a_pile_overlaps_and_some_shots_are_inside_it() {
+    for game in played("swept-pile", 30) {
+        assert_eq!(game.stats().hits, 30 * 29);
+    }
+    let [own, _] = played("nearest-in-pile", 100);
+    let inside = own.answers().rays.iter().filter(|&&it| it == Some(0.0));
+    assert!((10..60).contains(&inside.count()));
+}
+
+#[test]
+fn shifted_colliders_jump_before_every_pass() {
+    let [mut own, _] = played("shifted-sweeps", 10);
+    let places = [(); 3].map(|()| {
+        own.update();
+        let world = own.world();
+        let mut balls = world.query::<&Transform>();
+        balls.iter(world).next().unwrap().translation
+    });
+    for two in places.windows(2) {
+        assert!((two[0].distance(two[1]) - 5000.0).abs() < 10.0, "{two:?}");
+    }
+}
+
+#[test]
 fn twins_that_disagree_fail_the_run() {
     let mut wrong = variant("crowd-capsules");
     wrong.agreement = Agreement::Same;

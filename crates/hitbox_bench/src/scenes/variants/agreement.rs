@@ -9,7 +9,7 @@ const RAY_SLACK: f32 = 0.01;
 /// How a variant's hits relate to its twin's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Agreement {
-    /// The same hits and ray results, and both give up or neither does.
+    /// The same hits and ray results, and both overflow or neither does.
     Same,
     /// The poses are worked out in different ways, so shapes that barely touch may differ.
     SameButForRounding,
@@ -31,6 +31,10 @@ pub enum Agreement {
 
 impl Agreement {
     pub fn check(self, own: &Game, twin: &Game) -> Result<(), String> {
+        // Listing the pairs of a pile would take longer than its passes.
+        if self == Self::Unrelated {
+            return Ok(());
+        }
         self.compare_pairs(&own.pairs(), &twin.pairs())?;
         let grazes = match self {
             Self::Same => 0,
@@ -39,7 +43,7 @@ impl Agreement {
             _ => return Ok(()),
         };
         if own.stats().overflowed != twin.stats().overflowed {
-            return Err(String::from("only one of the twins gives up"));
+            return Err(String::from("only one of the twins overflows"));
         }
         compare_rays(&own.answers().rays, &twin.answers().rays, grazes)
     }

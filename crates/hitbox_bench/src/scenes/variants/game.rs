@@ -59,6 +59,8 @@ pub struct Game {
     /// How many there are of whatever the scene has most of.
     pub count: usize,
     pub rng: Rng,
+    /// How many frames the scene needs to reach the state that is to be timed.
+    pub run_in: usize,
     ids: u32,
 }
 
@@ -75,6 +77,7 @@ impl Game {
             side,
             count,
             rng: Rng::with_seed(seed),
+            run_in: 0,
             ids: 0,
         };
         build(&mut game);
@@ -116,7 +119,7 @@ impl Game {
         self.app.world().resource()
     }
 
-    /// Who is told of whom, by [`Id`], each pair once and sorted.
+    /// Who detects whom, by [`Id`], each pair once and sorted.
     pub fn pairs(&self) -> Vec<Pair> {
         let world = self.app.world();
         let id = |entity| world.get::<Id>(entity).expect("every collider has one").0;

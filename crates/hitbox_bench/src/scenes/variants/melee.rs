@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
-use hitbox_scenes::{Actor, Scene, SceneKind, bounce_field, centered};
+use hitbox_scenes::{Actor, Scene, SceneKind, Shape, bounce_field, centered};
 
 use super::{
     common::{BALL, SEEKER, TARGET, spawn_actor, spawn_roaming},
@@ -16,6 +16,9 @@ const ACTORS_PER_SWORD: usize = 30;
 const BLADE: Vec2 = Vec2::new(60.0, 4.0);
 /// The least and the most that a sword turns in a frame, in degrees.
 const SWING: [f32; 2] = [10.0, 45.0];
+const SHOTS_PER_MONSTER: usize = 5;
+const MONSTER: Shape = Shape::Circle { width: 16.0 };
+const SHOT: Shape = Shape::Circle { width: 4.0 };
 
 /// The bounce scene. In the variant, each actor has a `HitOrder` of its own, in a random order.
 pub fn ordered(game: &mut Game) {
@@ -48,5 +51,21 @@ pub fn turning_swords(game: &mut Game) {
             Side::Variant => game.spawn((sword, Swept::turning())),
             Side::Twin => game.spawn(sword),
         };
+    }
+}
+
+/// Shots that pierce monsters and fly on for good, timed after `run_in` frames. About one in four
+/// is inside a monster at any time. In the variant they have `HitOnce`.
+pub fn piercing_shots(game: &mut Game, run_in: usize) {
+    game.run_in = run_in;
+    let field = centered(bounce_field(game.count));
+    let monsters = game.count.div_ceil(SHOTS_PER_MONSTER);
+    spawn_roaming(game, monsters, MONSTER, field, TARGET);
+    for _ in 0..game.count {
+        let shot = Actor::roaming(SHOT, field, &mut game.rng);
+        let shot = spawn_actor(game, shot, SEEKER);
+        if game.side == Side::Variant {
+            game.world().entity_mut(shot).insert(HitOnce::default());
+        }
     }
 }

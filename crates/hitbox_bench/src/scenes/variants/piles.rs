@@ -1,4 +1,4 @@
-//! Mistakes that games make: far too many colliders in one place.
+//! Far too many colliders in one place: a horde that has reached the hero, or a hidden pool.
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
@@ -6,7 +6,7 @@ use hitbox_scenes::{Actor, Motion, Shape, centered, random_point};
 
 use super::{
     common::{BALL, SEEKER, TARGET, regular_polygon, spawn_actor},
-    game::{Game, Side},
+    game::{Answers, Game, Queries, Side},
 };
 use crate::scenes::actors::Moving;
 
@@ -15,6 +15,8 @@ const RADIUS: f32 = 4.0;
 const SPREAD: f32 = 2.0;
 const OTHERS: u32 = 200;
 const TEAMS: u32 = 20;
+/// Of an actor's usual speed. At this, a pile stays on its spot.
+const JOSTLE: f32 = 0.1;
 const SHOT_SPEED: f32 = 500.0;
 
 fn spot_in_pile(game: &mut Game) -> Vec2 {
@@ -28,7 +30,7 @@ fn spawn_pile(game: &mut Game, collider: fn() -> Collider) {
     }
 }
 
-/// The twin of every pile. All detect each other, so a pass gives up on a few thousand.
+/// The twin of most piles. All detect each other, so a few thousand exceed `max_hits`.
 fn circles(game: &mut Game) {
     spawn_pile(game, || Collider::circle(RADIUS));
 }
@@ -58,6 +60,58 @@ pub fn many_layers(game: &mut Game) {
         );
         spawn_actor(game, bullet, TARGET);
     }
+}
+
+/// Circles that move about on one spot, and all detect each other.
+fn spawn_jostling(game: &mut Game, count: usize, extra: impl Bundle + Clone) {
+    for _ in 0..count {
+        let mut actor = Actor::roaming(BALL, centered(Vec2::splat(SPREAD)), &mut game.rng);
+        actor.motion.velocity *= JOSTLE;
+        game.spawn((
+            Moving::bundle(actor),
+            Collider::circle(RADIUS),
+            extra.clone(),
+        ));
+    }
+}
+
+/// The twin has a tenth as many.
+pub fn jostling(game: &mut Game) {
+    spawn_jostling(game, game.side.choose(game.count, game.count / 10), ());
+}
+
+pub fn swept(game: &mut Game) {
+    match game.side {
+        Side::Variant => spawn_jostling(game, game.count, Swept::default()),
+        Side::Twin => spawn_jostling(game, game.count, ()),
+    }
+}
+
+/// A pile of enemies that detect nothing, and as many shots around and in it that each home on the
+/// nearest. In the variant, one collider far away has a `HitOrder`.
+pub fn nearest(game: &mut Game) {
+    let bystander = spawn_actor(game, Actor::still(BALL, Vec2::splat(9000.0)), SEEKER);
+    if game.side == Side::Variant {
+        game.world().entity_mut(bystander).insert(HitOrder(0));
+    }
+    spawn_jostling(game, game.count, TARGET);
+    let around = centered(Vec2::splat(4.0 * RADIUS));
+    let shots: Vec<Vec2> = (0..game.count)
+        .map(|_| random_point(around, &mut game.rng))
+        .collect();
+    let aim = move |space: SpatialQuery, mut answers: ResMut<Answers>| {
+        let distance = |&shot: &Vec2| {
+            let enemies = SpatialFilter::layers(TARGET.member_of);
+            Some(
+                space
+                    .nearest(shot, f32::INFINITY, DistanceTo::Surface, enemies)?
+                    .distance,
+            )
+        };
+        answers.rays.clear();
+        answers.rays.extend(shots.iter().map(distance));
+    };
+    game.app.add_systems(Queries, aim);
 }
 
 pub fn hexagons(game: &mut Game) {

@@ -1,13 +1,13 @@
-//! Sweeps of and through shapes of many pieces.
+//! Sweeps that are long, or are of or through shapes of many pieces.
 
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
-use hitbox_scenes::{Actor, Cave, centered};
+use hitbox_scenes::{Actor, Cave, bounce_field, centered};
 
 use super::{
-    common::{BALL, SEEKER, TARGET, jagged, outline},
+    common::{BALL, SEEKER, TARGET, jagged, outline, spawn_actor},
     game::{Game, Side},
 };
 use crate::scenes::{actors::Moving, caves::SMALL_MAP};
@@ -16,6 +16,8 @@ const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
 const WHEEL_RADIUS: f32 = 200.0;
 /// Between the wheel and its housing.
 const PLAY: f32 = 5.0;
+/// It is 5,000 long, and slanted, so that the box round a path is large.
+const SHIFT: Vec3 = Vec3::new(3000.0, 4000.0, 0.0);
 
 /// Concave outlines of 100 corners, 64 wide, that move 2 in a frame and all detect each other.
 pub fn outlines(game: &mut Game) {
@@ -69,4 +71,24 @@ pub fn wheel_in_housing(game: &mut Game) {
     };
     let wheel = Collider::polygon(ring(WHEEL_RADIUS)).expect("a wheel does not cross itself");
     game.spawn((Moving::bundle(axle), wheel, Swept::turning(), SEEKER));
+}
+
+/// Swept balls that all detect each other. In the variant, all are shifted together before every
+/// pass, there and back, as by a game that moves its origin and does not call `teleport`.
+pub fn shifted(game: &mut Game) {
+    let field = centered(bounce_field(game.count));
+    for _ in 0..game.count {
+        let ball = Actor::roaming(BALL, field, &mut game.rng);
+        let ball = spawn_actor(game, ball, HitLayers::default());
+        game.world().entity_mut(ball).insert(Swept::default());
+    }
+    let shift = |balls: Query<&mut Transform, With<Swept>>, mut is_away: Local<bool>| {
+        *is_away = !*is_away;
+        for mut ball in balls {
+            ball.translation += SHIFT * f32::from(*is_away);
+        }
+    };
+    if game.side == Side::Variant {
+        game.app.add_systems(PostUpdate, shift);
+    }
 }
