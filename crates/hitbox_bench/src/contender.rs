@@ -29,7 +29,7 @@ pub enum Contender {
     Hitbox,
     /// The plugin on one thread (frames, variants, movers, tile-memory, polygons)
     HitboxSerial,
-    /// A pass written by hand for the bounce scene alone, on one thread (frames)
+    /// On one thread, a pass for bounce alone (frames), or a grid of a horde (swarms)
     HandWritten,
     /// The shots in one `HitSwarm`, with default settings (swarms, swarm-memory)
     Swarm,
@@ -37,6 +37,10 @@ pub enum Contender {
     SwarmSerial,
     /// The shots in swarms of 100 (swarms)
     SmallSwarms,
+    /// One swarm with `Swept`, against a horde, on one thread (swarms)
+    SweptSwarm,
+    /// The same with `HitOnce` (swarms)
+    HitOnceSwarm,
     /// bevy_rapier2d (frames)
     Rapier,
     /// avian2d (frames, movers)
@@ -89,6 +93,8 @@ impl fmt::Display for Contender {
             Self::Swarm => "one swarm",
             Self::SwarmSerial => "one swarm, serial",
             Self::SmallSwarms => "small swarms",
+            Self::SweptSwarm => "`Swept` swarm, serial",
+            Self::HitOnceSwarm => "`HitOnce` swarm, serial",
             Self::Rapier => "bevy_rapier2d",
             Self::Avian => "avian2d",
             Self::Bare => "bare frame",

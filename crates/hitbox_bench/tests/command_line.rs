@@ -122,8 +122,9 @@ fn the_suites_of_levels_reach_the_tables_and_the_json() {
 }
 
 #[test]
-fn swarms_and_entities_find_the_same_hits_in_every_barrage() {
-    let flags = "--suites swarms,swarm-memory --sizes 3000 --frames 2";
+fn swarms_and_entities_find_the_same_hits_in_every_barrage_that_stops_its_shots() {
+    let flags =
+        "--suites swarms,swarm-memory --barrages curtain,enemies,cave --sizes 3000 --frames 2";
     let (tables, json) = results("swarms.json", flags);
     assert!(tables.contains("## Swarms: whole frames") && tables.contains("## Swarms: memory"));
     let runs = json["swarms"].as_array().unwrap();
@@ -133,6 +134,22 @@ fn swarms_and_entities_find_the_same_hits_in_every_barrage() {
         assert!(scene.iter().all(|run| run["hits"] == scene[0]["hits"]));
     }
     assert!(json["swarm_memory"][0]["peak_bytes"].as_i64().unwrap() >= 3000 * 16);
+}
+
+#[test]
+fn a_horde_is_also_run_with_a_grid_and_with_swept_and_hit_once() {
+    let flags = "--suites swarms --barrages dense --sizes 400 --frames 2";
+    let (_, json) = results("horde.json", flags);
+    let runs = json["swarms"].as_array().unwrap().iter();
+    let contenders: Vec<&Value> = runs.map(|run| &run["contender"]).collect();
+    let expected = [
+        "swarm",
+        "swarm-serial",
+        "hand-written",
+        "swept-swarm",
+        "hit-once-swarm",
+    ];
+    assert_eq!(contenders, expected);
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! Scenes in which nearly everything is a shot, so that a game could keep the shots in a swarm.
 
-use std::{f32::consts::FRAC_PI_2, fmt, ops::Range};
+use std::{
+    f32::consts::{FRAC_PI_2, TAU},
+    fmt,
+    ops::Range,
+};
 
 use bevy::prelude::Vec2;
 use fastrand::Rng;
@@ -8,7 +12,7 @@ use fastrand::Rng;
 use super::{Actor, Cave, Motion, Role, SCREEN, Shape, centered, layout, random_point};
 
 /// How many frames a shot flies before it is fired again.
-const LIFETIME: usize = 120;
+pub const LIFETIME: usize = 120;
 const ENEMIES: usize = 10_000;
 const ENEMY_WIDTH: f32 = 24.0;
 const BATTLEFIELD: Vec2 = Vec2::new(8192.0, 6144.0);
@@ -17,6 +21,11 @@ const DART: Shape = Shape::Capsule {
     radius: 1.5,
     length: 5.0,
 };
+const SHOTS_PER_MONSTER: usize = 4;
+const PELLET: Shape = Shape::Circle { width: 4.0 };
+const PELLET_SPEED: f32 = 2.0;
+/// How many shots a gun fires at once, all round.
+const VOLLEY: usize = 100;
 
 /// What the shots fly at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
@@ -28,6 +37,18 @@ pub enum BarrageKind {
     Enemies,
     /// Capsules of 8 × 3 in the tunnels of a tile map of 512 × 512 cells.
     Cave,
+    /// Circles 4 wide, fired in rings of 100, that pierce a quarter as many roaming circles, 24
+    /// wide, each with 70 × 70 of the field.
+    Sparse,
+    /// The same with 20 × 20 for each.
+    Dense,
+}
+
+impl BarrageKind {
+    /// Whether round shots pierce a horde of round enemies, and so only go when they expire.
+    pub fn is_horde(self) -> bool {
+        matches!(self, Self::Sparse | Self::Dense)
+    }
 }
 
 impl fmt::Display for BarrageKind {
@@ -54,14 +75,16 @@ impl Shot {
     }
 }
 
-/// The first frame of such a scene. The shots come in no spatial order.
+/// The first frame of such a scene. But for a ring of them, the shots come in no spatial order.
 #[derive(Clone, Debug)]
 pub struct Barrage {
+    /// Which scene it is.
+    pub kind: BarrageKind,
     /// That of every shot.
     pub shape: Shape,
     /// The shots.
     pub shots: Vec<Shot>,
-    /// Those that stop the shots that hit them.
+    /// They stop the shots that hit them, unless they are a [horde](BarrageKind::is_horde).
     pub targets: Vec<Actor>,
     /// It moves with the player, and lets shots pass.
     pub graze_ring: Option<Actor>,
@@ -74,7 +97,15 @@ impl Barrage {
     pub fn new(kind: BarrageKind, count: usize, seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed);
         let is_curtain = kind == BarrageKind::Curtain;
-        let field = centered(if is_curtain { SCREEN } else { BATTLEFIELD });
+        let monsters = count.div_ceil(SHOTS_PER_MONSTER);
+        let horde_field = |spacing: f32| Vec2::splat(spacing * (monsters as f32).sqrt());
+        let (field, shape) = match kind {
+            BarrageKind::Curtain => (SCREEN, layout::NEEDLE),
+            BarrageKind::Enemies | BarrageKind::Cave => (BATTLEFIELD, DART),
+            BarrageKind::Sparse => (horde_field(70.0), PELLET),
+            BarrageKind::Dense => (horde_field(20.0), PELLET),
+        };
+        let field = centered(field);
         let cave = (kind == BarrageKind::Cave).then(|| Cave::new(CAVE_SIDE, Cave::TUNNELS, seed));
         let targets = match kind {
             BarrageKind::Curtain => vec![Actor {
@@ -85,15 +116,31 @@ impl Barrage {
                 .map(|index| layout::roamer(index, ENEMY_WIDTH, field, rng))
                 .collect(),
             BarrageKind::Cave => Vec::new(),
+            BarrageKind::Sparse | BarrageKind::Dense => (0..monsters)
+                .map(|_| Actor::roaming(Shape::Circle { width: ENEMY_WIDTH }, field, rng))
+                .collect(),
         };
+        let age = |index: usize| LIFETIME - index / count.div_ceil(LIFETIME);
+        let mut gun = Vec2::ZERO;
         let shot = |index: usize| {
-            let velocity = Motion::random(field, rng).velocity;
-            // Those in the open are part of their way along, and pass the field's point at midlife.
+            let velocity = match kind.is_horde() {
+                true => {
+                    PELLET_SPEED * Vec2::from_angle(TAU * (index % VOLLEY) as f32 / VOLLEY as f32)
+                }
+                false => Motion::random(field, rng).velocity,
+            };
+            // Those in the open are part of their way along. A lone one passes its point at midlife.
             let (muzzle, age) = match &cave {
                 Some(cave) => (cave.open_point(4.0, rng), 0),
+                None if kind.is_horde() => {
+                    if index.is_multiple_of(VOLLEY) {
+                        gun = random_point(field, rng);
+                    }
+                    (gun, age(index))
+                }
                 None => (
                     random_point(field, rng) - velocity * (LIFETIME / 2) as f32,
-                    LIFETIME - index / count.div_ceil(LIFETIME),
+                    age(index),
                 ),
             };
             Shot {
@@ -103,7 +150,8 @@ impl Barrage {
             }
         };
         Self {
-            shape: if is_curtain { layout::NEEDLE } else { DART },
+            kind,
+            shape,
             shots: (0..count).map(shot).collect(),
             graze_ring: is_curtain.then(|| Actor {
                 shape: Shape::Circle { width: 48.0 },

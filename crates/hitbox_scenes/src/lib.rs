@@ -25,7 +25,7 @@ use std::fmt;
 use fastrand::Rng;
 
 pub use actor::{Actor, MAX_SPEED, Motion, Role, Shape, random_point};
-pub use barrage::{Barrage, BarrageKind, Shot};
+pub use barrage::{Barrage, BarrageKind, LIFETIME, Shot};
 pub use cave::Cave;
 pub use island::Island;
 pub use layout::{ACTOR_WIDTH, SCREEN, bounce_field, centered, laser};

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{allocator::Meter, options::Options};
 use crate::{
     contender::Contender::SwarmSerial,
-    scenes::{app::Pass, case::SwarmCase, swarms::Game},
+    scenes::{app::Pass, case::SwarmCase, swarms::game::Game},
 };
 
 const STEADY_PASSES: usize = 30;
@@ -48,7 +48,7 @@ pub fn run(case: SwarmCase, options: &Options) -> SwarmMemoryRun {
     play(&mut game, &mut Meter::default());
 
     let (mut growing, mut steady) = (Meter::default(), Meter::default());
-    growing.watch(|| game.spawn_swarms(&scene, case.count));
+    growing.watch(|| game.spawn_swarms(&scene, case.count, ()));
     play(&mut game, &mut growing);
     play(&mut game, &mut steady);
     SwarmMemoryRun {

@@ -2,12 +2,12 @@
 //!
 //! A frame fires again the shots that are spent or expired, moves all in a plain loop on one thread,
 //! runs the pass and propagates transforms. The contenders take turns on the same frames, and must
-//! find exactly the same hits.
+//! find the same hits, but for those whose `Swept` or `HitOnce` changes what a hit is.
 
 use std::time::Duration;
 
 use bevy_hitbox::prelude::CollisionStats;
-use hitbox_scenes::Barrage;
+use hitbox_scenes::{Barrage, LIFETIME};
 use serde::Serialize;
 
 use super::{
@@ -17,10 +17,19 @@ use super::{
 use crate::{
     clock::time,
     contender::Contender::{self, *},
-    scenes::{case::SwarmCase, swarms::Game},
+    pair::differences,
+    scenes::{case::SwarmCase, swarms::game::Game},
 };
 
-pub const CONTENDERS: [Contender; 4] = [Swarm, SwarmSerial, SmallSwarms, Hitbox];
+pub const CONTENDERS: [Contender; 7] = [
+    Swarm,
+    SwarmSerial,
+    SmallSwarms,
+    Hitbox,
+    HandWritten,
+    SweptSwarm,
+    HitOnceSwarm,
+];
 
 /// More shots than this are only run in one swarm.
 const MOST_ENTITIES: usize = 1_000_000;
@@ -45,7 +54,7 @@ pub struct SwarmRun {
     pub move_ms: f64,
     /// That of all stages of the pass.
     pub pass_ms: f64,
-    /// That of the stage for swarms.
+    /// That of the stage for swarms, or of the hand-written grid's build and search.
     pub swarm_ms: f64,
     /// In the last frame, as are the hits.
     pub candidate_pairs: usize,
@@ -73,7 +82,13 @@ struct Runner {
 impl Runner {
     fn warm_up(scene: &Barrage, contender: Contender) -> Self {
         let mut game = Game::with_shots(scene, contender);
-        (0..WARM_UP_FRAMES).for_each(|_| game.app.update());
+        // What `HitOnce` remembers grows until the first shots have all expired.
+        let run_in = if contender == HitOnceSwarm {
+            LIFETIME
+        } else {
+            0
+        };
+        (0..run_in + WARM_UP_FRAMES).for_each(|_| game.app.update());
         Self {
             contender,
             game,
@@ -111,10 +126,8 @@ impl Runner {
 
 pub fn run(case: SwarmCase, options: &Options) -> Result<Vec<SwarmRun>, String> {
     let scene = Barrage::new(case.scene, case.count, options.seed);
-    let can_run =
-        |it| matches!(it, Swarm | SwarmSerial) || case.count <= MOST_ENTITIES || options.slow;
     let mut runners: Vec<Runner> = (CONTENDERS.into_iter())
-        .filter(|&contender| options.names(contender) && can_run(contender))
+        .filter(|&contender| options.names(contender) && can_run(contender, case, options))
         .map(|contender| Runner::warm_up(&scene, contender))
         .collect();
     let quota = Quota {
@@ -139,16 +152,54 @@ pub fn run(case: SwarmCase, options: &Options) -> Result<Vec<SwarmRun>, String> 
     Ok(runners.iter().map(|runner| runner.summary(case)).collect())
 }
 
+fn can_run(contender: Contender, case: SwarmCase, options: &Options) -> bool {
+    let is_horde = case.scene.is_horde();
+    match contender {
+        Swarm | SwarmSerial => true,
+        HandWritten | SweptSwarm | HitOnceSwarm => is_horde,
+        _ => !is_horde && (case.count <= MOST_ENTITIES || options.slow),
+    }
+}
+
 fn check_pairs(runners: &[Runner]) -> Result<(), String> {
-    let [first, others @ ..] = runners else {
+    let is_plain = |runner: &&Runner| !matches!(runner.contender, SweptSwarm | HitOnceSwarm);
+    let plain: Vec<&Runner> = runners.iter().filter(is_plain).collect();
+    // One that plays alone is spared the listing of its hits.
+    let [first, _, ..] = plain[..] else {
         return Ok(());
     };
-    let expected = (!others.is_empty()).then(|| first.game.pairs());
-    match (others.iter()).find(|other| expected != Some(other.game.pairs())) {
-        Some(other) => Err(format!(
-            "{} disagrees with {}",
-            other.contender, first.contender
-        )),
-        None => Ok(()),
+    let expected = first.game.pairs();
+    for other in &plain[1..] {
+        let found = other.game.pairs();
+        let mut faults = differences(&expected, &found);
+        if let Some((pair, fault)) = faults.find(|&(pair, _)| !other.game.only_touch(pair)) {
+            let (name, reference) = (other.contender, first.contender);
+            return Err(format!(
+                "{name} disagrees with {reference}: it {fault} {pair:?}"
+            ));
+        }
+        if !found.is_sorted_by(|a, b| a < b) {
+            return Err(format!("{} reports a hit twice", other.contender));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use hitbox_scenes::BarrageKind::{Dense, Sparse};
+
+    use super::*;
+
+    #[test]
+    fn the_grid_finds_the_hits_of_a_swarm_and_fails_the_run_on_another_frame() {
+        for kind in [Sparse, Dense] {
+            let scene = Barrage::new(kind, 2000, 1);
+            let mut runners = [SwarmSerial, HandWritten].map(|it| Runner::warm_up(&scene, it));
+            assert!(runners[1].game.pairs().len() > 100, "{kind}");
+            assert_eq!(check_pairs(&runners), Ok(()));
+            runners[1].take_turn(1);
+            assert!(check_pairs(&runners).unwrap_err().contains("disagrees"));
+        }
     }
 }

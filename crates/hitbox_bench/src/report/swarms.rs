@@ -9,7 +9,7 @@ use super::{
 use crate::{
     contender::Contender::{self, *},
     measure::{results::Results, swarms::SwarmRun},
-    scenes::{case::SwarmCase, swarms::SMALL_SWARM},
+    scenes::{case::SwarmCase, swarms::game::SMALL_SWARM},
 };
 
 pub(super) const MILLION: SwarmCase = SwarmCase::new(Curtain, 1_000_000);
@@ -122,6 +122,24 @@ pub(super) fn targets(results: &Results) -> Vec<Target> {
         let what = format!("{name}: swarms of {SMALL_SWARM} / one swarm");
         let sides = [SmallSwarms, Swarm].map(|it| (SwarmCase::new(Curtain, 100_000), it));
         compare(&what, sides, figure, Goal::AtMost(5.0));
+    }
+    let search: Figure = |run| run.swarm_ms;
+    for case in [Sparse, Dense].map(|scene| SwarmCase::new(scene, 200_000)) {
+        for (what, contenders, most) in [
+            (
+                "serial swarm / hand-written grid",
+                [SwarmSerial, HandWritten],
+                1.3,
+            ),
+            ("with `Swept` / without", [SweptSwarm, SwarmSerial], 2.5),
+            ("with `HitOnce` / without", [HitOnceSwarm, SwarmSerial], 1.5),
+        ] {
+            let (what, sides) = (
+                format!("finding hits: {what}"),
+                contenders.map(|it| (case, it)),
+            );
+            compare(&what, sides, search, Goal::AtMost(most));
+        }
     }
     targets.extend(find(results, MILLION, Swarm).map(|run| {
         let what = "swarm: pass / the loop that moves it";

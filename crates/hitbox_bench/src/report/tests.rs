@@ -206,7 +206,7 @@ fn bars_are_in_proportion_and_need_a_rival() {
 }
 
 #[test]
-fn a_swarm_is_held_to_entities_to_its_own_moving_and_to_other_sizes() {
+fn a_swarm_is_held_to_entities_to_a_grid_to_its_own_moving_and_to_other_sizes() {
     let run = |count, contender, frame_ms, pass_ms| SwarmRun {
         case: SwarmCase::new(BarrageKind::Curtain, count),
         contender,
@@ -218,15 +218,30 @@ fn a_swarm_is_held_to_entities_to_its_own_moving_and_to_other_sizes() {
         candidate_pairs: 0,
         hits: 0,
     };
+    let horde = |contender, swarm_ms| SwarmRun {
+        case: SwarmCase::new(BarrageKind::Dense, 200_000),
+        swarm_ms,
+        ..run(0, contender, 50.0, 20.0)
+    };
     let results = Results {
         swarms: vec![
             run(1_000_000, Swarm, 2.0, 1.0),
             run(1_000_000, Hitbox, 50.0, 9.0),
             run(10_000_000, Swarm, 30.0, 25.0),
+            horde(SwarmSerial, 4.0),
+            horde(HandWritten, 2.0),
+            horde(SweptSwarm, 9.0),
         ],
         ..Default::default()
     };
-    let expected = [(25.0, Met), (1.5, Met), (2.5, Missed), (4.0, Missed)];
+    let expected = [
+        (25.0, Met),
+        (1.5, Met),
+        (2.5, Missed),
+        (2.0, Missed),
+        (2.25, Met),
+        (4.0, Missed),
+    ];
     assert_eq!(
         verdicts(&results),
         expected.map(|(measured, verdict)| (Some(measured), verdict))

@@ -36,3 +36,7 @@ pub fn advance(actors: Query<(&mut Transform, &mut Moving)>) {
         *pose = transform(&actor.0);
     }
 }
+
+/// Names a target, a shot or the first shot of a pool alike in all games.
+#[derive(Component, Clone, Copy)]
+pub struct Number(pub u32);

@@ -124,7 +124,7 @@ impl Options {
 fn barrage_sizes(scene: BarrageKind) -> &'static [usize] {
     match scene {
         BarrageKind::Curtain => &[100_000, 1_000_000, 10_000_000],
-        BarrageKind::Enemies | BarrageKind::Cave => &[200_000],
+        _ => &[200_000],
     }
 }
 

@@ -1,6 +1,6 @@
 //! A headless `App` that plays a scene, with or without a plugin that detects hits.
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::prelude::*;
 use hitbox_scenes::{Actor, Churn, Motion, Role, Scene};
 
 use super::detector::{Components, Detector, Tally};
@@ -8,7 +8,7 @@ use crate::{
     pair::{Pair, sort},
     scenes::{
         actors::transform,
-        app::task_pools,
+        app::headless_app,
         events::{Event, last_events},
     },
 };
@@ -57,13 +57,8 @@ impl Archetype {
 impl Game {
     /// Spawns the scene. Each [`update`](Self::update) then does what [`Scene::step`] does.
     pub fn new<D: Detector>(detector: D, scene: &Scene) -> Self {
-        let mut app = App::new();
-        app.add_plugins((MinimalPlugins.set(task_pools()), TransformPlugin))
-            // One fixed step a frame, since Bevy only drops old messages after one.
-            .insert_resource(TimeUpdateStrategy::ManualDuration(
-                Time::<Fixed>::default().timestep(),
-            ))
-            .insert_resource(detector)
+        let mut app = headless_app();
+        app.insert_resource(detector)
             .init_resource::<Tally>()
             .add_systems(
                 Update,

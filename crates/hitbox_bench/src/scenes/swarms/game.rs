@@ -2,19 +2,20 @@
 
 use std::time::Duration;
 
-use bevy::{ecs::schedule::ScheduleLabel, prelude::*, time::TimeUpdateStrategy};
+use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 use bevy_hitbox::prelude::*;
 use hitbox_scenes::{Barrage, Shot};
 
-use super::{
-    actors::{Moving, advance, collider},
-    app::task_pools,
-    caves::tile_map,
-};
+use super::hand_written::{HandWrittenPass, find_hits_by_hand};
 use crate::{
     clock::time,
     contender::Contender,
     pair::{Pair, sort},
+    scenes::{
+        actors::{Moving, Number, advance, collider},
+        app::headless_app,
+        caves::tile_map,
+    },
 };
 
 /// How many members each of [`Contender::SmallSwarms`] has.
@@ -23,10 +24,6 @@ pub const SMALL_SWARM: usize = 100;
 const SHOT: HitLayers = HitLayers::new(1 << 0, 0);
 const TARGET: HitLayers = HitLayers::new(1 << 1, SHOT.member_of);
 const GRAZE_RING: HitLayers = HitLayers::new(1 << 2, SHOT.member_of);
-
-/// Names a target, a shot or the first shot of a pool alike in all games.
-#[derive(Component, Clone, Copy)]
-struct Number(u32);
 
 #[derive(Component)]
 struct Velocity(Vec2);
@@ -58,27 +55,30 @@ pub struct Game {
 impl Game {
     /// It has all but the shots. The pass is in `schedule`.
     pub fn new(scene: &Barrage, contender: Contender, schedule: impl ScheduleLabel) -> Self {
-        let mut app = App::new();
-        let step = Time::<Fixed>::default().timestep();
-        app.add_plugins((MinimalPlugins.set(task_pools()), TransformPlugin))
-            .add_plugins(CollisionPlugin::new(schedule))
-            // One fixed step a frame, since Bevy only drops old messages after one.
-            .insert_resource(TimeUpdateStrategy::ManualDuration(step))
-            .init_resource::<Progress>();
-        match contender {
-            Contender::Hitbox => {
-                app.add_systems(Update, (refire_entities, advance, move_entities).chain())
-            }
-            _ => app.add_systems(Update, (refire_members, advance, move_members).chain()),
+        use Contender::*;
+        let mut app = headless_app();
+        app.init_resource::<Progress>();
+        if contender == HandWritten {
+            app.init_resource::<CollisionStats>()
+                .insert_resource(HandWrittenPass::new(scene))
+                .add_systems(schedule, find_hits_by_hand);
+        } else {
+            app.add_plugins(CollisionPlugin::new(schedule));
+            let mut settings = app.world_mut().resource_mut::<CollisionSettings>();
+            settings.parallel = matches!(contender, Hitbox | Swarm | SmallSwarms);
+            // Nobody reads them, so the entities are spared the cost.
+            settings.write_messages = false;
+        }
+        let systems = match contender {
+            Hitbox => (refire_entities, advance, move_entities).chain(),
+            _ if scene.kind.is_horde() => (replace_members, advance, move_members).chain(),
+            _ => (refire_members, advance, move_members).chain(),
         };
+        app.add_systems(Update, systems);
         app.finish();
         app.cleanup();
 
         let world = app.world_mut();
-        let mut settings = world.resource_mut::<CollisionSettings>();
-        settings.parallel = contender != Contender::SwarmSerial;
-        // Nobody reads them, so the entities are spared the cost.
-        settings.write_messages = false;
         let targets = scene.targets.iter().map(|&target| (target, TARGET));
         let actors = targets.chain(scene.graze_ring.map(|ring| (ring, GRAZE_RING)));
         for (number, (actor, layers)) in (1..).zip(actors) {
@@ -99,10 +99,13 @@ impl Game {
     /// The whole game, with the pass where it is by default.
     pub fn with_shots(scene: &Barrage, contender: Contender) -> Self {
         let mut game = Self::new(scene, contender, PostUpdate);
+        let all = scene.shots.len();
         match contender {
             Contender::Hitbox => game.spawn_entities(scene),
-            Contender::SmallSwarms => game.spawn_swarms(scene, SMALL_SWARM),
-            _ => game.spawn_swarms(scene, scene.shots.len()),
+            Contender::SmallSwarms => game.spawn_swarms(scene, SMALL_SWARM, ()),
+            Contender::SweptSwarm => game.spawn_swarms(scene, all, Swept::default()),
+            Contender::HitOnceSwarm => game.spawn_swarms(scene, all, HitOnce::default()),
+            _ => game.spawn_swarms(scene, all, ()),
         }
         game
     }
@@ -125,8 +128,15 @@ impl Game {
         (progress.shots, progress.entities) = (scene.shots.len(), entities);
     }
 
-    /// Puts the shots in swarms of so many `members`, one by one.
-    pub fn spawn_swarms(&mut self, scene: &Barrage, members: usize) {
+    /// Puts the shots in swarms of so many `members`, one by one. Each swarm also gets `extra`.
+    pub fn spawn_swarms(&mut self, scene: &Barrage, members: usize, extra: impl Bundle + Clone) {
+        // `HitOnce` is for the one who detects.
+        let detects = if scene.kind.is_horde() {
+            TARGET.member_of
+        } else {
+            0
+        };
+        let layers = HitLayers::new(SHOT.member_of, detects);
         let world = self.app.world_mut();
         for (first, shots) in (0..).step_by(members).zip(scene.shots.chunks(members)) {
             let mut swarm = HitSwarm::new(collider(scene.shape, 0.0));
@@ -140,7 +150,7 @@ impl Game {
                 velocities: shots.iter().map(|shot| shot.velocity).collect(),
                 muzzles: shots.iter().map(|shot| shot.muzzle).collect(),
             };
-            world.spawn((Number(first), swarm, pool, SHOT));
+            world.spawn((Number(first), swarm, pool, layers, extra.clone()));
         }
         world.resource_mut::<Progress>().shots = scene.shots.len();
     }
@@ -160,6 +170,25 @@ impl Game {
 
     /// The shot and the target of each hit, sorted.
     pub fn pairs(&self) -> Vec<Pair> {
+        let mut pairs = match self.app.world().get_resource::<HandWrittenPass>() {
+            Some(pass) => pass.hits.clone(),
+            None => self.plugins_pairs(),
+        };
+        sort(&mut pairs);
+        pairs
+    }
+
+    /// Whether this is the game of the hand-written grid, and rounding may decide on the pair.
+    pub fn only_touch(&self, [shot, target]: Pair) -> bool {
+        let world = self.app.world();
+        world.get_resource::<HandWrittenPass>().is_some_and(|pass| {
+            let mut swarms = world.try_query::<&HitSwarm>().expect("it has a swarm");
+            let shot = swarms.single(world).expect("it has only one").positions()[shot as usize];
+            pass.only_touch(shot, target)
+        })
+    }
+
+    fn plugins_pairs(&self) -> Vec<Pair> {
         let world = self.app.world();
         let number = |entity| {
             world
@@ -171,9 +200,7 @@ impl Game {
             (world.resource::<Hits>().iter()).map(|hit| [number(hit.other), number(hit.entity)]);
         let of_members = (world.resource::<SwarmHits>().iter())
             .map(|hit| [number(hit.swarm) + hit.index as u32, number(hit.other)]);
-        let mut pairs: Vec<Pair> = of_entities.chain(of_members).collect();
-        sort(&mut pairs);
-        pairs
+        of_entities.chain(of_members).collect()
     }
 }
 
@@ -213,6 +240,21 @@ fn refire_members(
         let own = |index: usize| index.saturating_sub(first as usize).min(pool.muzzles.len());
         let expired = own(expired.start)..own(expired.end);
         positions[expired.clone()].copy_from_slice(&pool.muzzles[expired]);
+    }
+    progress.frame += 1;
+}
+
+/// Shots that pierce only expire. A new member takes the place of each, so that it has neither a
+/// sweep back to its muzzle nor hits to remember.
+fn replace_members(mut progress: ResMut<Progress>, pools: Query<(&mut HitSwarm, &mut Pool)>) {
+    for (mut swarm, mut pool) in pools {
+        for index in Barrage::expiring(swarm.len(), progress.frame) {
+            let (_, rotation) = swarm.swap_remove(index).expect("it is a member");
+            let last = swarm.len();
+            pool.velocities.swap(index, last);
+            pool.muzzles.swap(index, last);
+            swarm.push(pool.muzzles[last], rotation);
+        }
     }
     progress.frame += 1;
 }
