@@ -29,12 +29,18 @@ pub enum Contender {
     Hitbox,
     /// The plugin on one thread (frames, variants, movers, tile-memory, polygons)
     HitboxSerial,
+    /// On one thread, a pass for bounce alone (frames), or a grid of a horde (swarms)
+    HandWritten,
     /// The shots in one `HitSwarm`, with default settings (swarms, swarm-memory)
     Swarm,
     /// The same on one thread (swarms)
     SwarmSerial,
     /// The shots in swarms of 100 (swarms)
     SmallSwarms,
+    /// One swarm with `Swept`, against a horde, on one thread (swarms)
+    SweptSwarm,
+    /// The same with `HitOnce` (swarms)
+    HitOnceSwarm,
     /// bevy_rapier2d (frames)
     Rapier,
     /// avian2d (frames, movers)
@@ -52,6 +58,11 @@ impl Contender {
             self,
             Broccoli | PackedSpatialIndex | Parry | Kiddo | Rapier | Avian
         )
+    }
+
+    /// Whether it has shape tests of its own, which may go either way where shapes only touch.
+    pub fn rounds_differently(self) -> bool {
+        self.is_peer() || self == Self::HandWritten
     }
 
     /// Its name, and that of the setting if there is one.
@@ -78,9 +89,12 @@ impl fmt::Display for Contender {
             Self::Kiddo => "kiddo",
             Self::Hitbox => "bevy_hitbox",
             Self::HitboxSerial => "bevy_hitbox, serial",
+            Self::HandWritten => "hand-written",
             Self::Swarm => "one swarm",
             Self::SwarmSerial => "one swarm, serial",
             Self::SmallSwarms => "small swarms",
+            Self::SweptSwarm => "`Swept` swarm, serial",
+            Self::HitOnceSwarm => "`HitOnce` swarm, serial",
             Self::Rapier => "bevy_rapier2d",
             Self::Avian => "avian2d",
             Self::Bare => "bare frame",

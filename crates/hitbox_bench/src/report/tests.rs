@@ -83,7 +83,21 @@ fn costs_are_held_to_those_of_other_cases() {
 }
 
 #[test]
-fn a_variant_is_held_to_its_multiple_of_the_twin() {
+fn our_serial_pass_is_held_to_the_hand_written_one() {
+    let frames = runs(&[
+        (Bounce, 10_000, Hitbox, 1.0),
+        (Bounce, 10_000, HandWritten, 2.0),
+        (Bounce, 10_000, HitboxSerial, 3.0),
+    ]);
+    let results = Results {
+        frames,
+        ..Default::default()
+    };
+    assert_eq!(verdicts(&results)[0], (Some(1.5), Missed));
+}
+
+#[test]
+fn a_variant_is_held_to_its_multiple_of_the_twin_and_a_pile_to_its_bounds() {
     let run = |median, at_most| VariantRun {
         name: "chains",
         count: 10,
@@ -96,11 +110,18 @@ fn a_variant_is_held_to_its_multiple_of_the_twin() {
         own: PassRun::default(),
         twin: None,
     };
+    let mut pile = run(9.0, None);
+    (pile.own.overflowed, pile.own.warm_up_ms) = (true, 600.0);
+    pile.own.peak_bytes = 900_000_000;
     let results = Results {
-        variants: vec![run(1.4, Some(1.5)), run(1.6, Some(1.5)), run(9.0, None)],
+        variants: vec![run(1.4, Some(1.5)), run(1.6, Some(1.5)), pile],
         ..Default::default()
     };
-    assert_eq!(verdicts(&results), [(Some(1.4), Met), (Some(1.6), Missed)]);
+    let expected = [(1.4, Met), (1.6, Missed), (600.0, Missed), (900.0, Met)];
+    assert_eq!(
+        verdicts(&results),
+        expected.map(|(figure, verdict)| (Some(figure), verdict))
+    );
 }
 
 #[test]
@@ -185,7 +206,7 @@ fn bars_are_in_proportion_and_need_a_rival() {
 }
 
 #[test]
-fn a_swarm_is_held_to_entities_to_its_own_moving_and_to_other_sizes() {
+fn a_swarm_is_held_to_entities_to_a_grid_to_its_own_moving_and_to_other_sizes() {
     let run = |count, contender, frame_ms, pass_ms| SwarmRun {
         case: SwarmCase::new(BarrageKind::Curtain, count),
         contender,
@@ -197,15 +218,30 @@ fn a_swarm_is_held_to_entities_to_its_own_moving_and_to_other_sizes() {
         candidate_pairs: 0,
         hits: 0,
     };
+    let horde = |contender, swarm_ms| SwarmRun {
+        case: SwarmCase::new(BarrageKind::Dense, 200_000),
+        swarm_ms,
+        ..run(0, contender, 50.0, 20.0)
+    };
     let results = Results {
         swarms: vec![
             run(1_000_000, Swarm, 2.0, 1.0),
             run(1_000_000, Hitbox, 50.0, 9.0),
             run(10_000_000, Swarm, 30.0, 25.0),
+            horde(SwarmSerial, 4.0),
+            horde(HandWritten, 2.0),
+            horde(SweptSwarm, 9.0),
         ],
         ..Default::default()
     };
-    let expected = [(25.0, Met), (1.5, Met), (2.5, Missed), (4.0, Missed)];
+    let expected = [
+        (25.0, Met),
+        (1.5, Met),
+        (2.5, Missed),
+        (2.0, Missed),
+        (2.25, Met),
+        (4.0, Missed),
+    ];
     assert_eq!(
         verdicts(&results),
         expected.map(|(measured, verdict)| (Some(measured), verdict))

@@ -124,7 +124,7 @@ impl Options {
 fn barrage_sizes(scene: BarrageKind) -> &'static [usize] {
     match scene {
         BarrageKind::Curtain => &[100_000, 1_000_000, 10_000_000],
-        BarrageKind::Enemies | BarrageKind::Cave => &[200_000],
+        _ => &[200_000],
     }
 }
 
@@ -166,7 +166,7 @@ impl Suite {
                 Parry,
             ],
             Self::Nearest => &[Quadtree, DoubleLoop, Kiddo],
-            Self::Frames => &[Hitbox, HitboxSerial, Rapier, Avian],
+            Self::Frames => &[Hitbox, HitboxSerial, HandWritten, Rapier, Avian],
             Self::Variants | Self::TileMemory | Self::Polygons => &[HitboxSerial],
             Self::Movers => &[HitboxSerial, Avian],
             Self::Swarms => &swarms::CONTENDERS,

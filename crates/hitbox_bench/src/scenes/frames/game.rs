@@ -1,12 +1,16 @@
 //! A headless `App` that plays a scene, with or without a plugin that detects hits.
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::prelude::*;
 use hitbox_scenes::{Actor, Churn, Motion, Role, Scene};
 
 use super::detector::{Components, Detector, Tally};
 use crate::{
-    pair::Pair,
-    scenes::{actors::transform, app::task_pools},
+    pair::{Pair, sort},
+    scenes::{
+        actors::transform,
+        app::headless_app,
+        events::{Event, last_events},
+    },
 };
 
 pub struct Game {
@@ -53,13 +57,8 @@ impl Archetype {
 impl Game {
     /// Spawns the scene. Each [`update`](Self::update) then does what [`Scene::step`] does.
     pub fn new<D: Detector>(detector: D, scene: &Scene) -> Self {
-        let mut app = App::new();
-        app.add_plugins((MinimalPlugins.set(task_pools()), TransformPlugin))
-            // One fixed step a frame, since Bevy only drops old messages after one.
-            .insert_resource(TimeUpdateStrategy::ManualDuration(
-                Time::<Fixed>::default().timestep(),
-            ))
-            .insert_resource(detector)
+        let mut app = headless_app();
+        app.insert_resource(detector)
             .init_resource::<Tally>()
             .add_systems(
                 Update,
@@ -95,18 +94,29 @@ impl Game {
                 hits.len()
             ));
         }
+        let actor = self.actor_of();
+        let mut pairs: Vec<Pair> = (hits.iter())
+            .map(|hit| hit.map(&actor))
+            .map(|[a, b]| [a.min(b), a.max(b)])
+            .collect();
+        sort(&mut pairs);
+        pairs.dedup();
+        Ok(pairs)
+    }
+
+    /// The last frame's events, for a detector that writes our messages and a scene with no churn.
+    pub fn events(&self) -> Vec<Event> {
+        last_events(self.app.world(), self.actor_of())
+    }
+
+    /// Gives an entity's index among the scene's actors.
+    fn actor_of(&self) -> impl Fn(Entity) -> u32 {
         let world = self.app.world();
         let mut actors = vec![0; world.entities().len() as usize];
         for (actor, entity) in (0..).zip(&world.resource::<SpawnedActors>().entities) {
             actors[entity.index_u32() as usize] = actor;
         }
-        let mut pairs: Vec<Pair> = (hits.iter())
-            .map(|hit| hit.map(|entity| actors[entity.index_u32() as usize]))
-            .map(|[a, b]| [a.min(b), a.max(b)])
-            .collect();
-        crate::pair::sort(&mut pairs);
-        pairs.dedup();
-        Ok(pairs)
+        move |entity| actors[entity.index_u32() as usize]
     }
 }
 
