@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Level, Method, PairSearch, Serial, Set};
+use hitbox_broadphase::{
+    Aabb, BoxId, Contents, Index, Layers, Level, Method, PairSearch, Partition, Serial, Space,
+};
 use hitbox_scenes::{ACTOR_WIDTH, Actor, Role};
 
 use super::geometry::{field, level_for};
@@ -37,7 +39,7 @@ fn setting<'a>(name: &str, actors: &'a [Actor], method: Method, level: Level) ->
         move |boxes, pairs| {
             scene.refill(boxes);
             search.prepare(&scene.index, method, &Serial);
-            let sink = |batch: &[[BoxId; 2]]| {
+            let sink = |_: Space, batch: &[[BoxId; 2]]| {
                 pairs.extend(batch.iter().map(|pair| pair.map(|id| scene.actor(id))));
                 ControlFlow::Continue(())
             };
@@ -57,11 +59,11 @@ impl SceneIndex {
     pub fn new(actors: &[Actor]) -> Self {
         let tiles = actors.partition_point(|actor| actor.role == Role::Tile);
         let mut index = Index::default();
-        for (set, actors) in [
-            (Set::Static, &actors[..tiles]),
-            (Set::Moving, &actors[tiles..]),
+        for (partition, actors) in [
+            (Partition::Settled, &actors[..tiles]),
+            (Partition::Moving, &actors[tiles..]),
         ] {
-            index.refill(set, |boxes, layers| {
+            index.fill(partition, |Contents { boxes, layers, .. }| {
                 boxes.extend(actors.iter().map(aabb));
                 layers.extend(actors.iter().map(|actor| Layers {
                     member_of: actor.role.member_of(),
@@ -74,16 +76,16 @@ impl SceneIndex {
 
     pub fn refill(&mut self, frame: &[Aabb]) {
         let moving = &frame[self.tiles..];
-        (self.index).refill(Set::Moving, |boxes, _| boxes.copy_from_slice(moving));
+        (self.index).fill(Partition::Moving, |it| it.boxes.copy_from_slice(moving));
     }
 
     /// The position of a box among the actors.
     pub fn actor(&self, id: BoxId) -> u32 {
-        let before = if id.set() == Set::Moving {
+        let before = if id.partition() == Partition::Moving {
             self.tiles
         } else {
             0
         };
-        (before + id.position()) as u32
+        (before + id.slot()) as u32
     }
 }

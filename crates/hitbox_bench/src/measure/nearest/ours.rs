@@ -1,6 +1,6 @@
 //! The quadtree of `hitbox_broadphase`.
 
-use hitbox_broadphase::{Aabb, Anchor, BoxId, Measure, NearestQuery, Shapes};
+use hitbox_broadphase::{Aabb, Anchor, BoxId, Measure, NearestQuery, Shapes, SpaceId};
 use hitbox_scenes::{Actor, Role};
 
 use super::factions::center;
@@ -12,8 +12,8 @@ struct Centers<'a>(&'a [Aabb]);
 impl Shapes for Centers<'_> {
     fn anchor(&self, id: BoxId) -> Anchor {
         Anchor {
-            center: center(&self.0[id.position()]).to_array(),
-            reach: 0.0,
+            center: center(&self.0[id.slot()]).to_array(),
+            bounding_radius: 0.0,
             rank: id.to_bits(),
         }
     }
@@ -29,6 +29,7 @@ pub fn quadtree<'a>(actors: &'a [Actor], roles: &'a [Role]) -> Setting<'a> {
         let mut neighbors = Default::default();
         move |boxes, pairs| {
             scene.refill(boxes);
+            let space = scene.index.space(SpaceId::default());
             for (actor, (aabb, role)) in (0..).zip(boxes.iter().zip(roles)) {
                 let query = NearestQuery {
                     point: center(aabb).to_array(),
@@ -36,8 +37,9 @@ pub fn quadtree<'a>(actors: &'a [Actor], roles: &'a [Role]) -> Setting<'a> {
                     mask: !role.member_of(),
                     count: 1,
                     measure: Measure::Center,
+                    partition: None,
                 };
-                (scene.index).nearest(&query, &Centers(boxes), |_| true, &mut neighbors);
+                space.nearest(&query, &Centers(boxes), |_| true, &mut neighbors);
                 pairs.extend(
                     neighbors
                         .first()
