@@ -116,19 +116,19 @@ fn the_hand_written_pass_writes_the_messages_of_the_plugin() {
     }
 }
 
-/// The hand-written pass, with each frame's starts in reverse.
+/// The hand-written pass, with each frame's first and last start swapped.
 #[derive(Resource, Clone, Copy)]
-struct Reversed;
+struct Reordered;
 
-impl Detector for Reversed {
+impl Detector for Reordered {
     fn install(self, app: &mut App) {
-        let reverse = |mut messages: ResMut<Messages<HitStarted>>| {
-            let starts: Vec<_> = messages.iter_current_update_messages().copied().collect();
-            messages.clear();
-            messages.write_batch(starts.into_iter().rev());
+        let reorder = |mut messages: MessageMutator<HitStarted>| {
+            if let [first, .., last] = &mut messages.read().collect::<Vec<_>>()[..] {
+                std::mem::swap(*first, *last);
+            }
         };
         HandWritten.install(app);
-        app.add_systems(PostUpdate, reverse.after(TransformSystems::Propagate));
+        app.add_systems(PostUpdate, reorder.after(TransformSystems::Propagate));
     }
 
     fn collider(self, actor: Actor) -> impl Components {
@@ -145,7 +145,7 @@ fn a_hand_written_pass_with_another_order_fails_the_run() {
     let flags = options("--frames 1");
     let mut lineup = Lineup::new(Case::new(SceneKind::Bounce, 200), &flags);
     lineup.enter(Contender::HitboxSerial, "", Hitbox::new(false));
-    lineup.enter(Contender::HandWritten, "", Reversed);
+    lineup.enter(Contender::HandWritten, "", Reordered);
     let error = lineup.play().unwrap_err();
     assert!(error.contains("another order"), "{error}");
 }
