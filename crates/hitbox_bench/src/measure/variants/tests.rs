@@ -266,6 +266,17 @@ fn shifted_colliders_jump_before_every_pass() {
 }
 
 #[test]
+fn rooms_on_one_spot_give_the_events_of_rooms_laid_apart() {
+    let [own, twin] = played("rooms", 500);
+    assert!(own.events().len() > 100);
+    assert_eq!(Agreement::SameEvents.check(&own, &twin), Ok(()));
+
+    let [reordered, plain] = played("hit-order", 200);
+    let error = Agreement::SameEvents.check(&reordered, &plain).unwrap_err();
+    assert!(error.contains("another order"), "{error}");
+}
+
+#[test]
 fn twins_that_disagree_fail_the_run() {
     let mut wrong = variant("crowd-capsules");
     wrong.agreement = Agreement::Same;

@@ -11,6 +11,8 @@ const RAY_SLACK: f32 = 0.01;
 pub enum Agreement {
     /// The same hits and ray results, and both overflow or neither does.
     Same,
+    /// That, and the same events in the same order.
+    SameEvents,
     /// The poses are worked out in different ways, so shapes that barely touch may differ.
     SameButForRounding,
     /// The rays are followed in different ways, so one in a thousand may graze a corner in only
@@ -37,7 +39,12 @@ impl Agreement {
         }
         self.compare_pairs(&own.pairs(), &twin.pairs())?;
         let grazes = match self {
-            Self::Same => 0,
+            Self::SameEvents if own.events() != twin.events() => {
+                return Err(String::from(
+                    "has other events than its twin, or another order",
+                ));
+            }
+            Self::Same | Self::SameEvents => 0,
             Self::SameButForGrazes => twin.answers().rays.len().div_ceil(1000),
             Self::SameButForCorners => twin.answers().rays.len().div_ceil(5),
             _ => return Ok(()),
@@ -55,7 +62,9 @@ impl Agreement {
         let (missing, extra) = (twin.len() - shared, own.len() - shared);
         let rounding = 2 + twin.len() / 100;
         let agree = match self {
-            Self::Same | Self::SameButForGrazes | Self::SameButForCorners => missing + extra == 0,
+            Self::Same | Self::SameEvents | Self::SameButForGrazes | Self::SameButForCorners => {
+                missing + extra == 0
+            }
             Self::SameButForRounding => missing + extra <= rounding,
             Self::More => missing <= rounding,
             Self::Fewer => extra == 0,

@@ -11,7 +11,7 @@ use super::{
         Extra::{Far, Near},
     },
     game::{Game, Side},
-    hierarchy, levels, melee, outlines, piles, rays, scenery, shots, sweeps,
+    hierarchy, levels, melee, outlines, piles, rays, rooms, scenery, shots, sweeps,
 };
 use crate::scenes::caves::LARGE_MAP;
 
@@ -193,6 +193,15 @@ const VARIANTS: &[Variant] = &[
         at_most: Some(1.3),
         agreement: Same,
         build: hierarchy::late_spawn,
+    },
+    Variant {
+        name: "rooms",
+        about: "200 rooms of 110 colliders at the same coordinates, each in its own `HitSpace`",
+        beside: "rooms laid apart",
+        count: 22_000,
+        at_most: Some(1.5),
+        agreement: SameEvents,
+        build: rooms::rooms,
     },
     Variant {
         name: "many-layers",

@@ -12,7 +12,11 @@ use fastrand::Rng;
 use crate::{
     clock::time,
     pair::{Pair, sort},
-    scenes::{actors::advance, app::Pass},
+    scenes::{
+        actors::advance,
+        app::Pass,
+        events::{Event, last_events},
+    },
 };
 
 /// Which of the twins to build.
@@ -121,12 +125,21 @@ impl Game {
 
     /// Who detects whom, by [`Id`], each pair once and sorted.
     pub fn pairs(&self) -> Vec<Pair> {
-        let world = self.app.world();
-        let id = |entity| world.get::<Id>(entity).expect("every collider has one").0;
-        let hits = world.resource::<Hits>().iter();
+        let id = |entity| self.id(entity);
+        let hits = self.app.world().resource::<Hits>().iter();
         let mut pairs: Vec<Pair> = hits.map(|hit| [hit.entity, hit.other].map(id)).collect();
         sort(&mut pairs);
         pairs.dedup();
         pairs
+    }
+
+    /// The last pass's events, by [`Id`].
+    pub fn events(&self) -> Vec<Event> {
+        last_events(self.app.world(), |entity| self.id(entity))
+    }
+
+    fn id(&self, collider: Entity) -> u32 {
+        let id = self.app.world().get::<Id>(collider);
+        id.expect("every collider has one").0
     }
 }

@@ -14,6 +14,7 @@ mod melee;
 mod outlines;
 mod piles;
 mod rays;
+mod rooms;
 mod scenery;
 pub mod shots;
 mod sweeps;
