@@ -49,8 +49,11 @@ impl Cast {
             } else {
                 met &= (near <= 0.0) & (far >= 0.0);
             }
+            if !met || enter > leave {
+                return false;
+            }
         }
-        met & (enter <= leave) & (enter <= self.max_distance)
+        (enter <= leave) & (enter <= self.max_distance)
     }
 
     /// The boxes that the cast may touch, and for each a distance before which it does not.

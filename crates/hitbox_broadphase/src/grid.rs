@@ -126,15 +126,20 @@ impl Span {
         id: BoxId,
     ) -> impl Iterator<Item = (usize, Entry)> + Clone {
         let row_len = lattice.columns as usize;
-        self.rows.clone().flat_map(move |row| {
-            self.columns.clone().map(move |column| {
-                let entry = Entry {
-                    id,
-                    first_column: column == self.columns.start,
-                    first_row: row == self.rows.start,
-                };
-                (usize::from(column) + usize::from(row) * row_len, entry)
-            })
+        let Self { columns, rows } = self.clone();
+        let (mut column, mut row) = (columns.start, rows.start);
+        // One loop is faster than two, as most boxes cover one cell.
+        (0..columns.len() * rows.len()).map(move |_| {
+            let entry = Entry {
+                id,
+                first_column: column == columns.start,
+                first_row: row == rows.start,
+            };
+            let cell = usize::from(column) + usize::from(row) * row_len;
+            let wraps = column + 1 == columns.end;
+            column = if wraps { columns.start } else { column + 1 };
+            row += u16::from(wraps);
+            (cell, entry)
         })
     }
 }

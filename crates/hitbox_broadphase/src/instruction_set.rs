@@ -37,7 +37,7 @@ impl InstructionSet {
         }
     }
 
-    /// The level of `fearless_simd` that it [resolves](Self::resolve) to, for a caller's own kernels.
+    /// The level of `fearless_simd` that it [resolves](Self::resolve) to, for other kernels.
     pub fn level(self) -> Level {
         self.supported_level().unwrap_or_else(Level::new)
     }

@@ -33,11 +33,12 @@ impl Word {
         }
     }
 
-    /// Most words are full, and not every processor counts bits in one step.
+    /// Most words are full or hold one slot, and not every processor counts bits in one step.
     #[inline(always)]
     pub fn len(self) -> u32 {
         match self.bits {
             u32::MAX => u32::BITS,
+            bits if bits & bits.wrapping_sub(1) == 0 => u32::from(bits != 0),
             bits => bits.count_ones(),
         }
     }

@@ -17,8 +17,8 @@ use crate::{
     store::Store,
 };
 
-/// Up to this many boxes are tested one by one, sooner than a vector kernel could be called. A level
-/// is often one box.
+/// Up to this many boxes are tested one by one, sooner than a vector kernel could be called.
+/// A level is often one box.
 const SCALAR_GROUP: usize = 4;
 
 /// A group of fewer boxes gets its tree at the first query. That takes microseconds, and no later
@@ -109,7 +109,7 @@ impl<'a> Space<'a> {
         };
         for part in parts {
             for groups in part.groups.chunks(u64::BITS as usize) {
-                // Which groups are wanted may be unpredictable, so it must not be a branch for each.
+                // Branchless, because which groups are wanted is unpredictable.
                 let mut wanted = groups.iter().rev().fold(0, |bits, group| {
                     bits << 1 | u64::from(is_wanted(group, query.mask))
                 });

@@ -9,7 +9,7 @@ use crate::{
     counting_sort::counting_sort,
     id::SpaceId,
     layers::Layers,
-    simd::in_space,
+    simd::{LaneSet, in_space},
     slots::{WORD, Word},
     work,
 };
@@ -40,8 +40,14 @@ impl SlotsBySpace {
             self.unsorted.reuse();
             self.words.clear();
             self.words.fit(slots.div_ceil(WORD));
-            self.words
-                .extend((0..slots.div_ceil(WORD)).map(|number| Word::before(slots, number)));
+            let whole = 0..(slots / WORD) as u32;
+            self.words.extend(whole.map(|number| Word {
+                number,
+                bits: u32::MAX,
+            }));
+            if !slots.is_multiple_of(WORD) {
+                self.words.push(Word::before(slots, slots / WORD));
+            }
             self.starts.extend([0, self.words.len() as u32]);
             return;
         }
@@ -75,23 +81,21 @@ impl SlotsBySpace {
         let (whole, _) = contents.spaces.as_chunks::<WORD>();
         self.unsorted.reuse();
         for number in 0..slots.div_ceil(WORD) {
-            let mut left = Word::before(slots, number);
+            let all = Word::before(slots, number);
             let padded: [SpaceId; WORD];
             let ids = match whole.get(number) {
                 Some(ids) => ids,
                 None => {
-                    padded = core::array::from_fn(|bit| contents.space(left.first_slot() + bit));
+                    padded = core::array::from_fn(|bit| contents.space(all.first_slot() + bit));
                     &padded
                 }
             };
-            while left.bits != 0 {
-                let id = ids[left.bits.trailing_zeros() as usize];
-                let word = Word {
-                    bits: left.bits & in_space(simd, ids, id),
-                    ..left
-                };
-                left.bits &= !word.bits;
-                match spaces.find(id) {
+            for_each_space(
+                simd,
+                ids,
+                all,
+                #[inline(always)]
+                |id, word| match spaces.find(id) {
                     Ok(position) => self.unsorted.push((position as u32, word)),
                     // Empty slots make no space, or each fill would add it and drop it again.
                     Err(_)
@@ -99,8 +103,8 @@ impl SlotsBySpace {
                             .slots()
                             .all(|slot| contents.layers[slot] == Layers::NONE) => {}
                     Err(_) => unknown.push(id),
-                }
-            }
+                },
+            );
         }
         unknown
     }
@@ -108,5 +112,34 @@ impl SlotsBySpace {
     /// The slots of each space, in the order of the table.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Word]> {
         (self.starts.windows(2)).map(|ends| &self.words[ends[0] as usize..ends[1] as usize])
+    }
+}
+
+/// Calls `visit` with each space among the `ids` of a word, and its slots there.
+#[inline(always)]
+fn for_each_space<S: Simd>(
+    simd: S,
+    ids: &[SpaceId; WORD],
+    all: Word,
+    mut visit: impl FnMut(SpaceId, Word),
+) {
+    let first = all.bits & in_space(simd, ids, ids[0]);
+    visit(ids[0], Word { bits: first, ..all });
+    let mut left = all.bits & !first;
+    if first == 1 {
+        // Probably a space for each slot. Here no comparison waits for the one before.
+        for bit in LaneSet(left) {
+            let bits = all.bits & in_space(simd, ids, ids[bit]);
+            if bits.trailing_zeros() as usize == bit {
+                visit(ids[bit], Word { bits, ..all });
+            }
+        }
+        return;
+    }
+    while left != 0 {
+        let id = ids[left.trailing_zeros() as usize];
+        let bits = left & in_space(simd, ids, id);
+        visit(id, Word { bits, ..all });
+        left &= !bits;
     }
 }
