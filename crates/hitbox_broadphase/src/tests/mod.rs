@@ -5,5 +5,6 @@ mod layers;
 mod nearest;
 mod partitions;
 pub(crate) mod scene;
+mod spaces;
 mod spines;
 mod threads;
