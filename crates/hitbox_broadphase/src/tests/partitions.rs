@@ -51,7 +51,7 @@ fn recent_boxes_pair_only_with_moving_ones_and_rebuild_nothing_settled() {
 
 #[test]
 fn a_removed_box_is_gone_from_every_search_whatever_was_built_before() {
-    // How many of these have run before the removal: a region query, and one for the nearest.
+    // How many of these are built before the removal: the trees, and their anchors.
     for built in 0..3 {
         let rng = &mut Rng::with_seed(built);
         let mut scene = town(rng);
@@ -60,7 +60,7 @@ fn a_removed_box_is_gone_from_every_search_whatever_was_built_before() {
         scene.add_spine(Settled, square([0.0; 2], 2.0), [400.0, 300.0], BULLET);
         let mut index = scene.index();
         if built > 0 {
-            touching(&index, square([0.0; 2], 1.0), 3);
+            index.space(SpaceId(0)).bounds();
         }
         if built > 1 {
             nearest(&index, &scene, near([0.0; 2], 1, Measure::Center));

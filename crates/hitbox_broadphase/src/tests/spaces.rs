@@ -290,6 +290,7 @@ fn a_stop_in_one_space_leaves_the_others_whole() {
 
 #[test]
 fn rooms_at_the_same_coordinates_cost_about_what_they_do_apart() {
+    // Small rooms take more comparisons, but build no tree, whose steps are not counted.
     let mut apart = equal_rooms(Moving, 200, 110, 256.0);
     apart.0[0].spaces.clear();
     for method in &METHODS[..2] {
@@ -297,7 +298,7 @@ fn rooms_at_the_same_coordinates_cost_about_what_they_do_apart() {
         let (steps_apart, found_apart) = apart.cost(*method);
         assert!(found > 5000 && found.abs_diff(found_apart) < 5);
         assert!(
-            steps < 3 * steps_apart,
+            steps < 4 * steps_apart,
             "{method:?}: {steps} against {steps_apart}"
         );
     }
