@@ -16,6 +16,7 @@ mod geometry;
 mod hierarchy;
 mod history;
 pub mod manual;
+mod member_id;
 mod mover;
 mod pass;
 #[cfg(feature = "picking")]
@@ -42,6 +43,7 @@ pub use diagnostics::CollisionDiagnosticsPlugin;
 pub use events::{EndReason, Hit, HitEnded, HitStarted};
 pub use geometry::{cast::ray::RayHit, cast::sweep::Impact, composite::contact::Contact};
 pub use history::Hits;
+pub use member_id::MemberId;
 pub use mover::{result::SlideResult, settings::SlideSettings};
 pub use pass::refresh::refresh_spatial_query;
 #[cfg(feature = "picking")]
@@ -66,7 +68,7 @@ pub mod prelude {
         CollisionSettings, CollisionStats, CollisionSystems, Contact, DistanceTo, EndReason, Hit,
         HitCompound, HitEnded, HitLayers, HitOnce, HitOrder, HitOwner, HitPolygon, HitSpace,
         HitStarted, HitSwarm, HitTile, HitTileMap, Hits, Impact, InstructionSet, LinearQuadtree,
-        Neighbor, OneWayCollider, Pose, QuadtreeCell, QuadtreeLevel, RayHit, ShapeError,
+        MemberId, Neighbor, OneWayCollider, Pose, QuadtreeCell, QuadtreeLevel, RayHit, ShapeError,
         SlideResult, SlideSettings, SpatialFilter, SpatialQuery, SpatialResults, StaticCollider,
         SwarmHit, SwarmHits, Swept, approx_length, refresh_spatial_query,
     };

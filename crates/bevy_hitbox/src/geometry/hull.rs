@@ -47,12 +47,6 @@ impl<'a> WorldShape<'a> {
         matches!(self, Self::Composite { .. })
     }
 
-    /// A point is none.
-    #[inline(always)]
-    pub(crate) fn is_circle(&self) -> bool {
-        matches!(self, Self::RoundedBox(it) if !it.has_core() && it.radius > 0.0)
-    }
-
     /// Whether it is its own hull.
     #[inline(always)]
     pub(crate) fn is_convex(&self) -> bool {

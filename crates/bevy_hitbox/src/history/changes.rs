@@ -32,7 +32,7 @@ pub(crate) struct Ends {
 /// The hits of the current table that have started, in the order of events.
 #[derive(Default)]
 pub(crate) struct Starts {
-    /// Those with an impact, each as its [time key](Table::time_key) above its id.
+    /// Those with an impact, each as its [time key](crate::Impact::time_key) above its id.
     timed: Vec<u64>,
     untimed: Vec<[Rank; 2]>,
 }

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use bevy::ecs::entity::{Entity, EntityMapper, MapEntities};
 use bevy::ecs::resource::Resource;
 
+use crate::components::HitSpace;
 use crate::events::{Hit, HitEnded, HitStarted};
 use changes::Changes;
 use one_way_poses::PoseHistory;
@@ -37,6 +38,8 @@ pub struct Hits {
     pub(crate) changes: Changes,
     pub(crate) strikes: Strikes,
     pub(crate) sweep_starts: SweepStarts,
+    /// The swarms that were swept, each with its space, by entity.
+    pub(crate) swept_swarms: Arc<Vec<(Entity, HitSpace)>>,
     pub(crate) one_way_poses: PoseHistory,
 }
 
@@ -110,6 +113,11 @@ impl MapEntities for Hits {
         self.changes = self.changes.mapped(mapper);
         self.strikes.map_entities(mapper);
         self.sweep_starts = Arc::new(self.sweep_starts.mapped(mapper));
+        let swarms = Arc::make_mut(&mut self.swept_swarms);
+        swarms
+            .iter_mut()
+            .for_each(|(entity, _)| *entity = mapper.get_mapped(*entity));
+        swarms.sort_unstable();
         self.one_way_poses.map_entities(mapper);
     }
 }

@@ -1,26 +1,47 @@
 //! What colliders with [`HitOnce`] remember.
 //!
 //! A pass reads only the lists of those that have a new hit. Whatever has ceased to count stays in a
-//! list until that has doubled.
+//! list until that has doubled, or has its turn to be swept.
 
 use std::sync::Arc;
 
 use bevy::ecs::entity::{Entity, EntityHashMap, EntityMapper};
+use hitbox_broadphase::prefetch;
 
 use super::sorted::merge;
 use crate::components::HitOnce;
+use crate::member_id::MemberId;
 
 /// A shorter list is not worth pruning.
 const LEAST_PRUNED: usize = 64;
+
+/// About so many strikes are swept in a pass, unless a round would then take longer than [`LONGEST_ROUND`].
+const SWEPT_IN_A_PASS: usize = 4096;
+const LONGEST_ROUND: usize = 256;
 
 /// How many passes had run before one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct PassNumber(pub u64);
 
+/// An owner or a collider, or else one member of the swarm on an entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Target {
+    pub entity: Entity,
+    pub member: Option<MemberId>,
+}
+
+impl From<Entity> for Target {
+    #[inline(always)]
+    fn from(entity: Entity) -> Self {
+        let member = None;
+        Self { entity, member }
+    }
+}
+
 /// A target has been hit.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Strike {
-    pub target: Entity,
+    pub target: Target,
     pub pass: PassNumber,
 }
 
@@ -52,7 +73,8 @@ impl Clock {
     #[inline]
     pub fn still_counts(&self, strike: Strike, once: HitOnce) -> bool {
         (once.period()).is_none_or(|period| self.now.0 - strike.pass.0 < period)
-            && (self.restarts.get(&strike.target)).is_none_or(|&restart| restart <= strike.pass)
+            && (self.restarts.get(&strike.target.entity))
+                .is_none_or(|&restart| restart <= strike.pass)
     }
 }
 
@@ -66,22 +88,28 @@ impl Strikes {
     }
 
     /// Goes on to the next pass, which has `restarted` some colliders. It forgets the lists of those
-    /// that no longer `hit_once`.
+    /// that no longer `hit_once`. The members of swarms keep their own.
     pub fn advance(
         &mut self,
-        restarted: &[Entity],
+        (restarted, has_other_lists): (&[Entity], bool),
         hits_once: impl Fn(Entity) -> bool,
         mut can_be_hit: impl FnMut(Entity) -> bool,
     ) {
         self.clock.now.0 += 1;
-        if self.lists.keys().any(|&entity| !hits_once(entity)) {
+        let (mut is_any_gone, mut strikes) = (false, 0);
+        for (&entity, targets) in self.lists.iter() {
+            is_any_gone |= !hits_once(entity);
+            strikes += targets.strikes.len();
+        }
+        if is_any_gone {
             let lists = Arc::make_mut(&mut self.lists);
             lists.retain(|&entity, _| hits_once(entity));
             if lists.capacity() > 8 * lists.len() + LEAST_PRUNED {
                 lists.shrink_to_fit();
             }
         }
-        if self.lists.is_empty() {
+        self.sweep(strikes, &mut can_be_hit);
+        if self.lists.is_empty() && !has_other_lists {
             if !self.clock.restarts.is_empty() {
                 (self.clock.restarts, self.clock.len_when_pruned) = Default::default();
             }
@@ -101,17 +129,33 @@ impl Strikes {
         }
     }
 
+    /// Drops what is gone from the lists whose turn it is, of so many `strikes` in all.
+    fn sweep(&mut self, strikes: usize, mut can_be_hit: impl FnMut(Entity) -> bool) {
+        let round = (strikes / SWEPT_IN_A_PASS)
+            .next_power_of_two()
+            .min(LONGEST_ROUND) as u64;
+        let is_due =
+            |entity: Entity| (u64::from(entity.index_u32()) + self.clock.now.0) & (round - 1) == 0;
+        let mut is_needed = |strike: &Strike| can_be_hit(strike.target.entity);
+        let mut due = self.lists.iter().filter(|(entity, _)| is_due(**entity));
+        if due.any(|(_, targets)| !targets.strikes.iter().all(&mut is_needed)) {
+            let lists = Arc::make_mut(&mut self.lists).iter_mut();
+            for (_, targets) in lists.filter(|(entity, _)| is_due(**entity)) {
+                targets.strikes.retain(&mut is_needed);
+                targets.strikes.shrink_to(4 * targets.strikes.len() + 4);
+            }
+        }
+    }
+
     pub fn map_entities(&mut self, mapper: &mut impl EntityMapper) {
         let mut lists = EntityHashMap::<Targets>::default();
         for (&entity, targets) in self.lists.iter() {
-            let strikes = &mut lists.entry(mapper.get_mapped(entity)).or_default().strikes;
-            strikes.extend(targets.strikes.iter().map(|&strike| Strike {
-                target: mapper.get_mapped(strike.target),
-                ..strike
-            }));
-            strikes.sort_unstable_by_key(|it| (it.target, core::cmp::Reverse(it.pass)));
-            strikes.dedup_by_key(|strike| strike.target);
+            let list = lists.entry(mapper.get_mapped(entity)).or_default();
+            list.strikes.extend(&targets.strikes);
         }
+        lists
+            .values_mut()
+            .for_each(|targets| targets.map_entities(mapper));
         let restarts = self.clock.restarts.iter();
         let restarts = restarts.map(|(&entity, &pass)| (mapper.get_mapped(entity), pass));
         (self.lists, self.clock.restarts) = (Arc::new(lists), Arc::new(restarts.collect()));
@@ -124,7 +168,7 @@ impl Targets {
     #[inline]
     pub fn strike(
         &mut self,
-        target: Entity,
+        target: Target,
         (clock, once): (&Clock, HitOnce),
         new: &mut Vec<Strike>,
     ) -> Struck {
@@ -140,6 +184,19 @@ impl Targets {
                 Struck::First
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(self.strikes.as_ptr().wrapping_add(self.strikes.len() / 2));
+    }
+
+    pub fn map_entities(&mut self, mapper: &mut impl EntityMapper) {
+        for strike in &mut self.strikes {
+            strike.target.entity = mapper.get_mapped(strike.target.entity);
+        }
+        (self.strikes).sort_unstable_by_key(|it| (it.target, core::cmp::Reverse(it.pass)));
+        self.strikes.dedup_by_key(|strike| strike.target);
     }
 
     /// Takes the `new` strikes, which are sorted by target.

@@ -115,12 +115,9 @@ impl Table {
         )
     }
 
-    /// Sorts as the times of impacts do, and last if there is none. Floats that are not negative sort
-    /// as their bits.
     #[inline(always)]
     pub fn time_key(&self, hit: HitId) -> u32 {
-        self.impact(hit)
-            .map_or(u32::MAX, |it| it.time.abs().to_bits())
+        Impact::time_key(self.impact(hit))
     }
 
     #[inline(always)]

@@ -108,6 +108,11 @@ impl<'a> Body<'a> {
     }
 
     /// How far it may be put from where it would be, for the sake of rounding.
+    pub fn max_rounding_push(&self) -> f64 {
+        CONTACT_SHARE * self.size() + 6.0 * self.spacing.max_element()
+    }
+
+    /// More than that, and than rounding itself, can add to a move.
     #[inline(always)]
     pub fn leeway(&self) -> f64 {
         CONTACT_SHARE * self.size() + 16.0 * self.spacing.max_element()

@@ -39,7 +39,7 @@ impl Mover<'_, '_> {
                 return rounded;
             }
             // Between two sides that are all but parallel, room may be far away.
-            let is_near = |push: &DVec2| push.length() <= self.body.leeway();
+            let is_near = |push: &DVec2| push.length() <= self.body.max_rounding_push();
             match planes.as_ref().and_then(Planes::least_move).filter(is_near) {
                 Some(next) => push = next,
                 None => break,

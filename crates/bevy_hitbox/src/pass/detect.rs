@@ -36,6 +36,7 @@ pub(crate) fn detect(
     stats.pair_time = start.elapsed();
     (stats.candidate_pairs, stats.overflowed) = (summary.candidate_pairs, summary.is_shedding);
 
+    swarms.begin(hits);
     let searched = Instant::now();
     requests.take(&mut causes.restarted);
     causes.set_shed(&summary.shed);
@@ -62,7 +63,7 @@ pub(crate) fn detect(
     (stats.hits, stats.started, stats.ended) = (hits.len(), due.starts.len(), due.ends.len());
     outbox.unsent = Some(due);
 
-    swarms.detect(tree, &settings, &mut stats);
+    swarms.detect((tree, &settings), (hits, &presence), &mut stats);
     if stats.overflowed {
         warnings::pile(&mut throttle, &settings);
     }

@@ -54,9 +54,13 @@ impl<'a> FilterQueue<'a> {
         if self.len >= BATCH {
             self.drain();
         }
-        let (at, pose) = (self.len % BATCH, self.swarm.pose(member as usize));
-        let (turn, position) = (pose.rotation, pose.translation);
-        self.buffers.poses[at] = [turn.cos, turn.sin, position.x, position.y];
+        let (at, member) = (self.len % BATCH, member as usize);
+        let (turn, position) = (
+            self.swarm.rotations()[member],
+            self.swarm.positions()[member],
+        );
+        let scale = self.swarm.scales().map_or(1.0, |scales| scales[member]);
+        self.buffers.poses[at] = [turn.cos * scale, turn.sin * scale, position.x, position.y];
         (self.buffers.others[at], self.buffers.pairs[at]) = (other, pair as u8);
         self.len += 1;
     }

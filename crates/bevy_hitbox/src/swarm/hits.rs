@@ -4,21 +4,26 @@ use core::{fmt, iter, ops::Range};
 
 use bevy::ecs::{entity::Entity, resource::Resource};
 use bevy::reflect::Reflect;
-use hitbox_broadphase::Buffer;
+use hitbox_broadphase::{Buffer, Lazy};
 
 use super::entity_list::EntityList;
 use crate::components::HitLayers;
+use crate::geometry::cast::sweep::Impact;
+use crate::history::table::ColliderSnapshot;
+use crate::member_id::MemberId;
 
 /// A member of a [`HitSwarm`](crate::HitSwarm) overlaps a collider, and one of the two detects the
 /// other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[type_path = "bevy_hitbox"]
 #[non_exhaustive]
 pub struct SwarmHit {
     /// The entity that has the swarm.
     pub swarm: Entity,
-    /// The member's index, as it was at the pass.
+    /// The member. [`index_of`](crate::HitSwarm::index_of) finds it, whatever has been removed since.
+    pub member: MemberId,
+    /// Its index, as it was at the pass.
     pub index: usize,
     /// The collider that it hits.
     pub other: Entity,
@@ -28,33 +33,39 @@ pub struct SwarmHit {
     pub other_owner: Entity,
     /// The layers of `other`, which tell what kind of thing it is.
     pub other_layers: HitLayers,
+    /// When and where they met, as the member sees it, if either is [`Swept`](crate::Swept) and has moved.
+    pub impact: Option<Impact>,
 }
+
+/// No impact holds a NaN.
+impl Eq for SwarmHit {}
 
 /// What the members of all swarms hit at the last pass. It is written anew in
 /// [`CollisionSystems::Detect`](crate::CollisionSystems::Detect), so a rollback need not save it.
 ///
-/// The hits are in order of swarm, then of index, then of `other`. Entities are ordered by
-/// [`HitOrder`](crate::HitOrder), and then by their own index.
+/// The hits are in order of swarm, and then of index. Those of one member come earliest first, and
+/// then in order of `other`. Entities are ordered by [`HitOrder`](crate::HitOrder), and then by their
+/// own index.
 ///
-/// Removing a member gives its index to another, so use a swarm's hits before you remove any but
-/// those that [`members_hit`](Self::members_hit) gives.
-#[derive(Resource, Clone, Default)]
+/// Removing a member gives its index to another, so [remove](crate::HitSwarm::remove) members by id.
+#[derive(Resource, Default)]
 pub struct SwarmHits {
     records: Vec<Record>,
+    /// By record. It is empty if none has one.
+    impacts: Vec<Option<Impact>>,
     /// Those that hit something, in order.
     swarms: EntityList<Swarm>,
-    others: EntityList<Other>,
+    others: Vec<Other>,
+    by_other: Lazy<ByOther>,
 }
 
 #[derive(Clone, Copy)]
-struct Record {
-    index: u32,
-    other: u32,
-    /// The next record of the same `other`, or [`END`].
-    next: u32,
+pub(crate) struct Record {
+    pub index: u32,
+    pub member: MemberId,
+    /// Its number among the others.
+    pub other: u32,
 }
-
-const END: u32 = u32::MAX;
 
 #[derive(Clone)]
 struct Swarm {
@@ -63,12 +74,40 @@ struct Swarm {
 }
 
 #[derive(Clone, Copy)]
-struct Other {
-    owner: Entity,
-    layers: HitLayers,
-    /// The start of its list of records.
-    first: u32,
+pub(crate) struct Other {
+    pub entity: Entity,
+    pub owner: Entity,
+    pub layers: HitLayers,
 }
+
+impl From<ColliderSnapshot> for Other {
+    #[inline(always)]
+    fn from(
+        ColliderSnapshot {
+            entity,
+            owner,
+            layers,
+            ..
+        }: ColliderSnapshot,
+    ) -> Self {
+        Self {
+            entity,
+            owner,
+            layers,
+        }
+    }
+}
+
+/// A list of records for each collider. It is made when a game first asks for one.
+#[derive(Default)]
+struct ByOther {
+    firsts: EntityList<u32>,
+    /// By record.
+    nexts: Vec<u32>,
+}
+
+/// Of a list.
+const END: u32 = u32::MAX;
 
 impl SwarmHits {
     /// How many hits there are.
@@ -93,32 +132,39 @@ impl SwarmHits {
         &self,
         swarm: Entity,
     ) -> impl DoubleEndedIterator<Item = SwarmHit> + ExactSizeIterator {
-        let (owner, records) = self.records_of(swarm);
-        records
-            .iter()
-            .map(move |record| self.hit(swarm, owner, record))
+        let Swarm { owner, records } = self.swarm(swarm);
+        records.map(move |number| self.hit(swarm, owner, number))
     }
 
     /// The hits on one collider, by the members of any swarm.
     pub fn on(&self, collider: Entity) -> impl Iterator<Item = SwarmHit> {
-        let first = self.others.find(collider).map(|other| other.first);
-        let next = |&number: &u32| Some(self.records[number as usize].next).filter(|&it| it != END);
-        iter::successors(first, next).map(|number| self.hit_at(number as usize))
+        let ByOther { firsts, nexts } = self.by_other.get_or_build(|ByOther { firsts, nexts }| {
+            firsts.refill(self.others.iter().map(|other| (other.entity, END)));
+            nexts.refit(self.len(), END);
+            for (number, record) in self.records.iter().enumerate().rev() {
+                let (_, first) = &mut firsts.items[record.other as usize];
+                nexts[number] = core::mem::replace(first, number as u32);
+            }
+        });
+        let first = firsts.find(collider).copied().unwrap_or(END);
+        let numbers = iter::successors(Some(first), |&number| nexts.get(number as usize).copied());
+        (numbers.take_while(|&number| number != END)).map(|number| self.hit_at(number as usize))
     }
 
     /// The index of each member of `swarm` that hits something, once, and highest first. So each is
     /// still right after a [`swap_remove`](crate::HitSwarm::swap_remove) of those before it.
     pub fn members_hit(&self, swarm: Entity) -> impl Iterator<Item = usize> {
-        let by_member = self.records_of(swarm).1.chunk_by(|a, b| a.index == b.index);
+        let by_member = self.records[self.swarm(swarm).records].chunk_by(|a, b| a.index == b.index);
         by_member.rev().map(|records| records[0].index as usize)
     }
 
-    /// A swarm's owner, if it has any records, and those.
     #[inline]
-    fn records_of(&self, swarm: Entity) -> (Entity, &[Record]) {
-        (self.swarms.find(swarm)).map_or((swarm, &[]), |it| {
-            (it.owner, &self.records[it.records.clone()])
-        })
+    fn swarm(&self, swarm: Entity) -> Swarm {
+        let (owner, records) = (swarm, 0..0);
+        self.swarms
+            .find(swarm)
+            .cloned()
+            .unwrap_or(Swarm { owner, records })
     }
 
     #[inline]
@@ -126,45 +172,86 @@ impl SwarmHits {
         let swarms = &self.swarms.items;
         let (swarm, Swarm { owner, .. }) =
             swarms[swarms.partition_point(|(_, it)| it.records.end <= number)];
-        self.hit(swarm, owner, &self.records[number])
+        self.hit(swarm, owner, number)
     }
 
     #[inline]
-    fn hit(&self, swarm: Entity, owner: Entity, record: &Record) -> SwarmHit {
-        let (other, details) = self.others.items[record.other as usize];
+    fn hit(&self, swarm: Entity, owner: Entity, number: usize) -> SwarmHit {
+        let (record, other) = (&self.records[number], self.other(&self.records[number]));
         SwarmHit {
             swarm,
+            member: record.member,
             index: record.index as usize,
-            other,
+            other: other.entity,
             owner,
-            other_owner: details.owner,
-            other_layers: details.layers,
+            other_owner: other.owner,
+            other_layers: other.layers,
+            impact: self.impacts.get(number).copied().flatten(),
+        }
+    }
+}
+
+/// What a pass writes it with.
+impl SwarmHits {
+    pub(crate) fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    #[inline(always)]
+    pub(crate) fn other(&self, record: &Record) -> &Other {
+        &self.others[record.other as usize]
+    }
+
+    pub(crate) fn time_key(&self, number: usize) -> u32 {
+        Impact::time_key(self.impacts.get(number).copied().flatten())
+    }
+
+    /// Where the records of each swarm that has any are.
+    pub(crate) fn numbers_by_swarm(&self) -> impl Iterator<Item = Range<usize>> {
+        self.swarms
+            .items
+            .iter()
+            .map(|(_, swarm)| swarm.records.clone())
+    }
+
+    /// Each collider that a member overlaps, once.
+    #[cfg(feature = "debug")]
+    pub(crate) fn others(&self) -> impl Iterator<Item = Entity> {
+        self.others.iter().map(|other| other.entity)
+    }
+
+    /// Empties it for about so many `hits`, on so many `others`.
+    #[inline(always)]
+    pub(crate) fn reset(
+        &mut self,
+        hits: usize,
+        (others, len): (impl Iterator<Item = Other>, usize),
+    ) {
+        let room = self.records.capacity();
+        self.records.clear();
+        self.records.fit(hits);
+        self.impacts.reuse();
+        self.swarms.reuse();
+        self.others.clear();
+        self.others.fit(len);
+        others.for_each(|other| self.others.push(other));
+        self.by_other.invalidate();
+        if self.records.capacity() < room {
+            self.by_other = Lazy::default();
         }
     }
 
-    /// Each collider that is hit, once.
-    #[cfg(feature = "debug")]
-    pub(crate) fn others(&self) -> impl Iterator<Item = Entity> {
-        self.others.items.iter().map(|&(entity, _)| entity)
-    }
-
-    /// Empties it for about so many `hits`.
-    pub(crate) fn reset(&mut self, hits: usize) {
-        self.records.clear();
-        self.records.fit(hits);
-        self.swarms.reuse();
-    }
-
-    /// Adds `hits` of a swarm, each an index and the number of a collider.
-    #[inline]
+    /// Adds hits of a swarm. Either all of a pass come with `impacts`, or none.
+    #[inline(always)]
     pub(crate) fn extend(
         &mut self,
-        swarm: Entity,
-        owner: Entity,
-        hits: impl Iterator<Item = (u32, u32)>,
+        [swarm, owner]: [Entity; 2],
+        records: impl Iterator<Item = Record>,
+        impacts: impl Iterator<Item = Option<Impact>>,
     ) {
-        let (start, next) = (self.len(), END);
-        (self.records).extend(hits.map(|(index, other)| Record { index, other, next }));
+        let start = self.len();
+        self.records.extend(records);
+        self.impacts.extend(impacts);
         let records = start..self.len();
         match self.swarms.items.last_mut() {
             Some((last, details)) if *last == swarm => details.records.end = records.end,
@@ -172,26 +259,37 @@ impl SwarmHits {
         }
     }
 
-    /// Completes it with the entity, the owner and the layers of each collider, by number.
-    #[inline]
-    pub(crate) fn finish(
-        &mut self,
-        others: impl ExactSizeIterator<Item = (Entity, Entity, HitLayers)>,
-    ) {
-        let first = END;
-        (self.others).refill(others.map(|(entity, owner, layers)| {
-            (
-                entity,
-                Other {
-                    owner,
-                    layers,
-                    first,
-                },
-            )
-        }));
-        for (number, record) in self.records.iter_mut().enumerate().rev() {
-            let (_, other) = &mut self.others.items[record.other as usize];
-            record.next = core::mem::replace(&mut other.first, number as u32);
+    /// Takes a flag for each hit.
+    pub(crate) fn retain(&mut self, are_kept: &[bool]) {
+        fn retain<T: Copy>(items: &mut Vec<T>, are_kept: &[bool]) {
+            let mut kept = 0;
+            for (number, &is_kept) in (0..items.len()).zip(are_kept) {
+                items[kept] = items[number];
+                kept += usize::from(is_kept);
+            }
+            items.truncate(kept);
+        }
+        retain(&mut self.records, are_kept);
+        retain(&mut self.impacts, are_kept);
+        self.swarms
+            .items
+            .iter_mut()
+            .fold(0, |start, (_, Swarm { records, .. })| {
+                *records =
+                    start..start + are_kept[records.clone()].iter().filter(|&&it| it).count();
+                records.end
+            });
+    }
+}
+
+impl Clone for SwarmHits {
+    fn clone(&self) -> Self {
+        Self {
+            records: self.records.clone(),
+            impacts: self.impacts.clone(),
+            swarms: self.swarms.clone(),
+            others: self.others.clone(),
+            by_other: Lazy::default(),
         }
     }
 }

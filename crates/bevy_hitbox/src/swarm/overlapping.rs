@@ -39,7 +39,13 @@ impl HitSwarm {
             MemberShape::new(shape.clone()),
         );
         let (other, bounds) = prepared.at(pose).ok()?;
-        let screen = Screen::around(bounds, self.bounding_radius.ok()?);
+        let scales = self
+            .scales()
+            .unwrap_or(&[1.0])
+            .iter()
+            .filter(|it| it.is_finite());
+        let largest = scales.fold(0.0, |most: f32, it| most.max(it.abs()));
+        let screen = Screen::around(bounds, self.bounding_radius.ok()? * largest);
         let [near, odd] = dispatch!(simd, simd => self.screened(simd, &screen));
         let mut loader = ShapeLoader {
             swarm: self,
@@ -64,7 +70,11 @@ impl HitSwarm {
     fn screened<S: Simd>(&self, simd: S, screen: &Screen) -> [Vec<u32>; 2] {
         let (mut lists, len) = (<[Vec<u32>; 2]>::default(), self.numbered_len());
         for first in (0..len).step_by(BATCH) {
-            let passed = screen.apply(simd, self, first..len.min(first + BATCH));
+            let passed = screen.apply(
+                simd,
+                (self, self.positions()),
+                first..len.min(first + BATCH),
+            );
             for (list, lanes) in lists.iter_mut().zip([passed.near, passed.odd]) {
                 list.extend(ones(lanes).map(|lane| (first + lane) as u32));
             }

@@ -79,13 +79,18 @@ impl Screen {
         Self::new(within_reach(bounds, bounding_radius), bounding_radius)
     }
 
-    /// Screens up to a batch of `members`.
+    /// Screens up to a batch of `members`, which lie around their `centers`.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, swarm: &HitSwarm, members: Range<usize>) -> Passed {
+    pub fn apply<S: Simd>(
+        &self,
+        simd: S,
+        (swarm, centers): (&HitSwarm, &[Vec2]),
+        members: Range<usize>,
+    ) -> Passed {
         let (all, mut near, mut odd) = (first_bits(members.len()), 0, 0);
         for_each_vector(
             simd,
-            &swarm.positions()[members.clone()],
+            &centers[members.clone()],
             |position| position.to_array(),
             #[inline(always)]
             |lane, x, y| {
@@ -186,7 +191,7 @@ mod tests {
                 swarm.push(Vec2::new(number(4), number(4)), Rot2 { cos, sin });
             }
             let members = len.saturating_sub(rng.usize(..=64))..len;
-            let found = dispatch!(set.level(), simd => screen.apply(simd, &swarm, members.clone()));
+            let found = dispatch!(set.level(), simd => screen.apply(simd, (&swarm, swarm.positions()), members.clone()));
             assert_eq!(found, plain_twin(&screen, &swarm, members), "{set}");
         }
     }

@@ -54,6 +54,12 @@ impl Impact {
         }
     }
 
+    /// Sorts as the times do, and last if there is none. Floats that are not negative sort as their bits.
+    #[inline(always)]
+    pub(crate) fn time_key(impact: Option<Self>) -> u32 {
+        impact.map_or(u32::MAX, |it| it.time.abs().to_bits())
+    }
+
     /// The same impact, perhaps as the other collider sees it.
     #[inline(always)]
     pub(crate) fn flipped_if(self, is_flipped: bool) -> Self {

@@ -43,12 +43,8 @@ pub(crate) trait Loader {
     fn operands(&self, pair: Self::Pair) -> Option<[Operand<'_>; 2]>;
 
     /// Those of the pair with some number in the batch, which was sifted as two [circles](Sifted::circles).
-    fn circles(&self, _number: usize, pair: Self::Pair) -> [(AxisAligned, Vec2); 2] {
-        let circle = |(shape, motion): Operand| Some((shape.as_axis_aligned()?, motion.travel));
-        let circles = self
-            .operands(pair)
-            .and_then(|[a, b]| Some([circle(a)?, circle(b)?]));
-        circles.expect("they were sifted as circles")
+    fn circles(&self, _number: usize) -> [(AxisAligned, Vec2); 2] {
+        unreachable!("a loader that sifts out circles gives them")
     }
 
     /// Whether the second comes first in the order of events. Rounding may tell the two orders apart.
@@ -131,10 +127,7 @@ impl NarrowPhase {
             bits | u64::from(loader.is_swapped(pairs[number])) << number
         });
         for number in ones(open & sifted.circles) {
-            let (circles, first) = (
-                loader.circles(number, pairs[number]),
-                (swapped >> number & 1) as usize,
-            );
+            let (circles, first) = (loader.circles(number), (swapped >> number & 1) as usize);
             let [(a, a_travel), (b, b_travel)] = [&circles[first], &circles[1 - first]];
             let (is_hit, impact) = sweep_circles(a, *a_travel, b, *b_travel);
             self.impacts[number] = impact.flipped_if(first == 1);

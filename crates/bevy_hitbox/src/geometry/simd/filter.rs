@@ -4,7 +4,9 @@
 //! to its plain twins, [`overlaps`](crate::geometry::composite::overlap::overlaps) and [`sweep`](crate::geometry::cast::sweep::sweep).
 //! So it changes no result, on any processor.
 
-use bevy::math::Vec2;
+use core::hint::select_unpredictable;
+
+use bevy::math::{Vec2, Vec4};
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::lanes::{LANES, gather};
@@ -154,19 +156,31 @@ impl Approximation {
         ))
     }
 
-    /// Makes it hold for a shape that came by `motion` to where it is, relative to the other.
+    /// Makes it stand for a shape that came by `motion` to where it is, relative to the other, while
+    /// turns of either may have brought them `max_displacement` closer.
     #[inline(always)]
-    pub(crate) fn sweep(&mut self, motion: Vec2) {
-        let [.., x, y, _, slack] = &mut self.0;
+    pub(crate) fn sweep(&mut self, motion: Vec2, max_displacement: f32) {
+        let [ux, uy, vx, vy, x, y, radius, slack] = self.0;
         // A sweep with no width hits what it misses by a rounding error.
-        *slack += motion.abs().element_sum() + 2.0 * rounding_of(Vec2::new(*x, *y));
-    }
-
-    /// Makes it hold for a shape that has been anywhere within `distance` of where it is.
-    #[inline(always)]
-    pub(crate) fn displace(&mut self, distance: f32) {
-        let [.., slack] = &mut self.0;
-        *slack += distance;
+        let error = 2.0 * rounding_of(Vec2::new(x, y).abs() + motion.abs());
+        if max_displacement > 0.0 {
+            self.0[7] += motion.abs().element_sum() + max_displacement + error;
+            return;
+        }
+        // A circle covers a capsule. Any other shape is taken where it was half way.
+        let (half, has_core) = (motion / 2.0, Vec4::new(ux, uy, vx, vy) != Vec4::ZERO);
+        let v = select_unpredictable(has_core, Vec2::new(vx, vy), half);
+        let slack = slack + 2.0 * error + f32::from(has_core) * half.abs().element_sum();
+        self.0 = [
+            ux,
+            uy,
+            v.x,
+            v.y,
+            x - half.x,
+            y - half.y,
+            radius - error,
+            slack,
+        ];
     }
 }
 
@@ -208,7 +222,7 @@ impl<S: Simd> PosedFilter<S> {
         Self { shape, snapping }
     }
 
-    /// Each pose is a cosine, a sine, x and y. A clear hit is so deep that the boxes overlap too.
+    /// Each pose is a cosine and a sine, times the scale, and x and y. A clear hit is so deep that the boxes overlap too.
     #[inline(always)]
     pub(crate) fn apply(
         &self,
@@ -218,7 +232,7 @@ impl<S: Simd> PosedFilter<S> {
         let (shape, simd) = (&self.shape, self.snapping.simd);
         let [cos, sin, x, y] = gather(simd, |lane| poses[lane]);
         let scale = (cos * cos + sin * sin).sqrt();
-        let error = (x.abs() + y.abs()) * (4.0 * f32::EPSILON) + self.snapping;
+        let error = (x.abs() + y.abs()) * (4.0 * f32::EPSILON) + self.snapping * scale.max(1.0);
         let ([center_x, center_y], [axis_x, axis_y]) = (shape.center, shape.axis);
         let posed = Boxes {
             center: [
@@ -233,7 +247,7 @@ impl<S: Simd> PosedFilter<S> {
             radius: shape.radius * scale - error,
             slack: shape.slack * scale + error * 2.0,
             size: shape.size * scale + error * 3.0,
-            is_square: shape.is_square & scale.simd_gt(0.5) & scale.simd_lt(2.0),
+            is_square: shape.is_square & scale.simd_gt(1e-3) & scale.simd_lt(1e3),
         };
         compare(&posed, &Boxes::load(simd, others))
     }

@@ -33,7 +33,7 @@ fn is_decided_rightly(rng: &mut Rng, a: &WorldShape, motion: Vec2, b: &WorldShap
     let is_hit = if motion == Vec2::ZERO {
         overlaps(a, b)
     } else {
-        sides[0][lane].sweep(motion);
+        sides[0][lane].sweep(motion, 0.0);
         sweep(a, motion, b, Vec2::ZERO).is_some()
     };
     InstructionSet::available().fold(true, |is_decided, set| {

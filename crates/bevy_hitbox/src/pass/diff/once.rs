@@ -24,7 +24,7 @@ enum Scope {
 }
 
 /// Which of a collider's hits on one target counts: the least. It is `None` for one that goes on, and
-/// else its [time key](Table::time_key).
+/// else its [time key](crate::Impact::time_key).
 type Precedence = Option<u32>;
 
 #[derive(Default)]
@@ -56,7 +56,11 @@ impl OnceFilter {
     ) {
         let mut can_be_hit = step.presence.can_be_hit();
         let hits_once = |entity| step.presence.hits_once(entity);
-        strikes.advance(&causes.restarted, hits_once, &mut can_be_hit);
+        strikes.advance(
+            (&causes.restarted, !step.presence.hitting_once.is_empty()),
+            hits_once,
+            &mut can_be_hit,
+        );
         if step.presence.hitting_once.is_empty() {
             return *self = Self::default();
         }
@@ -151,7 +155,7 @@ impl OnceFilter {
             let targets = lists.entry(entity).or_default();
             for on_one_target in self.own_hits.chunk_by(|a, b| a.0 == b.0) {
                 let (target, precedence, at) = on_one_target[0];
-                let struck = targets.strike(target, (clock, once), &mut self.new_strikes);
+                let struck = targets.strike(target.into(), (clock, once), &mut self.new_strikes);
                 if struck == Struck::Again && precedence.is_none() && once.period().is_some() {
                     started[hits[at].position()] |= hits[at].direction();
                     self.renewed.push([entity, table.hit(hits[at]).other]);
@@ -162,7 +166,8 @@ impl OnceFilter {
                     table.pairs[hit.position()].hide(hit);
                 }
             }
-            let is_needed = |it: Strike| clock.still_counts(it, once) && can_be_hit(it.target);
+            let is_needed =
+                |it: Strike| clock.still_counts(it, once) && can_be_hit(it.target.entity);
             targets.add(&mut self.new_strikes, is_needed);
         }
         self.own_hits.fit(most_hits);

@@ -23,6 +23,8 @@ pub(super) struct ColliderLoader<'a> {
     has_any_turned: bool,
     /// The first of each pair, and the second.
     sides: [Side; 2],
+    /// The first of each pair that has moved, where it is now.
+    unswept: [Approximation; BATCH],
     /// The pairs whose first detects the second, and the other way round.
     detecting: [u64; 2],
 }
@@ -64,10 +66,10 @@ impl Loader for ColliderLoader<'_> {
     }
 
     #[inline(always)]
-    fn circles(&self, number: usize, _: Self::Pair) -> [(AxisAligned, Vec2); 2] {
+    fn circles(&self, number: usize) -> [(AxisAligned, Vec2); 2] {
         let [a, b] = &self.sides;
         [
-            (a.shapes[number].circle(), a.motions[number]),
+            (self.unswept[number].circle(), a.motions[number]),
             (b.shapes[number].circle(), b.motions[number]),
         ]
     }
@@ -101,6 +103,7 @@ impl<'a> ColliderLoader<'a> {
             is_any_swept: tree.proxies.has_motions(),
             has_any_turned: tree.proxies.sets.iter().any(|set| set.turns.len() > 0),
             sides: [EMPTY; 2],
+            unswept: [Approximation::NONE; BATCH],
             detecting: [0; 2],
         }
     }
@@ -136,31 +139,28 @@ impl<'a> ColliderLoader<'a> {
                 }
             }
         }
+        if self.is_any_swept {
+            self.allow_for_motions(pairs, &mut sifted);
+        }
+        sifted
+    }
+
+    fn allow_for_motions(&mut self, pairs: &[[BoxId; 2]], sifted: &mut Sifted) {
+        let mut displacements = [0.0; BATCH];
         if self.has_any_turned {
-            sifted.turned = self.allow_for_turns(pairs);
+            let displacement = |&id| self.proxies.turn(id).map_or(0.0, |it| it.max_displacement);
+            for (number, [a, b]) in (0..BATCH).zip(pairs) {
+                displacements[number] = displacement(a) + displacement(b);
+                sifted.turned |= u64::from(displacements[number] > 0.0) << number;
+            }
             sifted.moved |= sifted.turned;
             sifted.circles &= !sifted.turned;
         }
         let [a, b] = &mut self.sides;
         for number in ones(sifted.moved) {
-            a.shapes[number].sweep(a.motions[number] - b.motions[number]);
+            self.unswept[number] = a.shapes[number];
+            a.shapes[number].sweep(a.motions[number] - b.motions[number], displacements[number]);
         }
-        sifted
-    }
-
-    /// Returns the pairs in which something has turned.
-    fn allow_for_turns(&mut self, pairs: &[[BoxId; 2]]) -> u64 {
-        let mut turned = 0;
-        for (number, pair) in (0..BATCH).zip(pairs) {
-            let [a, b] = pair.map(|id| {
-                self.proxies
-                    .turn(id)
-                    .map_or(0.0, |turn| turn.max_displacement)
-            });
-            self.sides[0].shapes[number].displace(a + b);
-            turned |= u64::from(a + b > 0.0) << number;
-        }
-        turned
     }
 
     fn fetch_motions(&mut self, pairs: &[[BoxId; 2]]) -> Sifted {

@@ -39,8 +39,8 @@ const SAMPLE: usize = 63;
 pub(super) struct SwarmGroup {
     pub space: SpaceId,
     pub layers: Layers,
-    /// The greatest of their bounding radii.
-    pub bounding_radius: f32,
+    /// The greatest of how far each reaches from its center.
+    pub extent: f32,
     pub members: usize,
 }
 
@@ -109,18 +109,11 @@ impl Grid {
         position: Vec2,
         mut visit: impl FnMut(BoxId),
     ) {
-        let SwarmGroup {
-            layers,
-            bounding_radius,
-            ..
-        } = self.group;
-        let generous = within_reach(
-            square_around(position, bounding_radius),
-            bounding_radius / 64.0,
-        );
+        let SwarmGroup { layers, extent, .. } = self.group;
+        let generous = within_reach(square_around(position, extent), extent / 64.0);
         space.touching_partners(to_aabb(generous), layers, |id| {
             let bounds = to_rect(index.contents(id.partition()).boxes[id.slot()]);
-            if within_reach(bounds, bounding_radius).contains(position) {
+            if within_reach(bounds, extent).contains(position) {
                 visit(id);
             }
         });
@@ -138,7 +131,7 @@ impl Grid {
         let mut all = Vec4::NEG_INFINITY;
         if pays {
             space.partners(group.layers, |id, bounds| {
-                let Rect { min, max } = within_reach(to_rect(bounds), group.bounding_radius);
+                let Rect { min, max } = within_reach(to_rect(bounds), group.extent);
                 self.ids.push(id);
                 self.regions.push(Vec4::from((min, -max)));
             });
@@ -163,8 +156,7 @@ impl Grid {
         let step = len / sample.len();
         for (number, place) in (0..).step_by(step).zip(&mut *sample) {
             let region = unpacked(self.regions[number]);
-            let of_spine =
-                (index.spine_width(self.ids[number])).map(|it| it + 2.0 * group.bounding_radius);
+            let of_spine = (index.spine_width(self.ids[number])).map(|it| it + 2.0 * group.extent);
             *place = (of_spine.unwrap_or(region.size().max_element()), region.min);
         }
         let middle = (sample.len() - 1) / 2;
@@ -193,8 +185,7 @@ impl Grid {
     }
 
     fn fill(&mut self, index: &Index, most_entries: usize) {
-        let (layout, has_spines, radius) =
-            (self.layout, index.has_spines(), self.group.bounding_radius);
+        let (layout, has_spines, radius) = (self.layout, index.has_spines(), self.group.extent);
         let colliders = self.regions.iter().zip(&self.ids).zip(0..);
         let entries = colliders.flat_map(|((&region, &id), entry)| {
             let (first, wanted) = layout.cells_of(region);
@@ -271,15 +262,12 @@ impl Layout {
     }
 
     #[inline(never)]
-    fn may_reach_spine(&self, cell: UVec2, bounding_radius: f32, index: &Index, id: BoxId) -> bool {
+    fn may_reach_spine(&self, cell: UVec2, extent: f32, index: &Index, id: BoxId) -> bool {
         let place = Vec2::new(f32::from_bits(cell.x), f32::from_bits(cell.y)) - ROUNDING_SHIFT;
         let half_size = place.abs() * (8.0 * f32::EPSILON) + 0.501;
         let [min, max] = [place - half_size, place + half_size];
         let [min, max] = [min, max].map(|corner| self.origin + corner / self.cells_per_unit);
         place.abs().max_element() >= FARTHEST_CELL
-            || index.spine_touches(
-                id,
-                &to_aabb(within_reach(Rect { min, max }, bounding_radius)),
-            )
+            || index.spine_touches(id, &to_aabb(within_reach(Rect { min, max }, extent)))
     }
 }

@@ -1,35 +1,19 @@
 //! Loads members, each with a collider, for the narrow phase.
 
-use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
-use fearless_simd::Level;
-use hitbox_broadphase::{BoxId, Layers, Space};
+use hitbox_broadphase::BoxId;
 
+use super::context::SwarmContext;
 use crate::bits::{BATCH, bits_of, first_bits, ones};
-use crate::components::Order;
-use crate::geometry::narrow_phase::{Loader, NarrowPhase, Operand, Sifted};
+use crate::geometry::convex::AxisAligned;
+use crate::geometry::narrow_phase::{Loader, Operand, Sifted};
 use crate::geometry::simd::filter::Approximation;
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::tile_probe::{Patch, TileProbe};
-use crate::geometry::turning::Motion;
-use crate::pass::narrow_phase::Tally;
 use crate::space::proxies::shape_cache::ShapeId;
 use crate::space::{LinearQuadtree, to_aabb};
-use crate::swarm::HitSwarm;
 use crate::swarm::filter_queue::{FilterBuffers, FilterQueue};
-use crate::swarm::screen::{is_plain_turn, margin, square_around};
-
-/// A valid swarm, and what it is tested against.
-pub(super) struct SwarmContext<'a> {
-    pub swarm: &'a HitSwarm,
-    pub order: Order,
-    pub owner: Entity,
-    pub layers: Layers,
-    pub bounding_radius: f32,
-    pub tree: &'a LinearQuadtree,
-    pub space: Space<'a>,
-    pub simd: Level,
-}
+use crate::swarm::screen::{margin, square_around};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
@@ -37,63 +21,73 @@ pub(super) struct Pair {
     pub other: BoxId,
 }
 
-/// One thread's working memory.
-pub(super) struct Tester {
-    buffers: FilterBuffers,
+/// What a loader keeps a batch in.
+pub(super) struct Buffers {
+    filter: FilterBuffers,
     patches: [Patch; BATCH],
+    circles: [[(AxisAligned, Vec2); 2]; BATCH],
 }
 
-impl Default for Tester {
+impl Default for Buffers {
     fn default() -> Self {
+        let circle = (AxisAligned::rectangle(Default::default()), Vec2::ZERO);
         Self {
-            buffers: FilterBuffers::default(),
+            filter: FilterBuffers::default(),
             patches: [Patch::default(); BATCH],
+            circles: [[circle; 2]; BATCH],
         }
     }
 }
 
-/// The last tile map that was met, and a probe for the members at hand.
-type LastMap<'a> = Option<(BoxId, TileProbe<'a>)>;
-
-struct MemberLoader<'t, 'a> {
+pub(super) struct MemberLoader<'t, 'a> {
     context: &'t SwarmContext<'a>,
-    tester: &'t mut Tester,
-    last_map: LastMap<'a>,
-    /// Whether the members may be too odd for the filter.
+    buffers: &'t mut Buffers,
+    /// The last tile map that was met, and a probe for these members.
+    last_map: Option<(BoxId, TileProbe<'a>)>,
+    /// Whether the members are [odd](crate::swarm::screen::Passed), or else have passed as near.
     are_odd: bool,
     may_share_owner: bool,
+    may_have_moved: bool,
     /// How many pairs count toward the bound: not those in which a member is far from a collider's
     /// spine, since a search may or may not find these, nor those in empty cells.
-    counted: usize,
+    pub counted: usize,
 }
 
 impl Loader for MemberLoader<'_, '_> {
     type Pair = Pair;
 
     #[inline(always)]
-    fn sift(&mut self, pairs: &[Pair], _: &[Pair]) -> Sifted {
+    fn sift(&mut self, pairs: &[Pair], later: &[Pair]) -> Sifted {
         let (context, mut open) = (self.context, first_bits(pairs.len()));
         let mut sifted = Sifted {
             doubts: open,
             ..Sifted::default()
         };
+        for pair in later.iter().take(BATCH) {
+            context.tree.proxies.prefetch(pair.other);
+        }
         if !self.are_odd {
             let in_empty_cells;
-            (sifted, in_empty_cells) = self.tester.filter(context, pairs, &mut self.last_map);
+            (sifted, in_empty_cells) = match self.may_have_moved {
+                false => self.filter::<false>(pairs),
+                true => self.filter::<true>(pairs),
+            };
             open &= !in_empty_cells;
             if context.tree.index.has_spines() {
-                open &= bits_of(pairs.iter().map(|pair| context.is_near_spine(pair)));
+                open &= bits_of(pairs.iter().map(|&pair| is_near_spine(context, pair)));
             }
         }
         self.counted += open.count_ones() as usize;
         if self.may_share_owner {
-            open &= bits_of(pairs.iter().map(|pair| !context.shares_owner(pair)));
+            open &= bits_of(
+                pairs
+                    .iter()
+                    .map(|it| context.tree.proxies.owner(it.other) != context.owner),
+            );
         }
         (sifted.hits, sifted.doubts) = (sifted.hits & open, sifted.doubts & open);
-        if context.tree.proxies.has_motions() {
-            for number in ones(sifted.doubts) {
-                self.note_motion(number, pairs[number], &mut sifted);
-            }
+        if self.may_have_moved {
+            self.note_motions(pairs, &mut sifted);
         }
         sifted
     }
@@ -101,10 +95,15 @@ impl Loader for MemberLoader<'_, '_> {
     #[inline]
     fn operands(&self, Pair { member, other }: Pair) -> Option<[Operand<'_>; 2]> {
         let LinearQuadtree { index, proxies, .. } = self.context.tree;
-        let (shape, bounds) = self.context.swarm.member(member as usize).ok()?;
+        let (own, bounds) = self.context.member(member).ok()?;
         let others = (proxies.shape(other)?, proxies.motion(other));
         (to_aabb(bounds).overlaps(&index.contents(other.partition()).boxes[other.slot()]))
-            .then_some([(shape, Motion::STILL), others])
+            .then_some([own, others])
+    }
+
+    #[inline(always)]
+    fn circles(&self, number: usize) -> [(AxisAligned, Vec2); 2] {
+        self.buffers.circles[number % BATCH]
     }
 
     #[inline(always)]
@@ -113,157 +112,126 @@ impl Loader for MemberLoader<'_, '_> {
     }
 }
 
-impl MemberLoader<'_, '_> {
-    fn note_motion(&self, number: usize, pair: Pair, sifted: &mut Sifted) {
-        let motion = self.context.tree.proxies.motion(pair.other);
-        if !motion.is_still() {
-            let are_circles = |operands: [Operand; 2]| operands.iter().all(|it| it.0.is_circle());
-            let is_plain = motion.turn.is_none() && self.operands(pair).is_some_and(are_circles);
-            sifted.moved |= 1 << number;
-            sifted.turned |= u64::from(motion.turn.is_some()) << number;
-            sifted.circles |= u64::from(is_plain) << number;
-        }
-    }
-}
-
-impl Tester {
-    /// Adds the `hits` among some `pairs`, whose members either [are odd](crate::swarm::screen::Passed)
-    /// or have passed as near.
-    pub fn test(
-        &mut self,
-        context: &SwarmContext,
-        (pairs, are_odd): (&[Pair], bool),
-        hits: &mut Vec<Pair>,
-    ) -> Tally {
-        let (mut loader, before) = (self.loader(context, are_odd), hits.len());
-        let mut narrow_phase = NarrowPhase::new(context.simd);
-        for pairs in pairs.chunks(BATCH) {
-            let found = narrow_phase.hits(&mut loader, pairs);
-            if hits.capacity() - hits.len() < found.count_ones() as usize {
-                // Doubling would waste much of what a member is allowed to take.
-                hits.reserve_exact(hits.len() / 8 + 4 * BATCH);
-            }
-            hits.extend(ones(found).map(|number| pairs[number]));
-        }
-        let (pairs, hits) = (loader.counted, hits.len() - before);
-        Tally {
-            pairs,
-            hits,
-            misses: pairs - hits,
-            swept_misses: 0,
-        }
-    }
-
-    /// Which of up to a batch of `pairs` hit. Their members must be valid.
-    pub fn hits(&mut self, context: &SwarmContext, pairs: &[Pair]) -> u64 {
-        let is_odd = |pair: &Pair| !is_plain_turn(context.swarm.rotations()[pair.member as usize]);
-        let mut loader = self.loader(context, pairs.iter().any(is_odd));
-        NarrowPhase::new(context.simd).hits(&mut loader, pairs)
-    }
-
-    fn loader<'t, 'a>(
-        &'t mut self,
-        context: &'t SwarmContext<'a>,
-        are_odd: bool,
-    ) -> MemberLoader<'t, 'a> {
-        MemberLoader {
+impl<'t, 'a> MemberLoader<'t, 'a> {
+    pub fn new(context: &'t SwarmContext<'a>, buffers: &'t mut Buffers, are_odd: bool) -> Self {
+        let proxies = &context.tree.proxies;
+        let has_owners = proxies.sets.iter().any(|set| set.owners.len() > 0);
+        Self {
             context,
-            tester: self,
+            buffers,
             last_map: None,
             are_odd,
-            may_share_owner: context.may_share_owner(),
+            may_share_owner: has_owners || proxies.find(context.owner).is_some(),
+            may_have_moved: proxies.has_motions() || !context.travels.is_empty(),
             counted: 0,
         }
     }
 
     /// Besides the filter's outcome, returns the pairs with a tile map that is empty there.
     #[inline(never)]
-    fn filter<'a>(
-        &mut self,
-        context: &SwarmContext<'a>,
-        pairs: &[Pair],
-        last_map: &mut LastMap<'a>,
-    ) -> (Sifted, u64) {
-        let mut queue = FilterQueue::new(context.simd, context.swarm, &mut self.buffers);
-        let (positions, mut number, mut in_empty_cells) = (context.swarm.positions(), 0, 0);
-        while let Some(&Pair { member, other }) = pairs.get(number) {
-            let Some(probe) = context.probe(other, last_map) else {
-                queue.push(number, member, context.approximate(other));
+    fn filter<const MAY_HAVE_MOVED: bool>(&mut self, pairs: &[Pair]) -> (Sifted, u64) {
+        let (context, proxies) = (self.context, &self.context.tree.proxies);
+        let mut queue = FilterQueue::new(context.simd, context.swarm, &mut self.buffers.filter);
+        let mut push = |number: usize, pair: Pair, mut other: Approximation| {
+            if MAY_HAVE_MOVED {
+                allow_for_motion(context, pair, &mut other);
+            }
+            queue.push(number, pair.member, other);
+        };
+        let (mut number, mut in_empty_cells) = (0, 0);
+        while let Some(&pair @ Pair { other, .. }) = pairs.get(number) {
+            let shape = proxies.packed_shape(other);
+            let mut approximation = Approximation::fetch(shape);
+            let is_plain = shape.kind_bits() == PackedShape::ROUNDED_BOX_BITS;
+            let Some(probe) = (!is_plain)
+                .then(|| probe(context, other, &mut self.last_map))
+                .flatten()
+            else {
+                approximation.complete(|handle| proxies.set_of(other).cache.get(ShapeId(handle)));
+                push(number, pair, approximation);
                 number += 1;
                 continue;
             };
             // Most cells are empty, and which are not is unpredictable.
             let (first, mut occupied) = (number, 0);
             while let Some(pair) = pairs.get(number).filter(|pair| pair.other == other) {
-                let patch = probe.patch_at(positions[pair.member as usize]);
+                let patch = probe.patch_at(context.centers[pair.member as usize]);
                 occupied |= u64::from(!patch.is_empty()) << number;
-                self.patches[number % BATCH] = patch;
+                self.buffers.patches[number % BATCH] = patch;
                 number += 1;
             }
             in_empty_cells |= first_bits(number) & !first_bits(first) & !occupied;
             for number in ones(occupied) {
-                for cell in probe.approximate(self.patches[number]) {
-                    queue.push(number, pairs[number].member, cell);
+                for cell in probe.approximate(self.buffers.patches[number]) {
+                    push(number, pairs[number], cell);
                 }
             }
         }
         (queue.finish(), in_empty_cells)
     }
-}
-
-impl<'a> SwarmContext<'a> {
-    /// Whether any collider can have the swarm's owner.
-    fn may_share_owner(&self) -> bool {
-        let proxies = &self.tree.proxies;
-        proxies.sets.iter().any(|set| set.owners.len() > 0) || proxies.find(self.owner).is_some()
-    }
-
-    #[inline(always)]
-    fn shares_owner(&self, pair: &Pair) -> bool {
-        self.tree.proxies.owner(pair.other) == self.owner
-    }
-
-    #[inline(always)]
-    fn is_near_spine(&self, pair: &Pair) -> bool {
-        let square = square_around(
-            self.swarm.positions()[pair.member as usize],
-            self.bounding_radius,
-        );
-        self.tree.index.spine_touches(pair.other, &to_aabb(square))
-    }
-
-    /// `None` unless the collider is a tile map that has not swept.
-    #[inline(always)]
-    fn probe(&self, id: BoxId, last_map: &mut LastMap<'a>) -> Option<TileProbe<'a>> {
-        if self.tree.proxies.packed_shape(id).kind_bits() == PackedShape::ROUNDED_BOX_BITS {
-            return None;
-        }
-        if last_map.is_none_or(|(last, _)| last != id) {
-            *last_map = Some((id, self.new_probe(id)?));
-        }
-        last_map.map(|(_, probe)| probe)
-    }
 
     #[inline(never)]
-    fn new_probe(&self, id: BoxId) -> Option<TileProbe<'a>> {
-        let proxies = &self.tree.proxies;
-        TileProbe::new(
-            &proxies.shape(id)?,
-            margin(self.bounding_radius, Vec2::ZERO),
-        )
-        .filter(|_| proxies.motion(id).is_still())
-    }
-
-    /// One that holds for a collider all along its way.
-    #[inline(always)]
-    fn approximate(&self, id: BoxId) -> Approximation {
-        let (proxies, set) = (&self.tree.proxies, self.tree.proxies.set_of(id));
-        let mut approximation = Approximation::fetch(proxies.packed_shape(id));
-        approximation.complete(|handle| set.cache.get(ShapeId(handle)));
-        if let Some(&travel) = set.motions.get(id.slot()) {
-            approximation.displace(proxies.turn(id).map_or(0.0, |turn| turn.max_displacement));
-            approximation.sweep(travel);
+    fn note_motions(&mut self, pairs: &[Pair], sifted: &mut Sifted) {
+        let (context, proxies) = (self.context, &self.context.tree.proxies);
+        for number in ones(sifted.hits | sifted.doubts) {
+            let Pair { member, other } = pairs[number];
+            let travels = [context.travel(member), proxies.travel(other)];
+            let has_turned = proxies.turn(other).is_some()
+                || (context.last_rotation(member).is_some()
+                    && context
+                        .member(member)
+                        .is_ok_and(|((_, motion), _)| motion.turn.is_some()));
+            let has_moved = has_turned || travels != [Vec2::ZERO; 2];
+            sifted.moved |= u64::from(has_moved) << number;
+            sifted.turned |= u64::from(has_turned) << number;
+            let others = Approximation::fetch(proxies.packed_shape(other));
+            if has_moved
+                && !has_turned
+                && others.is_circle()
+                && let Some(own) = context.swarm.circle(member as usize)
+            {
+                self.buffers.circles[number % BATCH] =
+                    [(own, travels[0]), (others.circle(), travels[1])];
+                sifted.circles |= 1 << number;
+            }
         }
-        approximation
     }
+}
+
+/// Makes the `other` of a pair hold all along their ways, as the member sees it.
+#[inline(always)]
+fn allow_for_motion(context: &SwarmContext, pair: Pair, other: &mut Approximation) {
+    let motion = context.tree.proxies.motion(pair.other);
+    let of_member = context
+        .last_rotation(pair.member)
+        .map_or(0.0, |_| 2.1 * context.extent);
+    let max_displacement = of_member + motion.turn.map_or(0.0, |turn| turn.max_displacement);
+    other.sweep(
+        motion.travel - context.travel(pair.member),
+        max_displacement,
+    );
+}
+
+#[inline(always)]
+fn is_near_spine(context: &SwarmContext, pair: Pair) -> bool {
+    let square = square_around(context.centers[pair.member as usize], context.extent);
+    context
+        .tree
+        .index
+        .spine_touches(pair.other, &to_aabb(square))
+}
+
+/// `None` unless the collider is a tile map that has not swept.
+#[inline(never)]
+fn probe<'a>(
+    context: &SwarmContext<'a>,
+    id: BoxId,
+    last: &mut Option<(BoxId, TileProbe<'a>)>,
+) -> Option<TileProbe<'a>> {
+    let proxies = &context.tree.proxies;
+    if last.is_none_or(|(last, _)| last != id) {
+        let probe = TileProbe::new(&proxies.shape(id)?, margin(context.extent, Vec2::ZERO));
+        *last = Some((id, probe.filter(|_| proxies.motion(id).is_still())?));
+    }
+    last.map(|(_, probe)| probe)
 }

@@ -4,32 +4,43 @@
 //! | --- | --- | --- |
 //! | [`screen`](crate::swarm::screen) | positions, in vectors | members within reach of the box around all colliders |
 //! | [`grid`], or the trees where that is crowded | one cell | pairs with the colliders that reach into it |
-//! | [`worker`] | their boxes | pairs within the member's bounding radius |
+//! | [`worker`] | their boxes | pairs within the member's extent |
 //! | [`loader`] and the narrow phase | rotations, shapes and the cells of tile maps | hits |
+//! | [`once`] | what each has hit before | those that count |
 
 mod candidates;
+mod context;
 mod grid;
 mod loader;
+mod once;
+mod others;
 mod piles;
 mod roster;
+mod tester;
+mod ways;
 mod worker;
 
-use core::hint::select_unpredictable;
+use core::time::Duration;
 
 use bevy::ecs::{prelude::*, system::SystemParam};
 use bevy::platform::time::Instant;
-use hitbox_broadphase::{BoxId, Buffer};
+use hitbox_broadphase::Buffer;
 
+use super::diff::Presence;
 use super::piles::budget::Bound;
 use super::threads;
 use super::warnings::{self, Throttle};
+use crate::bits::BATCH;
 use crate::hierarchy::Spaces;
+use crate::history::Hits;
 use crate::settings::CollisionSettings;
 use crate::space::LinearQuadtree;
 use crate::space::proxies::numbering::Numbering;
 use crate::space::proxies::{Fault, Skipped};
 use crate::stats::CollisionStats;
-use crate::swarm::hits::SwarmHits;
+use crate::swarm::hits::{Other, Record, SwarmHits};
+use once::OnceFilter;
+use others::Others;
 use roster::{Components, Roster};
 use worker::{Run, Worker};
 
@@ -64,47 +75,65 @@ pub(crate) struct Scratch {
     workers: Vec<Worker>,
     runs: Vec<Run>,
     skipped: Vec<Skipped>,
-    /// By proxy: one more than its number in the [`SwarmHits`] being written, or else zero.
-    other_numbers: Vec<u32>,
-    /// The colliders that are hit, by those numbers.
-    others: Vec<BoxId>,
+    others: Others,
+    once: OnceFilter,
+    /// How many members the roster has left out, and how long it took.
+    begun: (usize, Duration),
     /// How many pairs the grids and the trees gave in the last pass.
     last_pairs: usize,
 }
 
 impl Swarms<'_, '_> {
-    /// Writes [`SwarmHits`], and adds to the `stats` of the colliders.
-    pub(super) fn detect(
-        &mut self,
-        tree: &LinearQuadtree,
-        settings: &CollisionSettings,
-        stats: &mut CollisionStats,
-    ) {
+    /// Takes the requests on the swarms' entities, so it must come before those of colliders are taken.
+    pub(super) fn begin(&mut self, history: &mut Hits) {
         if self.swarms.is_empty() {
             if self.scratch.take().is_some() {
                 *self.hits = SwarmHits::default();
             }
-            (stats.swarm_members, stats.swarm_hits, stats.swarm_time) = Default::default();
+            if !history.swept_swarms.is_empty() {
+                history.swept_swarms = Default::default();
+            }
             return;
         }
-        let start = Instant::now();
-        let scratch = self.scratch.get_or_insert_default();
+        let (start, scratch) = (Instant::now(), self.scratch.get_or_insert_default());
         scratch.skipped.reuse();
-        let left_out = scratch
-            .roster
-            .refill(&self.swarms, &self.spaces, &mut scratch.skipped);
+        let swarms = (&mut self.swarms, &self.spaces);
+        let left_out =
+            (scratch.roster).refill(swarms, &mut history.swept_swarms, &mut scratch.skipped);
+        scratch.begun = (left_out, start.elapsed());
+    }
+
+    /// Writes [`SwarmHits`], and adds to the `stats` of the colliders.
+    pub(super) fn detect(
+        &mut self,
+        (tree, settings): (&LinearQuadtree, &CollisionSettings),
+        (history, presence): (&mut Hits, &Presence),
+        stats: &mut CollisionStats,
+    ) {
+        let (start, Some(scratch)) = (Instant::now(), &mut *self.scratch) else {
+            (stats.swarm_members, stats.swarm_hits, stats.swarm_time) = Default::default();
+            return;
+        };
         scratch.roster.build_grids(&tree.index);
         scratch.roster.reset_budgets(&tree.index, settings.max_hits);
         scratch.search(&self.swarms, tree, settings);
-        let invalid = scratch.note_odd_members(&self.swarms);
+        let invalid = scratch.note_odd_members(&mut self.swarms);
         scratch.search_piles(&self.swarms, tree, settings, stats);
-        scratch.write(&mut self.hits, tree);
+        scratch.write(&mut self.hits, &self.swarms, tree);
+        let by_swarm = scratch.runs.chunk_by(|a, b| a.start.0 == b.start.0);
+        let entries = by_swarm.map(|runs| &scratch.roster.entries[runs[0].start.0]);
+        let known = (&mut self.swarms, &scratch.others, tree);
+        (scratch.once).run(
+            (&mut self.hits, entries),
+            known,
+            (&mut history.strikes, presence),
+        );
 
         warnings::skipped(&mut self.throttle, scratch.skipped.iter(), &self.names);
-        stats.skipped = tree.proxies.skipped().count() + left_out + invalid;
+        stats.skipped = tree.proxies.skipped().count() + scratch.begun.0 + invalid;
         stats.swarm_members = scratch.roster.members() - invalid;
         stats.swarm_hits = self.hits.len();
-        stats.swarm_time = start.elapsed();
+        stats.swarm_time = scratch.begun.1 + start.elapsed();
     }
 }
 
@@ -130,7 +159,7 @@ impl Scratch {
                 (roster.entries.get(place + 2)).inspect(|later| later.prefetch());
                 let (grid, budget) = (&roster.grids[entry.grid], roster.budget(entry.space));
                 worker.test(
-                    &entry.context(swarms, tree, simd),
+                    &roster.context(entry, swarms, (tree, simd)),
                     (place, members),
                     grid,
                     budget,
@@ -158,7 +187,7 @@ impl Scratch {
         for (space, budget) in &roster.budgets {
             let is_own = |run: &Run| roster.entries[run.start.0].space == *space;
             let has_crowded_member = |run: &Run| {
-                let hits = &self.workers[run.worker].hits[run.hits.clone()];
+                let hits = &self.workers[run.worker].tester.hits[run.hits.clone()];
                 (hits.windows(Bound::LEAST_CROWD)).any(|it| it[0].member == it[it.len() - 1].member)
             };
             let mut own = self.runs.iter().filter(|run| is_own(run));
@@ -174,10 +203,23 @@ impl Scratch {
             );
             self.runs.retain(|run| !is_own(run));
             for hits in kept.hits.chunk_by(|a, b| a.0 == b.0) {
-                let all = &mut self.workers[0].hits;
-                all.extend(hits.iter().map(|hit| hit.1));
+                let (place, tester) = (hits[0].0, &mut self.workers[0].tester);
+                let context =
+                    roster.context(&roster.entries[place], swarms, (tree, settings.simd()));
+                let (first, pairs) = (
+                    tester.hits.len(),
+                    Vec::from_iter(hits.iter().map(|hit| hit.1)),
+                );
+                for pairs in pairs.chunks(BATCH) {
+                    tester.test(
+                        &context,
+                        pairs,
+                        context.has_odd(pairs.iter().map(|it| it.member)),
+                    );
+                }
+                tester.sort(first..tester.hits.len(), &context);
                 self.runs
-                    .push(Run::new((hits[0].0, 0), all.len() - hits.len()..all.len()));
+                    .push(Run::new((place, 0), first..tester.hits.len()));
             }
             self.runs.sort_unstable_by_key(|run| run.start);
             stats.candidate_pairs += kept.tests;
@@ -187,7 +229,7 @@ impl Scratch {
 
     /// Lists the swarms with invalid members for the log, and returns how many those are. A swarm
     /// with no odd member need not have its rotations checked again.
-    fn note_odd_members(&mut self, swarms: &Query<Components>) -> usize {
+    fn note_odd_members(&mut self, swarms: &mut Query<Components>) -> usize {
         let mut total = 0;
         for runs in self.runs.chunk_by(|a, b| a.start.0 == b.start.0) {
             let entry = &mut self.roster.entries[runs[0].start.0];
@@ -199,41 +241,52 @@ impl Scratch {
                 fault: Fault::Member(it.first, it.error),
             }));
         }
-        let checked = self.roster.entries.iter().filter(|it| it.is_unchecked);
-        for (_, swarm, ..) in checked.filter_map(|it| swarms.get(it.entity).ok()) {
-            swarm.mark_rotations_checked();
+        for entry in self.roster.entries.iter().filter(|it| it.is_unchecked) {
+            if let Ok((_, mut swarm, ..)) = swarms.get_mut(entry.entity) {
+                swarm.bypass_change_detection().mark_rotations_checked();
+            }
         }
         total
     }
 
-    fn write(&mut self, hits: &mut SwarmHits, tree: &LinearQuadtree) {
-        let (len, numbering) = (
+    /// Leaves only the runs that have hits.
+    fn write(&mut self, hits: &mut SwarmHits, swarms: &Query<Components>, tree: &LinearQuadtree) {
+        self.runs.retain(|run| !run.hits.is_empty());
+        let found = |run: &Run| &self.workers[run.worker].tester.hits[run.hits.clone()];
+        let ids = self.runs.iter().flat_map(found).map(|hit| hit.other);
+        self.others.rebuild(Numbering::of(&tree.proxies), ids);
+        let snapshots = tree.snapshots();
+        let others = self.others.ids().map(|id| Other::from(snapshots.get(id)));
+        hits.reset(
             self.runs.iter().map(|run| run.hits.len()).sum(),
-            Numbering::of(&tree.proxies),
+            (others, self.others.len()),
         );
-        hits.reset(len);
-        self.other_numbers.refit(numbering.len(), 0);
-        (self.others).refit(len.min(numbering.len()) + 1, BoxId::default());
-        let (numbers, others, mut count) = (&mut self.other_numbers[..], &mut self.others[..], 0);
-        for run in self.runs.iter().filter(|run| !run.hits.is_empty()) {
-            // Whether a collider has been hit before is unpredictable.
-            let pairs = self.workers[run.worker].hits[run.hits.clone()]
-                .iter()
-                .map(|pair| {
-                    let number = &mut numbers[numbering.number(pair.other).index()];
-                    others[count as usize] = pair.other;
-                    count += u32::from(*number == 0);
-                    *number = select_unpredictable(*number == 0, count, *number);
-                    (pair.member, *number - 1)
-                });
-            let entry = &self.roster.entries[run.start.0];
-            hits.extend(entry.entity, entry.owner, pairs);
+
+        let has_impacts = self
+            .workers
+            .iter()
+            .any(|worker| worker.tester.has_impacts());
+        for run in &self.runs {
+            let (entry, tester) = (
+                &self.roster.entries[run.start.0],
+                &self.workers[run.worker].tester,
+            );
+            let ids = swarms
+                .get(entry.entity)
+                .expect("it was just listed")
+                .1
+                .ids();
+            let records = found(run).iter().map(|hit| Record {
+                index: hit.member,
+                member: ids[hit.member as usize],
+                other: self.others.number_of(hit.other).unwrap_or_default(),
+            });
+            let impacts = if has_impacts { found(run) } else { &[] };
+            hits.extend(
+                [entry.entity, entry.owner],
+                records,
+                impacts.iter().map(|hit| tester.impact(hit)),
+            );
         }
-        hits.finish(others[..count as usize].iter().map(|&id| {
-            // There may be far more colliders than hits, so only these are cleared.
-            numbers[numbering.number(id).index()] = 0;
-            let other = tree.snapshots().get(id);
-            (other.entity, other.owner, other.layers)
-        }));
     }
 }

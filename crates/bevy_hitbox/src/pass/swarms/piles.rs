@@ -1,19 +1,19 @@
 //! The members and the colliders of a space whose budget is spent, as a [pile](crate::pass::piles).
 
 use bevy::ecs::system::Query;
-use bevy::math::Vec2;
 use fearless_simd::Level;
 use hitbox_broadphase::Executor;
 
-use super::loader::{Pair, Tester};
+use super::loader::Pair;
 use super::roster::{Components, Roster};
+use super::tester::Tester;
 use crate::components::HitSpace;
 use crate::pass::piles::budget::Budget;
 use crate::pass::piles::{Body, BodyPair, Side, select};
 use crate::space::{LinearQuadtree, to_aabb};
 
 pub(super) struct Kept {
-    /// In the order of events, each with the place of its swarm in the roster.
+    /// Each with the place of its swarm in the roster, in order.
     pub hits: Vec<(usize, Pair)>,
     pub is_shedding: bool,
     pub tests: usize,
@@ -27,7 +27,7 @@ pub(super) fn search(
     executor: &dyn Executor,
 ) -> Kept {
     let contexts: Vec<_> = (roster.entries.iter())
-        .map(|entry| entry.context(swarms, tree, simd))
+        .map(|entry| roster.context(entry, swarms, (tree, simd)))
         .collect();
     let mut ids: Vec<_> = tree.space(space).ids().collect();
     ids.sort_by_cached_key(|&id| tree.proxies.order(id));
@@ -41,11 +41,11 @@ pub(super) fn search(
         .enumerate()
         .filter(|it| it.1.space.id() == space.for_index())
     {
-        for member in 0..context.swarm.numbered_len() {
-            if let Ok((_, bounds)) = context.swarm.member(member) {
+        for member in 0..context.swarm.numbered_len() as u32 {
+            if let Ok(((_, motion), bounds)) = context.member(member) {
                 let labels = (context.layers, context.owner, Side::Members);
-                bodies.push(Body::new(to_aabb(bounds), Vec2::ZERO, labels));
-                members.push((place, member as u32));
+                bodies.push(Body::new(to_aabb(bounds), motion.travel, labels));
+                members.push((place, member));
             }
         }
     }

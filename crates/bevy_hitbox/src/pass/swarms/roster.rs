@@ -1,6 +1,7 @@
 //! The swarms of one pass, in order, and the grids that they share.
 
 use core::ops::Range;
+use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 use bevy::math::Vec2;
@@ -8,22 +9,30 @@ use bevy::platform::collections::HashMap;
 use fearless_simd::Level;
 use hitbox_broadphase::{Buffer, Index, Layers, prefetch};
 
+use super::context::SwarmContext;
 use super::grid::{Grid, SwarmGroup};
-use super::loader::SwarmContext;
-use crate::components::{HitLayers, HitOrder, HitOwner, HitSpace, Order};
+use super::ways::{Spans, Ways};
+use crate::components::{HitLayers, HitOnce, HitOrder, HitOwner, HitSpace, Order, Swept};
 use crate::hierarchy::{KnownSpaces, Spaces};
+use crate::history::overwrite;
 use crate::pass::piles::budget::{Bound, Budget};
 use crate::space::LinearQuadtree;
 use crate::space::proxies::{Fault, Skipped};
 use crate::swarm::HitSwarm;
+use crate::swarm::sweeps::Sweepers;
 
 pub(super) type Components = (
     Entity,
-    &'static HitSwarm,
+    &'static mut HitSwarm,
     Option<&'static HitLayers>,
     Option<&'static HitOwner>,
     Option<&'static HitOrder>,
+    Option<&'static HitOnce>,
+    Option<&'static Swept>,
 );
+
+/// The swarms that a pass has swept, each with its space, by entity.
+type SweptSwarms = Arc<Vec<(Entity, HitSpace)>>;
 
 /// A swarm that has members and a valid shape.
 pub(super) struct Entry {
@@ -31,7 +40,9 @@ pub(super) struct Entry {
     pub order: Order,
     pub owner: Entity,
     pub layers: Layers,
-    pub bounding_radius: f32,
+    pub once: Option<HitOnce>,
+    extent: f32,
+    spans: Spans,
     pub space: HitSpace,
     pub grid: usize,
     /// Its members, when those of all swarms are numbered in one run.
@@ -43,24 +54,6 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn context<'a>(
-        &self,
-        swarms: &'a Query<Components>,
-        tree: &'a LinearQuadtree,
-        simd: Level,
-    ) -> SwarmContext<'a> {
-        SwarmContext {
-            swarm: swarms.get(self.entity).expect("it was just listed").1,
-            order: self.order,
-            owner: self.owner,
-            layers: self.layers,
-            bounding_radius: self.bounding_radius,
-            tree,
-            space: tree.space(self.space),
-            simd,
-        }
-    }
-
     /// Asks for its first positions. A small swarm ends before the processor would think of that.
     #[inline]
     pub fn prefetch(&self) {
@@ -78,28 +71,55 @@ pub(super) struct Roster {
     pub grids: Vec<Grid>,
     /// By grid.
     groups: Vec<SwarmGroup>,
-    /// Swarms share a grid if they have the same space and layers, and about the same bounding radius.
+    /// Swarms share a grid if they have the same space and layers, and about the same extent.
     grid_numbers: HashMap<(HitSpace, Layers, u32), usize>,
+    ways: Ways,
+    /// Memory for the next list.
+    swept: SweptSwarms,
     known_spaces: KnownSpaces,
     /// Of the spaces that have members, in order.
     pub budgets: Vec<(HitSpace, Budget)>,
 }
 
 impl Roster {
-    /// Lists the swarms, and adds those with an invalid shape to `skipped`. Returns how many members
-    /// it leaves out.
+    /// Lists the swarms, moves their sweeps on, and adds those with an invalid shape to `skipped`.
+    /// Returns how many members it leaves out.
     pub fn refill(
         &mut self,
-        swarms: &Query<Components>,
-        spaces: &Spaces,
+        (swarms, spaces): (&mut Query<Components>, &Spaces),
+        last_swept: &mut SweptSwarms,
         skipped: &mut Vec<Skipped>,
     ) -> usize {
         self.entries.reuse();
         self.groups.reuse();
         self.grid_numbers.clear();
+        self.ways.clear();
         self.known_spaces.clear(spaces);
+        let all_swept = overwrite(&mut self.swept);
+        all_swept.reuse();
         let (mut left_out, mut last) = (0, None);
-        for (entity, swarm, layers, owner, key) in swarms {
+        for (entity, mut swarm, layers, owner, key, once, swept) in swarms {
+            // What a pass keeps in a swarm is no change that a game has made.
+            let (swarm, space) = (
+                swarm.bypass_change_detection(),
+                self.known_spaces.of(spaces, entity),
+            );
+            let mut spans = Spans::default();
+            if let Some(swept) = swept {
+                let sweepers = match last_swept.binary_search(&(entity, space)) {
+                    _ if swept.request().notice() && swept.request().take() => Sweepers::None,
+                    Ok(_) => Sweepers::All,
+                    Err(_) => Sweepers::NewMembers,
+                };
+                spans = self.ways.add_travels(swarm, swept.is_turning(), sweepers);
+                all_swept.push((entity, space));
+            } else {
+                swarm.stop_tracking();
+            }
+            if once.is_none() {
+                swarm.forget_targets();
+            }
+
             let bounding_radius = swarm.bounding_radius().inspect_err(|&error| {
                 let fault = Fault::Shape(error);
                 skipped.push(Skipped { entity, fault });
@@ -109,9 +129,12 @@ impl Roster {
             let (Ok(bounding_radius), 1..) = (bounding_radius, len) else {
                 continue;
             };
+            let extent = match swept.is_some() || swarm.scales().is_some() {
+                true => self.ways.add_centers(swarm, bounding_radius, &mut spans),
+                false => bounding_radius,
+            };
             let layers = layers.copied().unwrap_or_default().for_index();
-            let exponent = bounding_radius.to_bits() >> (f32::MANTISSA_DIGITS - 1);
-            let space = self.known_spaces.of(spaces, entity);
+            let exponent = extent.to_bits() >> (f32::MANTISSA_DIGITS - 1);
             // Neighbors in a table tend to have the same.
             last.take_if(|(key, _)| *key != (space, layers, exponent));
             let (_, grid) = *last.get_or_insert_with(|| {
@@ -125,21 +148,20 @@ impl Roster {
                 self.groups.push(SwarmGroup {
                     space: space.for_index(),
                     layers,
-                    bounding_radius,
+                    extent,
                     members: 0,
                 });
             }
             let group = &mut self.groups[grid];
-            (group.bounding_radius, group.members) = (
-                group.bounding_radius.max(bounding_radius),
-                group.members + len,
-            );
+            (group.extent, group.members) = (group.extent.max(extent), group.members + len);
             self.entries.push(Entry {
                 entity,
                 order: Order::new(key.copied(), entity),
                 owner: owner.map_or(entity, |owner| owner.of(entity)),
                 layers,
-                bounding_radius,
+                once: once.copied(),
+                extent,
+                spans,
                 space,
                 grid,
                 members: 0..len,
@@ -147,12 +169,41 @@ impl Roster {
                 is_unchecked: swarm.has_unchecked_rotations(),
             });
         }
+        all_swept.sort_unstable();
+        core::mem::swap(last_swept, &mut self.swept);
         (self.entries).sort_unstable_by_key(|entry| entry.order);
         self.entries.iter_mut().fold(0, |first, entry| {
             entry.members = first..first + entry.members.len();
             entry.members.end
         });
         left_out
+    }
+
+    pub fn context<'a>(
+        &'a self,
+        entry: &Entry,
+        swarms: &'a Query<Components>,
+        (tree, simd): (&'a LinearQuadtree, Level),
+    ) -> SwarmContext<'a> {
+        let (swarm, spans) = (
+            swarms.get(entry.entity).expect("it was just listed").1,
+            entry.spans.clone(),
+        );
+        SwarmContext {
+            swarm,
+            order: entry.order,
+            owner: entry.owner,
+            layers: entry.layers,
+            centers: Some(&self.ways.centers[spans.centers])
+                .filter(|it| !it.is_empty())
+                .unwrap_or(swarm.positions()),
+            extent: entry.extent,
+            travels: &self.ways.travels[spans.travels],
+            turns: &self.ways.turns[spans.turns],
+            tree,
+            space: tree.space(entry.space),
+            simd,
+        }
     }
 
     pub fn build_grids(&mut self, index: &Index) {

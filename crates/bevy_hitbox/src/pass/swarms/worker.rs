@@ -7,8 +7,10 @@ use fearless_simd::{Simd, dispatch};
 use hitbox_broadphase::Buffer;
 
 use super::candidates::Candidates;
+use super::context::SwarmContext;
 use super::grid::Grid;
-use super::loader::{Pair, SwarmContext, Tester};
+use super::loader::Pair;
+use super::tester::Tester;
 use crate::bits::{BATCH, bits_of, ones};
 use crate::pass::piles::budget::Budget;
 use crate::shape::error::InvalidShape;
@@ -55,7 +57,6 @@ pub(super) struct Invalid {
 // Each thread writes its own, so two must not share a cache line.
 #[repr(align(128))]
 pub(super) struct Worker {
-    pub hits: Vec<Pair>,
     pub runs: Vec<Run>,
     /// How many have passed the first steps, as a measure of its work.
     pub pairs: usize,
@@ -67,12 +68,12 @@ pub(super) struct Worker {
     unlisted: Vec<u32>,
     /// Members that may be anywhere, or invalid.
     odd: Vec<u32>,
-    tester: Tester,
+    pub tester: Tester,
 }
 
 impl Worker {
     pub fn clear(&mut self) {
-        self.hits.reuse();
+        self.tester.clear();
         self.runs.reuse();
         self.pairs = 0;
         // One member can touch any number of colliders.
@@ -91,7 +92,10 @@ impl Worker {
         grid: &Grid,
         budget: &Budget,
     ) {
-        let mut run = Run::new((place, members.start), self.hits.len()..self.hits.len());
+        let mut run = Run::new(
+            (place, members.start),
+            self.tester.hits.len()..self.tester.hits.len(),
+        );
         while !members.is_empty() {
             // A search that has stopped only goes on counting the invalid ones.
             let region = if budget.is_spent() {
@@ -99,7 +103,7 @@ impl Worker {
             } else {
                 grid.region
             };
-            let screen = Screen::new(region, context.bounding_radius);
+            let screen = Screen::new(region, context.extent);
             dispatch!(context.simd, simd => self.list(simd, context, (&screen, grid), &mut members));
             if self.waiting() > 0 {
                 self.pairs += self.waiting();
@@ -110,9 +114,9 @@ impl Worker {
                 self.test_odd(context, budget, &mut run.invalid);
             }
         }
-        run.hits.end = self.hits.len();
+        run.hits.end = self.tester.hits.len();
         if run.has_odd_members || !run.hits.is_empty() {
-            sort(&mut self.hits[run.hits.clone()], context);
+            self.tester.sort(run.hits.clone(), context);
             self.runs.push(run);
         }
     }
@@ -135,12 +139,12 @@ impl Worker {
         while start < end {
             let (first, batch) = (start as u32, start..end.min(start + BATCH));
             start = batch.end;
-            let passed = screen.apply(simd, context.swarm, batch.clone());
+            let passed = screen.apply(simd, (context.swarm, context.centers), batch.clone());
             if passed.near | passed.odd == 0 {
                 continue;
             }
             let mut cells = [0; BATCH];
-            for (cell, &position) in cells.iter_mut().zip(&context.swarm.positions()[batch]) {
+            for (cell, &position) in cells.iter_mut().zip(&context.centers[batch]) {
                 *cell = grid.cell_at(position);
             }
             let unlisted = self.listed.add(grid, first, passed.near, &cells);
@@ -158,7 +162,7 @@ impl Worker {
 
     #[inline(never)]
     fn test_waiting(&mut self, context: &SwarmContext, grid: &Grid, budget: &Budget) {
-        let ((members, entries), positions) = (self.listed.take(), context.swarm.positions());
+        let ((members, entries), positions) = (self.listed.take(), context.centers);
         for (members, entries) in members.chunks(BATCH).zip(entries.chunks(BATCH)) {
             let pairs = members.iter().zip(entries);
             let near = bits_of(
@@ -190,10 +194,7 @@ impl Worker {
     /// Tests the pairs that are near, and forgets them.
     fn test_near(&mut self, context: &SwarmContext, budget: &Budget, are_odd: bool) {
         if !self.near.is_empty() && !budget.is_spent() {
-            let _ = budget.spend(
-                self.tester
-                    .test(context, (&self.near, are_odd), &mut self.hits),
-            );
+            let _ = budget.spend(self.tester.test(context, &self.near, are_odd));
         }
         self.near.clear();
     }
@@ -203,7 +204,7 @@ impl Worker {
     fn test_odd(&mut self, context: &SwarmContext, budget: &Budget, invalid: &mut Option<Invalid>) {
         for number in 0..self.odd.len() {
             let member = self.odd[number];
-            match context.swarm.member(member as usize) {
+            match context.member(member) {
                 Ok(_) if budget.is_spent() => {}
                 Ok((_, bounds)) => {
                     let visit = |other| self.near.push(Pair { member, other });
@@ -223,15 +224,5 @@ impl Worker {
             }
         }
         self.odd.clear();
-    }
-}
-
-/// By member, as they mostly are already, and then by collider.
-fn sort(hits: &mut [Pair], context: &SwarmContext) {
-    hits.sort_unstable_by_key(|hit| hit.member);
-    for hits in hits.chunk_by_mut(|a, b| a.member == b.member) {
-        if hits.len() > 1 {
-            hits.sort_unstable_by_key(|hit| context.tree.proxies.order(hit.other));
-        }
     }
 }

@@ -12,7 +12,7 @@ mod tie_breaks;
 
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
-use hitbox_broadphase::{BoxId, Lazy};
+use hitbox_broadphase::{BoxId, Lazy, prefetch};
 
 use crate::components::{HitOrder, Order};
 use crate::geometry::simd::packed::PackedShape;
@@ -191,6 +191,14 @@ impl Proxies {
     #[inline(always)]
     pub fn packed_shape(&self, id: BoxId) -> &PackedShape {
         &self.set_of(id).shapes[id.slot()]
+    }
+
+    /// Asks for what a test and an event read of a collider.
+    #[inline(always)]
+    pub fn prefetch(&self, id: BoxId) {
+        let set = self.set_of(id);
+        prefetch(set.shapes.as_ptr().wrapping_add(id.slot()));
+        prefetch(set.entities.as_ptr().wrapping_add(id.slot()));
     }
 
     /// The shape, unless the collider is skipped.

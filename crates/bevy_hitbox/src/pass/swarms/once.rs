@@ -1,0 +1,149 @@
+//! Takes out the hits that [`HitOnce`] rules out, on a swarm or on what it meets.
+//!
+//! The hits of members neither start nor end, so one that counts is listed in one pass only.
+
+use bevy::ecs::prelude::*;
+use hitbox_broadphase::Buffer;
+
+use super::others::Others;
+use super::roster::{Components, Entry};
+use crate::components::{HitLayers, HitOnce};
+use crate::history::strikes::{Strike, Strikes, Struck, Target};
+use crate::pass::diff::Presence;
+use crate::space::LinearQuadtree;
+use crate::swarm::hits::SwarmHits;
+
+/// How far ahead of its hit a member's list is prefetched.
+const HITS_AHEAD: usize = 16;
+
+#[derive(Default)]
+pub(super) struct OnceFilter {
+    /// By hit.
+    are_kept: Vec<bool>,
+    /// By the number of a collider that is hit.
+    rules: Vec<Option<HitOnce>>,
+    /// The hits on such colliders: the number, the target, the time and the hit.
+    of_colliders: Vec<(u32, Target, u32, usize)>,
+    new_strikes: Vec<Strike>,
+}
+
+impl OnceFilter {
+    /// Each of the `entries` is one that has hits, in their order.
+    pub fn run<'a>(
+        &mut self,
+        (hits, entries): (&mut SwarmHits, impl Iterator<Item = &'a Entry> + Clone),
+        (swarms, others, tree): (&mut Query<Components>, &Others, &LinearQuadtree),
+        (strikes, presence): (&mut Strikes, &Presence),
+    ) {
+        if presence.hitting_once.is_empty() {
+            return *self = Self::default();
+        }
+        self.are_kept.clear();
+        self.are_kept.refit(hits.len(), true);
+        let mut can_be_hit = presence.can_be_hit();
+        for (entry, numbers) in entries.clone().zip(hits.numbers_by_swarm()) {
+            let (Some(once), Ok((_, mut swarm, ..))) = (entry.once, swarms.get_mut(entry.entity))
+            else {
+                continue;
+            };
+            let (lists, clock) = (
+                swarm.bypass_change_detection().targets_mut(),
+                &strikes.clock,
+            );
+            let records = &hits.records()[numbers.clone()];
+            for (at, (record, is_kept)) in
+                records.iter().zip(&mut self.are_kept[numbers]).enumerate()
+            {
+                (records.get(at + HITS_AHEAD)).inspect(|it| lists[it.index as usize].prefetch());
+                let (other, targets) = (hits.other(record), &mut lists[record.index as usize]);
+                if let Some(target) = once.target(other.layers, [other.entity, other.owner]) {
+                    let struck =
+                        targets.strike(target.into(), (clock, once), &mut self.new_strikes);
+                    *is_kept = struck != Struck::Already;
+                    if struck == Struck::First {
+                        let is_needed = |it: Strike| {
+                            clock.still_counts(it, once) && can_be_hit(it.target.entity)
+                        };
+                        targets.add(&mut self.new_strikes, is_needed);
+                    }
+                }
+            }
+        }
+
+        self.rules.clear();
+        self.of_colliders.reuse();
+        for (entity, &once) in &presence.hitting_once {
+            if let Some(number) = tree
+                .proxies
+                .find(entity)
+                .and_then(|id| others.number_of(id))
+            {
+                self.rules.refit(others.len(), None);
+                self.rules[number as usize] = Some(once);
+            }
+        }
+        if !self.rules.is_empty() {
+            self.list_hits_on_colliders(hits, entries);
+            let is_alive = |Target { entity, member }| match member {
+                None => can_be_hit(entity),
+                Some(id) => swarms
+                    .get(entity)
+                    .map_or_else(|_| can_be_hit(entity), |it| it.1.index_of(id).is_some()),
+            };
+            self.judge_for_colliders(hits, strikes, is_alive);
+        }
+        hits.retain(&self.are_kept);
+    }
+
+    fn list_hits_on_colliders<'a>(
+        &mut self,
+        hits: &SwarmHits,
+        entries: impl Iterator<Item = &'a Entry>,
+    ) {
+        for (entry, numbers) in entries.zip(hits.numbers_by_swarm()) {
+            let layers = HitLayers::new(entry.layers.member_of, entry.layers.detects);
+            for (number, record) in numbers.clone().zip(&hits.records()[numbers]) {
+                let rule = self.rules[record.other as usize]
+                    .filter(|_| hits.other(record).layers.detects(layers));
+                let (entity, member) = (entry.entity, Some(record.member));
+                // As a collider is, a member without an owner is its own.
+                let itself = Target { entity, member };
+                let owner = if entry.owner == entity {
+                    itself
+                } else {
+                    entry.owner.into()
+                };
+                let target = rule.and_then(|once| once.target(layers, [itself, owner]));
+                (self.of_colliders)
+                    .extend(target.map(|it| (record.other, it, hits.time_key(number), number)));
+            }
+        }
+        self.of_colliders.sort_unstable();
+    }
+
+    fn judge_for_colliders(
+        &mut self,
+        hits: &SwarmHits,
+        strikes: &mut Strikes,
+        mut is_alive: impl FnMut(Target) -> bool,
+    ) {
+        for own in self.of_colliders.chunk_by(|a, b| a.0 == b.0) {
+            let ((lists, clock), once) = (
+                strikes.lists_mut(),
+                self.rules[own[0].0 as usize].unwrap_or_default(),
+            );
+            let targets = lists
+                .entry(hits.other(&hits.records()[own[0].3]).entity)
+                .or_default();
+            for on_one_target in own.chunk_by(|a, b| a.1 == b.1) {
+                let struck =
+                    targets.strike(on_one_target[0].1, (clock, once), &mut self.new_strikes);
+                let later = &on_one_target[usize::from(struck != Struck::Already)..];
+                later.iter().for_each(|hit| self.are_kept[hit.3] = false);
+            }
+            targets.add(&mut self.new_strikes, |it| {
+                clock.still_counts(it, once) && is_alive(it.target)
+            });
+        }
+    }
+}

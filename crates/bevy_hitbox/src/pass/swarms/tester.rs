@@ -1,0 +1,120 @@
+//! One thread's tests of members, and the hits that they find.
+
+use core::ops::Range;
+
+use hitbox_broadphase::{BoxId, Buffer};
+
+use super::context::SwarmContext;
+use super::loader::{Buffers, MemberLoader, Pair};
+use crate::bits::{BATCH, bits_of, ones};
+use crate::geometry::cast::sweep::Impact;
+use crate::geometry::narrow_phase::{NarrowPhase, impact};
+use crate::pass::narrow_phase::Tally;
+
+#[derive(Clone, Copy)]
+pub(super) struct Found {
+    pub member: u32,
+    pub other: BoxId,
+    /// Where its impact is, or beyond the last.
+    impact: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Tester {
+    pub hits: Vec<Found>,
+    impacts: Vec<Impact>,
+    buffers: Box<Buffers>,
+}
+
+impl Tester {
+    pub fn clear(&mut self) {
+        self.hits.reuse();
+        self.impacts.reuse();
+    }
+
+    pub fn has_impacts(&self) -> bool {
+        !self.impacts.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn impact(&self, hit: &Found) -> Option<Impact> {
+        self.impacts.get(hit.impact as usize).copied()
+    }
+
+    /// Adds the hits among some `pairs`, whose members either [are odd](crate::swarm::screen::Passed) or
+    /// have passed as near.
+    pub fn test(&mut self, context: &SwarmContext, pairs: &[Pair], are_odd: bool) -> Tally {
+        let mut loader = MemberLoader::new(context, &mut self.buffers, are_odd);
+        let (mut narrow_phase, before) = (NarrowPhase::new(context.simd), self.hits.len());
+        for first in (0..pairs.len()).step_by(BATCH) {
+            let (pairs, later) = pairs[first..].split_at(BATCH.min(pairs.len() - first));
+            let outcome = narrow_phase.test(&mut loader, pairs, later);
+            if self.hits.capacity() - self.hits.len() < outcome.hits.count_ones() as usize {
+                // Doubling would waste much of what a member is allowed to take.
+                self.hits.reserve_exact(self.hits.len() / 8 + 4 * BATCH);
+            }
+            let first = self.hits.len();
+            self.hits.extend(ones(outcome.hits).map(|number| Found {
+                member: pairs[number].member,
+                other: pairs[number].other,
+                impact: u32::MAX,
+            }));
+            if outcome.moved == 0 {
+                continue;
+            }
+            for (number, hit) in ones(outcome.hits).zip(&mut self.hits[first..]) {
+                let found = match [outcome.timed, outcome.moved].map(|it| it >> number & 1 == 1) {
+                    [true, _] => Some(narrow_phase.impacts[number]),
+                    [false, true] => impact(&loader, pairs[number]),
+                    [false, false] => None,
+                };
+                if let Some(found) = found {
+                    hit.impact = self.impacts.len() as u32;
+                    self.impacts.push(found);
+                }
+            }
+        }
+        let (pairs, hits) = (loader.counted, self.hits.len() - before);
+        Tally {
+            pairs,
+            hits,
+            misses: pairs - hits,
+            swept_misses: 0,
+        }
+    }
+
+    /// Which of up to a batch of `pairs` hit. Their members must be valid.
+    pub fn hits(&mut self, context: &SwarmContext, pairs: &[Pair]) -> u64 {
+        let mut loader = MemberLoader::new(
+            context,
+            &mut self.buffers,
+            context.has_odd(pairs.iter().map(|it| it.member)),
+        );
+        NarrowPhase::new(context.simd).hits(&mut loader, pairs)
+    }
+
+    /// Sorts some of the hits by member, as they mostly are already, then by time and by collider.
+    pub fn sort(&mut self, hits: Range<usize>, context: &SwarmContext) {
+        let (hits, proxies) = (&mut self.hits[hits], &context.tree.proxies);
+        let time = |hit: &Found| Impact::time_key(self.impacts.get(hit.impact as usize).copied());
+        hits.sort_unstable_by_key(|hit| hit.member);
+        // Which members have several is unpredictable, so those are picked out without a branch.
+        let mut sorted = 0;
+        for first in (1..hits.len()).step_by(BATCH) {
+            let neighbors = hits[first - 1..].windows(2).take(BATCH);
+            let same = bits_of(neighbors.map(|it| it[0].member == it[1].member));
+            for start in ones(same & !(same << 1)).map(|bit| first - 1 + bit) {
+                if start >= sorted {
+                    let member = hits[start].member;
+                    sorted = start
+                        + hits[start..]
+                            .iter()
+                            .take_while(|it| it.member == member)
+                            .count();
+                    hits[start..sorted]
+                        .sort_unstable_by_key(|hit| (time(hit), proxies.order(hit.other)));
+                }
+            }
+        }
+    }
+}
