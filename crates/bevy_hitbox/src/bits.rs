@@ -17,7 +17,7 @@ pub(crate) fn bits_of(flags: impl Iterator<Item = bool>) -> u64 {
 
 /// The positions of the bits that are set, lowest first.
 #[inline(always)]
-pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     (0..bits.count_ones()).map(move |_| {
         let position = bits.trailing_zeros() as usize;
         bits &= bits.wrapping_sub(1);

@@ -2,7 +2,6 @@
 
 use bevy::math::{Affine2, Rect, Vec2, Vec4};
 
-use super::convex::AxisAligned;
 use super::frame::{Frame, even_scale};
 use crate::shape::composite::Shared;
 use crate::shape::error::InvalidShape;
@@ -83,18 +82,6 @@ impl<'a> WorldShape<'a> {
             .map(|it| (it, it.bounds()))
             .filter(|&(_, bounds)| are_in_range(bounds));
         checked.ok_or_else(|| find_error(shape, offset, *pose).into())
-    }
-
-    /// What [`new`](Self::new) makes of a circle that is valid there, if that is a circle and no point.
-    #[inline(always)]
-    pub(crate) fn circle(radius: f32, offset: Vec2, pose: &Affine2) -> Option<AxisAligned> {
-        let frame = Frame::new(offset, pose);
-        let radius = radius * even_scale(frame.matrix())?;
-        (radius > 0.0).then(|| AxisAligned {
-            center: frame.origin.as_dvec2(),
-            core: Default::default(),
-            radius: radius.into(),
-        })
     }
 
     /// The shape of a valid piece, in its own space.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use hitbox_broadphase::{Buffer, prefetch};
 
-use super::pair::{Directions, HitId, Rank};
+use super::pair::{Directions, HitId, Pair, Rank};
 use super::radix_sort::radix_sort;
-use super::table::Table;
+use super::table::{SortSpace, Table};
 use crate::events::{EndReason, Hit, HitEnded, HitStarted};
 
 /// How far ahead of its event a collider is prefetched.
@@ -39,15 +39,16 @@ pub(crate) struct Starts {
 
 /// The working memory for putting changes in order.
 #[derive(Default)]
-pub(crate) struct SortSpace {
-    ends: Vec<u32>,
+pub(crate) struct Workspace {
+    of_ranks: SortSpace<[Rank; 2]>,
+    of_ids: SortSpace<HitId>,
     hits: Vec<HitId>,
     spare: Vec<u64>,
 }
 
 impl Ends {
     /// Lists the hits that have `marks`, by pair. Their reasons are yet to be found.
-    pub fn refill(&mut self, table: &Table, marks: &[Directions], space: &mut SortSpace) {
+    pub fn refill(&mut self, table: &Table, marks: &[Directions], space: &mut Workspace) {
         list_ranks(table, marks, &mut self.hits, space);
     }
 
@@ -58,15 +59,15 @@ impl Ends {
 
 impl Starts {
     /// Lists the hits that have `marks`, by pair.
-    pub fn refill(&mut self, table: &Table, marks: &[Directions], space: &mut SortSpace) {
+    pub fn refill(&mut self, table: &Table, marks: &[Directions], space: &mut Workspace) {
         self.timed.reuse();
         if table.impacts.is_empty() {
             space.hits.fit(0);
+            space.of_ids.trim();
             list_ranks(table, marks, &mut self.untimed, space);
         } else {
-            space.hits.refit(count(marks), HitId::default());
-            let (hits, sorted) = (HitId::all_of(marks, |&it| it), &mut space.hits[..]);
-            table.sort(hits, |hit| table.ranks_of(hit), (sorted, &mut space.ends));
+            space.of_ranks.trim();
+            table.sort_ids(marks.iter().copied(), &mut space.hits, &mut space.of_ids);
             self.untimed.reuse();
             for &hit in &space.hits {
                 match table.time_key(hit) {
@@ -84,23 +85,20 @@ impl Starts {
     }
 }
 
-fn count(marks: &[Directions]) -> usize {
-    // Bytes are summed in vectors, as long as they cannot overflow.
-    let sum = |marks: &[Directions]| marks.iter().map(|&it| (it + 1) >> 1).sum::<u8>();
-    marks.chunks(64).map(|marks| usize::from(sum(marks))).sum()
-}
-
+#[inline(never)]
 fn list_ranks(
     table: &Table,
     marks: &[Directions],
     list: &mut Vec<[Rank; 2]>,
-    space: &mut SortSpace,
+    space: &mut Workspace,
 ) {
-    list.refit(count(marks), Default::default());
-    if !list.is_empty() {
-        let hits = HitId::all_of(marks, |&it| it).map(|hit| table.ranks_of(hit));
-        table.sort(hits, |ranks| ranks, (list, &mut space.ends));
-    }
+    let ranks = |hit, pair: Pair| pair.ranks_of(hit);
+    table.sort(
+        marks.iter().copied(),
+        (ranks, |ranks| ranks),
+        list,
+        &mut space.of_ranks,
+    );
 }
 
 impl Changes {
@@ -118,7 +116,12 @@ impl Changes {
     /// The starts that have an impact, which come before the others.
     pub fn timed_starts(&self) -> impl ExactSizeIterator<Item = HitStarted> {
         let table = &*self.current;
-        (self.starts.timed.iter()).map(|&key| table.hit(HitId(key as u32)).started())
+        let hit = |at: usize| Some(HitId(*self.starts.timed.get(at)? as u32));
+        (0..self.starts.timed.len()).map(move |at| {
+            // In the order of time, all that they name lies all over memory.
+            hit(at + EVENTS_AHEAD).inspect(|&later| table.prefetch(later));
+            table.hit(hit(at).unwrap_or_default()).started()
+        })
     }
 
     pub fn untimed_starts(&self) -> impl ExactSizeIterator<Item = HitStarted> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::ecs::entity::{Entity, EntityMapper};
 use bevy::platform::collections::HashMap;
 
-use super::changes::{Changes, Ends, SortSpace, Starts};
+use super::changes::{Changes, Ends, Starts, Workspace};
 use super::pair::{Directions, HitId, Pair};
 use super::places::KeySort;
 use super::table::{ColliderSnapshot, Table, entity_order};
@@ -15,7 +15,7 @@ impl Changes {
     pub fn mapped(&self, mapper: &mut impl EntityMapper) -> Self {
         let mut map = |entity| mapper.get_mapped(entity);
         let [previous, current] = [&self.previous, &self.current].map(|it| mapped(it, &mut map));
-        let (mut ends, mut starts, mut space) = <(Ends, Starts, SortSpace)>::default();
+        let (mut ends, mut starts, mut space) = <(Ends, Starts, Workspace)>::default();
 
         let ended = (self.ends()).map(|end| ([end.entity, end.other].map(&mut map), end.reason));
         let reasons: HashMap<_, _> = ended.collect();

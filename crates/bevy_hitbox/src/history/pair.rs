@@ -2,8 +2,6 @@
 
 use core::hint::select_unpredictable;
 
-use crate::bits::ones;
-
 /// A collider's place in the order of entities, among those that are in one pass's hits. Ranks are
 /// dense, so what is sorted or looked up by them costs nothing for other entities.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,43 +107,5 @@ impl HitId {
     #[inline(always)]
     pub fn direction(self) -> Directions {
         1 << (self.0 & 1)
-    }
-
-    /// All whose direction is set among those of the `pairs`, in rising order. Which are is
-    /// unpredictable, so they are gathered in words first.
-    #[inline(always)]
-    pub fn all_of<T>(
-        pairs: &[T],
-        directions: impl Fn(&T) -> Directions + Copy,
-    ) -> impl Iterator<Item = Self> + Clone {
-        (0..)
-            .step_by(64)
-            .zip(pairs.chunks(32))
-            .flat_map(move |(first, pairs)| {
-                let mut bytes = [0; 32];
-                (bytes.iter_mut().zip(pairs)).for_each(|(byte, pair)| *byte = directions(pair));
-                // The product gathers the two lowest bits of each byte in the highest byte.
-                let pack =
-                    |four: &[u8; 4]| u32::from_le_bytes(*four).wrapping_mul(0x0104_1040) >> 24;
-                let fours = bytes.as_chunks().0.iter().rev();
-                let bits = fours.fold(0, |bits, four| bits << 8 | u64::from(pack(four)));
-                ones(bits).map(move |bit| Self(first + bit as u32))
-            })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_ids_are_those_of_a_plain_filter() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for len in 0..200 {
-            let marks: Vec<_> = (0..len).map(|_| rng.u8(..=BOTH_WAYS)).collect();
-            let all = (0..2 * len).map(HitId);
-            let expected = all.filter(|hit| marks[hit.position()] & hit.direction() != 0);
-            assert!(HitId::all_of(&marks, |&it| it).eq(expected));
-        }
     }
 }

@@ -15,9 +15,8 @@ use crate::member_id::MemberId;
 /// A shorter list is not worth pruning.
 const LEAST_PRUNED: usize = 64;
 
-/// About so many strikes are swept in a pass, unless a round would then take longer than [`LONGEST_ROUND`].
+/// About so many lists and strikes are swept in a pass.
 const SWEPT_IN_A_PASS: usize = 4096;
-const LONGEST_ROUND: usize = 256;
 
 /// How many passes had run before one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +56,10 @@ pub(crate) struct Targets {
 #[derive(Clone, Default)]
 pub(crate) struct Strikes {
     lists: Arc<EntityHashMap<Targets>>,
+    /// All that had `HitOnce` at the last pass, in no order.
+    holders: Arc<Vec<Entity>>,
+    /// Which of those is the next to be swept.
+    next_swept: usize,
     pub clock: Clock,
 }
 
@@ -79,42 +82,48 @@ impl Clock {
 }
 
 impl Strikes {
-    pub fn has_list(&self, entity: Entity) -> bool {
-        self.lists.contains_key(&entity)
-    }
-
     pub fn lists_mut(&mut self) -> (&mut EntityHashMap<Targets>, &Clock) {
         (Arc::make_mut(&mut self.lists), &self.clock)
     }
 
-    /// Goes on to the next pass, which has `restarted` some colliders. It forgets the lists of those
-    /// that no longer `hit_once`. The members of swarms keep their own.
-    pub fn advance(
+    /// Takes all that now have `HitOnce`, and leaves memory for the next such list. It forgets what the
+    /// others have hit, and visits at least those that are new.
+    pub fn set_holders(
         &mut self,
-        (restarted, has_other_lists): (&[Entity], bool),
+        holders: &mut Arc<Vec<Entity>>,
         hits_once: impl Fn(Entity) -> bool,
-        mut can_be_hit: impl FnMut(Entity) -> bool,
+        mut visit: impl FnMut(Entity),
     ) {
-        self.clock.now.0 += 1;
-        let (mut is_any_gone, mut strikes) = (false, 0);
-        for (&entity, targets) in self.lists.iter() {
-            is_any_gone |= !hits_once(entity);
-            strikes += targets.strikes.len();
-        }
-        if is_any_gone {
-            let lists = Arc::make_mut(&mut self.lists);
-            lists.retain(|&entity, _| hits_once(entity));
-            if lists.capacity() > 8 * lists.len() + LEAST_PRUNED {
-                lists.shrink_to_fit();
+        // Most keep their rows, so only the others are looked up.
+        let changed = |a: &'_ [Entity], b: &'_ [Entity], visit: &mut dyn FnMut(Entity)| {
+            a.iter()
+                .zip(b)
+                .filter(|(a, b)| a != b)
+                .for_each(|(&a, _)| visit(a));
+            a.iter().skip(b.len()).for_each(|&a| visit(a));
+        };
+        changed(holders, &self.holders, &mut visit);
+        changed(&self.holders, holders, &mut |entity| {
+            if !hits_once(entity) && self.lists.contains_key(&entity) {
+                Arc::make_mut(&mut self.lists).remove(&entity);
             }
+        });
+        if self.lists.capacity() > 8 * self.lists.len() + LEAST_PRUNED {
+            Arc::make_mut(&mut self.lists).shrink_to_fit();
         }
-        self.sweep(strikes, &mut can_be_hit);
-        if self.lists.is_empty() && !has_other_lists {
+        core::mem::swap(&mut self.holders, holders);
+    }
+
+    /// Goes on to the next pass, which has `restarted` some colliders.
+    pub fn advance(&mut self, restarted: &[Entity], mut can_be_hit: impl FnMut(Entity) -> bool) {
+        self.clock.now.0 += 1;
+        if self.holders.is_empty() {
             if !self.clock.restarts.is_empty() {
                 (self.clock.restarts, self.clock.len_when_pruned) = Default::default();
             }
             return;
         }
+        self.sweep(&mut can_be_hit);
         for entity in restarted {
             if self.lists.contains_key(entity) {
                 let own = Arc::make_mut(&mut self.lists).get_mut(entity);
@@ -129,20 +138,26 @@ impl Strikes {
         }
     }
 
-    /// Drops what is gone from the lists whose turn it is, of so many `strikes` in all.
-    fn sweep(&mut self, strikes: usize, mut can_be_hit: impl FnMut(Entity) -> bool) {
-        let round = (strikes / SWEPT_IN_A_PASS)
-            .next_power_of_two()
-            .min(LONGEST_ROUND) as u64;
-        let is_due =
-            |entity: Entity| (u64::from(entity.index_u32()) + self.clock.now.0) & (round - 1) == 0;
-        let mut is_needed = |strike: &Strike| can_be_hit(strike.target.entity);
-        let mut due = self.lists.iter().filter(|(entity, _)| is_due(**entity));
-        if due.any(|(_, targets)| !targets.strikes.iter().all(&mut is_needed)) {
-            let lists = Arc::make_mut(&mut self.lists).iter_mut();
-            for (_, targets) in lists.filter(|(entity, _)| is_due(**entity)) {
-                targets.strikes.retain(&mut is_needed);
-                targets.strikes.shrink_to(4 * targets.strikes.len() + 4);
+    /// Drops what is gone from the lists whose turn it is.
+    fn sweep(&mut self, mut can_be_hit: impl FnMut(Entity) -> bool) {
+        let (mut is_needed, mut work) = (|strike: &Strike| can_be_hit(strike.target.entity), 0);
+        for _ in 0..self.holders.len() {
+            self.next_swept = Some(self.next_swept + 1)
+                .filter(|&it| it < self.holders.len())
+                .unwrap_or(0);
+            let entity = self.holders[self.next_swept];
+            let strikes = self.lists.get(&entity).map_or(&[][..], |it| &it.strikes);
+            work += 4 + strikes.len();
+            if !strikes.iter().all(&mut is_needed) {
+                let strikes = &mut Arc::make_mut(&mut self.lists)
+                    .entry(entity)
+                    .or_default()
+                    .strikes;
+                strikes.retain(&mut is_needed);
+                strikes.shrink_to(4 * strikes.len() + 4);
+            }
+            if work >= SWEPT_IN_A_PASS {
+                break;
             }
         }
     }
@@ -156,6 +171,12 @@ impl Strikes {
         lists
             .values_mut()
             .for_each(|targets| targets.map_entities(mapper));
+        self.holders = Arc::new(
+            self.holders
+                .iter()
+                .map(|&it| mapper.get_mapped(it))
+                .collect(),
+        );
         let restarts = self.clock.restarts.iter();
         let restarts = restarts.map(|(&entity, &pass)| (mapper.get_mapped(entity), pass));
         (self.lists, self.clock.restarts) = (Arc::new(lists), Arc::new(restarts.collect()));

@@ -1,9 +1,9 @@
 //! How hits are stored: each collider that is in a hit once, and eight bytes for each pair.
 
 use bevy::ecs::entity::Entity;
-use hitbox_broadphase::{Buffer, Lazy, counting_sort};
+use hitbox_broadphase::{Buffer, Lazy, counting_sort, prefetch};
 
-use super::pair::{HitId, Pair, Rank};
+use super::pair::{Directions, HitId, Pair, Rank};
 use super::places::Places;
 use crate::components::{HitLayers, HitSpace};
 use crate::events::Hit;
@@ -74,8 +74,23 @@ pub(crate) struct Table {
 #[derive(Default)]
 pub(crate) struct View {
     hits: Vec<HitId>,
+    space: SortSpace<HitId>,
+}
+
+/// The working memory of [`Table::sort`].
+#[derive(Default)]
+pub(crate) struct SortSpace<T> {
+    unsorted: Vec<T>,
     /// By place: where a collider's hits end.
     ends: Vec<u32>,
+}
+
+impl<T> SortSpace<T> {
+    /// Gives back the memory of a spike, in a pass that does not use it.
+    pub fn trim(&mut self) {
+        self.unsorted.fit(0);
+        self.ends.fit(0);
+    }
 }
 
 impl Table {
@@ -121,6 +136,18 @@ impl Table {
     }
 
     #[inline(always)]
+    pub fn prefetch(&self, hit: HitId) {
+        for rank in self.pairs[hit.position()].ranks() {
+            prefetch(self.colliders.as_ptr().wrapping_add(rank.index()));
+        }
+        prefetch(
+            self.impacts
+                .as_ptr()
+                .wrapping_add(self.impact_numbers[hit.position()] as usize),
+        );
+    }
+
+    #[inline(always)]
     pub fn hit(&self, hit: HitId) -> Hit {
         self.hit_between(self.ranks_of(hit), self.impact(hit))
     }
@@ -150,31 +177,68 @@ impl Table {
         self.view.invalidate();
     }
 
-    /// Fills `sorted` with as many `hits`, in the order of events. They must come in the order of their
-    /// ids, which leaves each collider's in the order of entities. So one counting sort will do.
+    /// Refills `sorted` with a `hit` for each of the `directions` of each pair, in the order of events.
+    /// The order of the pairs leaves each collider's in the order of entities, so one counting sort will do.
     #[inline(always)]
-    pub fn sort<T: Copy>(
+    pub fn sort<T: Copy + Default>(
         &self,
-        hits: impl Iterator<Item = T> + Clone,
-        ranks_of: impl Fn(T) -> [Rank; 2] + Copy,
-        (sorted, ends): (&mut [T], &mut Vec<u32>),
+        directions: impl Iterator<Item = Directions> + Clone,
+        (hit, ranks_of): (impl Fn(HitId, Pair) -> T, impl Fn(T) -> [Rank; 2] + Copy),
+        sorted: &mut Vec<T>,
+        SortSpace { unsorted, ends }: &mut SortSpace<T>,
     ) {
+        let len = directions
+            .clone()
+            .map(|it| u32::from((it + 1) >> 1))
+            .sum::<u32>() as usize;
+        sorted.refit(len, T::default());
+        unsorted.refit(len + 1, T::default());
         ends.clear();
         ends.refit(self.colliders.len(), 0);
-        let place = move |hit: T, side: usize| self.places.of(ranks_of(hit)[side]);
-        let hits = hits.map(move |hit| (place(hit, 0), hit));
-        counting_sort(hits, ends, |at, hit| sorted[at] = hit);
+        // Which are set is unpredictable, so each is written, and then kept or not.
+        let (unsorted, sorted, mut listed) = (&mut unsorted[..], &mut sorted[..], 0);
+        for (position, (&pair, directions)) in self.pairs.iter().zip(directions).enumerate() {
+            unsorted[listed] = hit(HitId::new(position, false), pair);
+            listed += usize::from(directions & 1);
+            unsorted[listed] = hit(HitId::new(position, true), pair);
+            listed += usize::from(directions >> 1);
+        }
+        let hits = unsorted[..len].iter();
         if self.places.has_keys() {
+            let place = move |hit: T, side: usize| self.places.of(ranks_of(hit)[side]);
+            counting_sort(hits.map(move |&it| (place(it, 0), it)), ends, |at, it| {
+                sorted[at] = it
+            });
             let runs = sorted.chunk_by_mut(|&a, &b| ranks_of(a)[0] == ranks_of(b)[0]);
             runs.for_each(|run| run.sort_unstable_by_key(|&hit| place(hit, 1)));
+        } else {
+            counting_sort(
+                hits.map(move |&it| (ranks_of(it)[0].index(), it)),
+                ends,
+                |at, it| sorted[at] = it,
+            );
         }
     }
 
+    /// The same with their ids.
+    #[inline(always)]
+    pub fn sort_ids(
+        &self,
+        directions: impl Iterator<Item = Directions> + Clone,
+        sorted: &mut Vec<HitId>,
+        space: &mut SortSpace<HitId>,
+    ) {
+        self.sort(
+            directions,
+            (|hit, _| hit, |hit| self.ranks_of(hit)),
+            sorted,
+            space,
+        );
+    }
+
     fn view(&self) -> &View {
-        self.view.get_or_build(|View { hits, ends }| {
-            hits.refit(self.len, HitId::default());
-            let all = HitId::all_of(&self.pairs, |pair| pair.directions());
-            self.sort(all, |hit| self.ranks_of(hit), (hits, ends));
+        self.view.get_or_build(|View { hits, space }| {
+            self.sort_ids(self.pairs.iter().map(|pair| pair.directions()), hits, space);
         })
     }
 
@@ -185,9 +249,9 @@ impl Table {
 
     /// Those that one collider detects, in the order of the others.
     pub fn hits_of(&self, rank: Rank) -> &[HitId] {
-        let (View { hits, ends }, place) = (self.view(), self.places.of(rank));
-        let start = place.checked_sub(1).map_or(0, |before| ends[before]);
-        &hits[start as usize..ends[place] as usize]
+        let (View { hits, space }, place) = (self.view(), self.places.of(rank));
+        let start = place.checked_sub(1).map_or(0, |before| space.ends[before]);
+        &hits[start as usize..space.ends[place] as usize]
     }
 
     /// The same, earliest first.

@@ -7,7 +7,7 @@ use bevy::math::Rect;
 use hitbox_broadphase::{Aabb, BoxId, Index, Layers, Partition, Space, SpaceId};
 
 use super::lifts::Lifts;
-use super::proxies::{Proxies, ProxySet, shape_cache::ShapeId};
+use super::proxies::{Proxies, partial_column::PartialColumn, shape_cache::ShapeId};
 use crate::components::{HitLayers, HitSpace};
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::world_shape::WorldShape;
@@ -92,16 +92,25 @@ impl LinearQuadtree {
         }
     }
 
+    /// A collider that is skipped is on no layer.
     #[inline(always)]
-    pub(crate) fn snapshots(&self) -> Snapshots<'_> {
-        Snapshots(Partition::ALL.map(|partition| {
-            let contents = self.index.contents(partition);
-            (
-                &self.proxies.sets[partition as usize],
-                &contents.layers[..],
-                &contents.spaces[..],
-            )
-        }))
+    pub(crate) fn snapshot(&self, id: BoxId) -> ColliderSnapshot {
+        self.snapshots_of(id.partition()).get(id.slot())
+    }
+
+    #[inline(always)]
+    pub(crate) fn snapshots_of(&self, partition: Partition) -> Snapshots<'_> {
+        let (set, contents) = (
+            &self.proxies.sets[partition as usize],
+            self.index.contents(partition),
+        );
+        Snapshots {
+            entities: &set.entities,
+            owners: &set.owners,
+            layers: &contents.layers,
+            spaces: &contents.spaces,
+            is_static: partition.is_static(),
+        }
     }
 
     /// Takes one piece of scenery out, and leaves its slot empty.
@@ -141,21 +150,29 @@ fn cells_of(space: Space<'_>) -> impl Iterator<Item = QuadtreeCell> {
     })
 }
 
-/// What events say of the colliders, by partition.
-pub(crate) struct Snapshots<'a>([(&'a ProxySet, &'a [Layers], &'a [SpaceId]); 3]);
+/// What events say of the colliders of one partition.
+pub(crate) struct Snapshots<'a> {
+    entities: &'a [Entity],
+    owners: &'a PartialColumn<Entity>,
+    layers: &'a [Layers],
+    spaces: &'a [SpaceId],
+    is_static: bool,
+}
 
 impl Snapshots<'_> {
-    /// A collider that is skipped is on no layer.
+    pub(crate) fn len(&self) -> usize {
+        self.entities.len()
+    }
+
     #[inline(always)]
-    pub(crate) fn get(&self, id: BoxId) -> ColliderSnapshot {
-        let ((set, layers, spaces), slot) = (self.0[id.partition() as usize], id.slot());
-        let (entity, layers) = (set.entities[slot], layers[slot]);
+    pub(crate) fn get(&self, slot: usize) -> ColliderSnapshot {
+        let (entity, layers) = (self.entities[slot], self.layers[slot]);
         ColliderSnapshot {
             entity,
-            owner: set.owners.get(slot).copied().unwrap_or(entity),
+            owner: self.owners.get(slot).copied().unwrap_or(entity),
             layers: HitLayers::new(layers.member_of, layers.detects),
-            space: HitSpace(spaces.get(slot).map_or(0, |space| space.0)),
-            is_static: id.partition().is_static(),
+            space: HitSpace(self.spaces.get(slot).map_or(0, |space| space.0)),
+            is_static: self.is_static,
         }
     }
 }

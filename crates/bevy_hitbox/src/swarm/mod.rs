@@ -20,7 +20,7 @@ use bevy::math::{Isometry2d, Rect, Rot2, Vec2};
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
 use hitbox_broadphase::{Buffer, Lazy};
 
-use crate::geometry::convex::AxisAligned;
+use crate::geometry::simd::circles::Circle;
 use crate::geometry::world_shape::WorldShape;
 use crate::history::strikes::Targets;
 use crate::member_id::MemberId;
@@ -318,11 +318,16 @@ impl HitSwarm {
 
     /// A valid member, if it is a circle.
     #[inline(always)]
-    pub(crate) fn circle(&self, index: usize) -> Option<AxisAligned> {
+    pub(crate) fn circle(&self, index: usize, travel: Vec2) -> Option<Circle> {
         let &ColliderShape::Circle { radius } = self.collider().shape() else {
             return None;
         };
-        WorldShape::circle(radius, self.collider().offset(), &self.pose(index).0)
+        Circle::posed(
+            radius,
+            self.collider().offset(),
+            &self.pose(index).0,
+            travel,
+        )
     }
 
     /// Notes that each rotation has been found to be a [plain turn](is_plain_turn).

@@ -54,7 +54,7 @@ impl HitSwarm {
             simd,
             buffers: FilterBuffers::default(),
         };
-        let (mut narrow_phase, mut found) = (NarrowPhase::new(simd), Vec::new());
+        let (mut narrow_phase, mut found) = (NarrowPhase::default(), Vec::new());
         for members in [near, odd] {
             for batch in members.chunks(BATCH) {
                 found.extend(ones(narrow_phase.hits(&mut loader, batch)).map(|at| batch[at]));
@@ -95,6 +95,10 @@ struct ShapeLoader<'a> {
 
 impl Loader for ShapeLoader<'_> {
     type Pair = u32;
+
+    fn simd(&self) -> Level {
+        self.simd
+    }
 
     fn sift(&mut self, members: &[u32], _: &[u32]) -> Sifted {
         let Some(other) = self.approximation else {

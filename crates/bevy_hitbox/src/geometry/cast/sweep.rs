@@ -10,7 +10,6 @@ use crate::geometry::composite::overlap::deepest_overlap;
 use crate::geometry::composite::pair::PartHit;
 use crate::geometry::composite::skin::Skin;
 use crate::geometry::composite::swept_aabb::Path;
-use crate::geometry::convex::{AxisAligned, RESOLUTION, unit};
 use crate::geometry::world_shape::WorldShape;
 
 /// When and where a [`Swept`](crate::Swept) collider met another.
@@ -108,72 +107,4 @@ pub(crate) fn sweep(
     } = hit;
     let point = point + b_motion * (time - 1.0);
     Some(Impact::new(time as f32, point.as_vec2(), normal.as_vec2()).with_parts(parts))
-}
-
-/// The closed form of [`sweep`] for two circles: whether they met, and how. It is branchless, since
-/// the cases come in any order.
-#[inline(always)]
-pub(crate) fn sweep_circles(
-    a: &AxisAligned,
-    a_motion: Vec2,
-    b: &AxisAligned,
-    b_motion: Vec2,
-) -> (bool, Impact) {
-    let (a_motion, b_motion) = (a_motion.as_dvec2(), b_motion.as_dvec2());
-    let (motion, radius) = (a_motion - b_motion, a.radius + b.radius);
-    let at_start = (a.center - b.center) - motion;
-    // Their distance is `radius` when `speed * t² - 2 * approach * t + clearance` is zero.
-    let (speed, approach) = (motion.length_squared(), -motion.dot(at_start));
-    let clearance = at_start.length_squared() - radius * radius;
-    let side = motion.perp_dot(at_start);
-    let discriminant = speed * radius * radius - side * side;
-    let tolerance = 4.0 * RESOLUTION * radius * radius;
-
-    let starts_inside = (clearance < -tolerance) | ((speed == 0.0) & (clearance < 0.0));
-    let closes_in = (approach > 0.0) & (discriminant > tolerance * speed);
-    let entry = clearance / (approach + discriminant.abs().sqrt());
-    // As bits, a choice needs no jump.
-    let time = select_unpredictable(closes_in, entry.clamp(0.0, 1.0).to_bits(), 1_f64.to_bits());
-    let time = f64::from_bits(select_unpredictable(starts_inside, 0, time));
-    let normal = unit(at_start + motion * time).unwrap_or(DVec2::X);
-    let point = b.center + b_motion * (time - 1.0) + normal * b.radius;
-    let impact = Impact::new(time as f32, point.as_vec2(), normal.as_vec2());
-    let ends_inside = a.center.distance_squared(b.center) < radius * radius;
-    ((time < 1.0 - RESOLUTION) | ends_inside, impact)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::shape::collider::Collider;
-
-    #[test]
-    fn the_closed_form_for_circles_agrees_with_the_general_sweep() {
-        let (mut rng, mut counts) = (fastrand::Rng::with_seed(1), [0; 3]);
-        for _ in 0..20_000 {
-            // Whole numbers, so that many only touch, at the start, on the way or at the end.
-            let [a, b] = [0, 1].map(|_| Collider::circle(rng.u8(1..4).into()));
-            let [place, a_motion, b_motion] = [6, 6, 1]
-                .map(|most| Vec2::new(rng.i8(-most..=most).into(), rng.i8(-most..=most).into()));
-            let a = a.world_shape(place.into()).unwrap();
-            let b = b.world_shape(Vec2::ZERO.into()).unwrap();
-            let circles = [a, b].map(|shape| shape.as_axis_aligned().unwrap());
-            let (is_hit, impact) = sweep_circles(&circles[0], a_motion, &circles[1], b_motion);
-            let found = is_hit.then_some(impact);
-            let expected = sweep(&a, a_motion, &b, b_motion);
-            let is_same = found
-                .zip(expected)
-                .map_or(found == expected, |(found, expected)| {
-                    (found.time - expected.time).abs() < 1e-6
-                        && found.normal.abs_diff_eq(expected.normal, 1e-6)
-                        && found.point.abs_diff_eq(expected.point, 1e-5)
-                });
-            assert!(
-                is_same,
-                "{a:?} {a_motion} {b:?} {b_motion}: {found:?} {expected:?}"
-            );
-            counts[found.map_or(0, |impact| 1 + usize::from(impact.time > 0.0))] += 1;
-        }
-        assert!(counts.iter().all(|&count| count > 2000), "{counts:?}");
-    }
 }

@@ -6,11 +6,11 @@
 mod swings;
 
 use bevy::math::Vec2;
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
-use super::cast::sweep::{Impact, sweep_circles};
+use super::cast::sweep::Impact;
 use super::composite::overlap::overlaps;
-use super::convex::AxisAligned;
+use super::simd::circles::{Circle, CirclePairs};
 use super::turning::Motion;
 use super::turning::sweep::sweep_turning;
 use super::world_shape::WorldShape;
@@ -28,13 +28,13 @@ pub(crate) struct Sifted {
     /// The pairs in which something has moved or turned.
     pub moved: u64,
     pub turned: u64,
-    /// Those that have only moved, and are two circles.
-    pub circles: u64,
 }
 
 /// Knows what the pairs stand for.
 pub(crate) trait Loader {
     type Pair: Copy;
+
+    fn simd(&self) -> Level;
 
     /// Puts a batch to the vector filter. The `later` pairs may be prefetched.
     fn sift(&mut self, pairs: &[Self::Pair], later: &[Self::Pair]) -> Sifted;
@@ -42,9 +42,9 @@ pub(crate) trait Loader {
     /// `None` if the two cannot hit.
     fn operands(&self, pair: Self::Pair) -> Option<[Operand<'_>; 2]>;
 
-    /// Those of the pair with some number in the batch, which was sifted as two [circles](Sifted::circles).
-    fn circles(&self, _number: usize) -> [(AxisAligned, Vec2); 2] {
-        unreachable!("a loader that sifts out circles gives them")
+    /// The same for the pair with some number in the last batch, which has not turned, if it is two circles.
+    fn circles(&self, _number: usize, _pair: Self::Pair) -> Option<[Circle; 2]> {
+        None
     }
 
     /// Whether the second comes first in the order of events. Rounding may tell the two orders apart.
@@ -62,17 +62,21 @@ pub(crate) struct Outcome {
 }
 
 pub(crate) struct NarrowPhase {
-    simd: Level,
+    circles: CirclePairs,
     /// By pair of the last batch, as its first sees them.
     pub impacts: [Impact; BATCH],
 }
 
-impl NarrowPhase {
-    pub fn new(simd: Level) -> Self {
-        let impacts = [Impact::new(0.0, Vec2::ZERO, Vec2::ZERO); BATCH];
-        Self { simd, impacts }
+impl Default for NarrowPhase {
+    fn default() -> Self {
+        Self {
+            circles: CirclePairs::default(),
+            impacts: [Impact::new(0.0, Vec2::ZERO, Vec2::ZERO); BATCH],
+        }
     }
+}
 
+impl NarrowPhase {
     #[inline(always)]
     pub fn test<L: Loader>(
         &mut self,
@@ -122,17 +126,7 @@ impl NarrowPhase {
         pairs: &[L::Pair],
         (sifted, open): (Sifted, u64),
     ) -> u64 {
-        let (mut timed, mut settled) = (0, sifted.circles);
-        let swapped = ones(open & sifted.circles).fold(0, |bits: u64, number| {
-            bits | u64::from(loader.is_swapped(pairs[number])) << number
-        });
-        for number in ones(open & sifted.circles) {
-            let (circles, first) = (loader.circles(number), (swapped >> number & 1) as usize);
-            let [(a, a_travel), (b, b_travel)] = [&circles[first], &circles[1 - first]];
-            let (is_hit, impact) = sweep_circles(a, *a_travel, b, *b_travel);
-            self.impacts[number] = impact.flipped_if(first == 1);
-            timed |= u64::from(is_hit) << number;
-        }
+        let (mut settled, mut timed) = self.sweep_circles(loader, pairs, open & !sifted.turned);
         let mut report = |number: usize, impact: Option<Impact>| {
             if let Some(impact) = impact {
                 self.impacts[number] = impact;
@@ -143,12 +137,45 @@ impl NarrowPhase {
             let swings = ones(open & sifted.turned);
             let swings =
                 swings.filter_map(|number| Some((number, loader.operands(pairs[number])?)));
-            settled |= sweep_swings(self.simd, swings, &mut report);
+            settled |= sweep_swings(loader.simd(), swings, &mut report);
         }
         for number in ones(open & sifted.doubts & !settled) {
             report(number, impact(loader, pairs[number]));
         }
         timed
+    }
+
+    /// Returns those of the `chosen` pairs that are two circles, and those of them that met.
+    #[inline(always)]
+    fn sweep_circles<L: Loader>(
+        &mut self,
+        loader: &L,
+        pairs: &[L::Pair],
+        chosen: u64,
+    ) -> (u64, u64) {
+        let circles = &mut self.circles;
+        let (mut settled, mut swapped, mut len) = (0, 0_u64, 0);
+        for number in ones(chosen) {
+            if let Some([a, b]) = loader.circles(number, pairs[number]) {
+                let first = usize::from(loader.is_swapped(pairs[number]));
+                circles.set(len, first, a);
+                circles.set(len, 1 - first, b);
+                (settled, swapped, len) = (
+                    settled | 1 << number,
+                    swapped | (first as u64) << len,
+                    len + 1,
+                );
+            }
+        }
+        let (met, mut timed) = (
+            dispatch!(loader.simd(), simd => circles.sweep(simd, len)),
+            0,
+        );
+        for (at, number) in ones(settled).enumerate() {
+            self.impacts[number % BATCH] = circles.impact(at).flipped_if(swapped >> at & 1 == 1);
+            timed |= (met >> at & 1) << number;
+        }
+        (settled, timed)
     }
 }
 

@@ -11,7 +11,6 @@ use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::lanes::{LANES, gather};
 use super::packed::PackedShape;
-use crate::geometry::convex::AxisAligned;
 use crate::geometry::frame::{Frame, even_scale};
 use crate::geometry::world_shape::{RoundedBox, WorldShape};
 use crate::pose::TURN_ROUNDING;
@@ -19,10 +18,10 @@ use crate::shape::composite::Shared;
 use crate::shape::outline::{Outline, OutlineKind};
 
 /// The filter's error is far less than this share of a pair's size.
-const DOUBT: f32 = 1e-5;
+pub(super) const DOUBT: f32 = 1e-5;
 
 /// The squares of smaller lengths lose their precision.
-const LEAST_LENGTH: f32 = 1e-15;
+pub(super) const LEAST_LENGTH: f32 = 1e-15;
 
 /// A shape that holds a rounded box, and lies within a `slack` of it. As numbers, it is the box's
 /// two half axes, its center, its radius and the slack.
@@ -51,23 +50,6 @@ impl Approximation {
     #[inline(always)]
     pub(crate) fn fetch(shape: &PackedShape) -> Self {
         Self(shape.0)
-    }
-
-    /// It must be as it was fetched.
-    #[inline(always)]
-    pub(crate) fn is_circle(&self) -> bool {
-        PackedShape(self.0).circle_radius().is_some()
-    }
-
-    /// The circle that it [is](Self::is_circle).
-    #[inline(always)]
-    pub(crate) fn circle(&self) -> AxisAligned {
-        let [.., x, y, radius, _] = self.0;
-        AxisAligned {
-            center: Vec2::new(x, y).as_dvec2(),
-            core: Default::default(),
-            radius: radius.into(),
-        }
     }
 
     /// `shared` looks a handle up.
@@ -161,8 +143,7 @@ impl Approximation {
     #[inline(always)]
     pub(crate) fn sweep(&mut self, motion: Vec2, max_displacement: f32) {
         let [ux, uy, vx, vy, x, y, radius, slack] = self.0;
-        // A sweep with no width hits what it misses by a rounding error.
-        let error = 2.0 * rounding_of(Vec2::new(x, y).abs() + motion.abs());
+        let error = sweep_error(motion, Vec2::new(x, y));
         if max_displacement > 0.0 {
             self.0[7] += motion.abs().element_sum() + max_displacement + error;
             return;
@@ -182,6 +163,12 @@ impl Approximation {
             slack,
         ];
     }
+}
+
+/// A sweep with no width hits what it misses by a rounding error.
+#[inline(always)]
+pub(super) fn sweep_error(motion: Vec2, place: Vec2) -> f32 {
+    4.0 * rounding_of(place.abs() + motion.abs())
 }
 
 #[inline(always)]

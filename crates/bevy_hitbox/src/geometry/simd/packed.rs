@@ -2,6 +2,7 @@
 
 use bevy::math::{Vec2, Vec4};
 
+use super::circles::Circle;
 use crate::geometry::frame::Frame;
 use crate::geometry::world_shape::{RoundedBox, WorldShape};
 use crate::shape::composite::Shared;
@@ -99,6 +100,17 @@ impl PackedShape {
     #[inline(always)]
     pub(crate) fn kind_bits(&self) -> u32 {
         self.0[7].to_bits()
+    }
+
+    /// It, if it is a circle and no point, with its `travel`.
+    #[inline(always)]
+    pub(crate) fn circle(&self, travel: Vec2) -> Option<Circle> {
+        let (center, radius) = (self.origin(), self.circle_radius()?);
+        Some(Circle {
+            center,
+            radius,
+            travel,
+        })
     }
 
     /// The radius, if it is a circle and no point.

@@ -15,7 +15,7 @@ use hitbox_broadphase::{Buffer, Executor};
 
 use super::narrow_phase::overlaps::Overlaps;
 use super::threads;
-use crate::history::changes::{Changes, SortSpace};
+use crate::history::changes::{Changes, Workspace};
 use crate::history::pair::Directions;
 use crate::history::places::KeySort;
 use crate::history::table::Table;
@@ -44,7 +44,7 @@ pub(crate) struct Diff {
     /// By pair of the current one.
     started: Vec<Directions>,
     /// For the ends, and for the starts.
-    spaces: [SortSpace; 2],
+    spaces: [Workspace; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -80,7 +80,8 @@ impl Diff {
                         (&mut current.colliders, &mut current.places),
                         &mut self.key_sort,
                     );
-                    self.remap.rebuild(previous, ranks, causes, step);
+                    self.remap
+                        .rebuild(previous, (&current.colliders, ranks), causes, step);
                 },
                 &mut || {
                     self.sort.run(
@@ -98,8 +99,14 @@ impl Diff {
         self.merge(previous, current);
         let tables = (previous, &mut *current);
         let marks = [&mut self.ended[..], &mut self.started[..]];
-        let known = (&self.ranks, self.remap.has_new_labels());
-        (self.once).run(step, tables, marks, known, (&mut hits.strikes, causes));
+        let has_new_labels = self.remap.has_new_labels();
+        (self.once).run(
+            step,
+            tables,
+            marks,
+            has_new_labels,
+            (&mut hits.strikes, causes),
+        );
         current.finish();
         self.list_changes(step, changes, causes);
     }
@@ -113,7 +120,8 @@ impl Diff {
         current: &Arc<Table>,
         causes: &Causes,
     ) -> Changes {
-        self.remap.rebuild(&previous, &self.ranks, causes, step);
+        self.remap
+            .rebuild(&previous, (&current.colliders, &self.ranks), causes, step);
         self.merge(&previous, current);
         let mut changes = Changes {
             previous,

@@ -1,17 +1,21 @@
-//! Hides the hits that [`HitOnce`] rules out.
+//! Hides the hits that [`HitOnce`](crate::HitOnce) rules out.
 //!
 //! A hidden hit is in no table. So it seems to start in each pass, and is hidden each time.
+
+use std::sync::Arc;
 
 use bevy::ecs::entity::Entity;
 use hitbox_broadphase::Buffer;
 
-use super::ranks::Ranks;
 use super::{Causes, Step};
-use crate::components::HitOnce;
 use crate::events::EndReason;
+use crate::history::overwrite;
 use crate::history::pair::{Directions, HitId};
 use crate::history::strikes::{Strike, Strikes, Struck};
-use crate::history::table::Table;
+use crate::history::table::{SortSpace, Table};
+
+/// How far ahead of its hit a collider's list is prefetched.
+const HITS_AHEAD: usize = 6;
 
 /// Which of a collider's hits are judged.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,15 +33,16 @@ type Precedence = Option<u32>;
 
 #[derive(Default)]
 pub(super) struct OnceFilter {
-    /// By rank.
+    holders: Arc<Vec<Entity>>,
+    /// By entity index.
     scopes: Vec<Scope>,
-    /// By rank, where that has a scope.
-    rules: Vec<HitOnce>,
+    /// The same by rank.
+    ranked_scopes: Vec<Scope>,
     /// By pair: the directions to judge.
     marks: Vec<Directions>,
     /// Those hits in the order of events.
     hits: Vec<HitId>,
-    ends: Vec<u32>,
+    space: SortSpace<HitId>,
     /// One collider's: each with its target, and its place among them.
     own_hits: Vec<(Entity, Precedence, usize)>,
     new_strikes: Vec<Strike>,
@@ -51,26 +56,19 @@ impl OnceFilter {
         step: Step,
         (previous, current): (&Table, &mut Table),
         [ended, started]: [&mut [Directions]; 2],
-        (ranks, has_new_labels): (&Ranks, bool),
+        has_new_labels: bool,
         (strikes, causes): (&mut Strikes, &mut Causes),
     ) {
         let mut can_be_hit = step.presence.can_be_hit();
-        let hits_once = |entity| step.presence.hits_once(entity);
-        strikes.advance(
-            (&causes.restarted, !step.presence.hitting_once.is_empty()),
-            hits_once,
-            &mut can_be_hit,
-        );
-        if step.presence.hitting_once.is_empty() {
-            return *self = Self::default();
+        let has_holders = self.find_scopes(step, strikes, has_new_labels);
+        strikes.advance(&causes.restarted, &mut can_be_hit);
+        if !has_holders {
+            return;
         }
-        self.find_scopes(step, ranks, |entity| {
-            has_new_labels || !strikes.has_list(entity)
-        });
         self.list_hits(current, started);
         self.renewed.reuse();
         if !self.hits.is_empty() {
-            self.judge(current, started, strikes, &mut can_be_hit);
+            self.judge(step, current, started, strikes, &mut can_be_hit);
         }
         for hit in self.renewed.iter().filter_map(|&hit| previous.find(hit)) {
             ended[hit.position()] |= hit.direction();
@@ -78,52 +76,60 @@ impl OnceFilter {
         causes.add(self.renewed.iter().copied(), EndReason::Restarted);
     }
 
-    fn find_scopes(
-        &mut self,
-        step: Step,
-        ranks: &Ranks,
-        may_lack_strikes: impl Fn(Entity) -> bool,
-    ) {
-        self.scopes.clear();
-        self.scopes.refit(ranks.len(), Scope::None);
-        self.rules.refit(ranks.len(), HitOnce::default());
+    /// Returns whether any entity has `HitOnce`.
+    fn find_scopes(&mut self, step: Step, strikes: &mut Strikes, has_new_labels: bool) -> bool {
+        let (holders, scopes) = (overwrite(&mut self.holders), &mut self.scopes);
+        holders.reuse();
+        scopes.fill(Scope::None);
         step.presence
-            .hitting_once
+            .all_hitting_once
             .iter()
-            .for_each(|(entity, &once)| {
-                let rank = step
-                    .tree
-                    .proxies
-                    .find(entity)
-                    .map(|id| ranks.of(id).index());
-                if let Some(rank) = rank.filter(|&rank| rank < ranks.len()) {
-                    let is_all = once.period().is_some() || may_lack_strikes(entity);
-                    self.scopes[rank] = if is_all { Scope::All } else { Scope::Starts };
-                    self.rules[rank] = once;
+            .for_each(|(entity, once)| {
+                let index = entity.index_u32() as usize;
+                if scopes.len() <= index {
+                    scopes.resize(index + 1, Scope::None);
                 }
+                scopes[index] = if has_new_labels || once.period().is_some() {
+                    Scope::All
+                } else {
+                    Scope::Starts
+                };
+                holders.push(entity);
             });
+        let has_holders = !holders.is_empty();
+        let hits_once = |entity| step.presence.hits_once(entity);
+        strikes.set_holders(&mut self.holders, hits_once, |new| {
+            scopes[new.index_u32() as usize] = Scope::All
+        });
+        if !has_holders && !scopes.is_empty() {
+            *self = Self::default();
+        }
+        has_holders
     }
 
     fn list_hits(&mut self, table: &Table, started: &[Directions]) {
+        let scope = |entity: Entity| self.scopes.get(entity.index_u32() as usize).copied();
+        self.ranked_scopes.reuse();
+        (self.ranked_scopes).extend(
+            table
+                .colliders
+                .iter()
+                .map(|it| scope(it.entity).unwrap_or(Scope::None)),
+        );
         self.marks.refit(table.pairs.len(), 0);
-        let mut len = 0;
         for ((mark, pair), started) in self.marks.iter_mut().zip(&table.pairs).zip(started) {
-            let [first, second] = pair.ranks().map(|rank| self.scopes[rank.index()] as u8);
+            let [first, second] = pair
+                .ranks()
+                .map(|rank| self.ranked_scopes[rank.index()] as u8);
             let (any, all) = (first & 1 | (second & 1) << 1, first >> 1 | second & 2);
             *mark = any & started | all & pair.directions();
-            len += mark.count_ones() as usize;
         }
-        self.hits.refit(len, HitId::default());
-        let hits = HitId::all_of(&self.marks, |&it| it);
-        table.sort(
-            hits,
-            |hit| table.ranks_of(hit),
-            (&mut self.hits, &mut self.ends),
-        );
+        table.sort_ids(self.marks.iter().copied(), &mut self.hits, &mut self.space);
     }
 
     fn judge(
         &mut self,
+        step: Step,
         table: &mut Table,
         started: &mut [Directions],
         strikes: &mut Strikes,
@@ -136,11 +142,18 @@ impl OnceFilter {
                 .iter()
                 .take_while(|&&hit| table.ranks_of(hit)[0] == rank)
                 .count();
-            let (hits, once) = (
+            let (hits, entity) = (
                 rest.split_off(..len).unwrap_or_default(),
-                self.rules[rank.index()],
+                table.colliders[rank.index()].entity,
             );
-            let entity = table.colliders[rank.index()].entity;
+            let Ok((_, &once)) = step.presence.all_hitting_once.get(entity) else {
+                continue;
+            };
+            // The lists lie all over memory.
+            if let Some(&later) = rest.get(HITS_AHEAD) {
+                let entity = table.colliders_of(table.ranks_of(later))[0].entity;
+                lists.get(&entity).inspect(|targets| targets.prefetch());
+            }
             self.own_hits.clear();
             self.own_hits
                 .extend(hits.iter().enumerate().filter_map(|(at, &hit)| {

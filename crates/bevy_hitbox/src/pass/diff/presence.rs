@@ -11,7 +11,7 @@ use crate::shape::collider::Collider;
 pub(crate) struct Presence<'w, 's> {
     all: Unfiltered<'w, 's, Has<Collider>>,
     owners: Unfiltered<'w, 's, &'static HitOwner>,
-    all_hitting_once: Unfiltered<'w, 's, &'static HitOnce>,
+    pub(super) all_hitting_once: Unfiltered<'w, 's, (Entity, &'static HitOnce)>,
     pub(in crate::pass) hitting_once: Query<'w, 's, (Entity, &'static HitOnce)>,
 }
 

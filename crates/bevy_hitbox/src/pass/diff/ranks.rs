@@ -1,10 +1,12 @@
 //! Ranks the colliders that are in a hit.
 //!
-//! The others need no place in the order of events. Among a million bullets, that is nearly all.
+//! The others need no place in the order of events. Among a million bullets, that is nearly all. But
+//! where most are in one, all are ranked. Most then keep their ranks from pass to pass.
 
+use bevy::ecs::entity::Entity;
 use hitbox_broadphase::{BoxId, Buffer, Partition};
 
-use crate::bits::ones;
+use crate::bits::{bits_of, first_bits, ones};
 use crate::history::pair::Rank;
 use crate::history::places::{KeySort, Places};
 use crate::history::radix_sort::radix_sort;
@@ -19,6 +21,8 @@ pub(super) struct Ranks {
     /// By rank: the entity's index, above its proxy's number.
     sorted: Vec<u64>,
     spare: Vec<u64>,
+    /// A bit for each proxy: whether it is ranked.
+    ranked: Vec<u64>,
     numbering: Numbering,
     by_number: Vec<Rank>,
 }
@@ -29,12 +33,13 @@ impl Ranks {
         (self.sorted.iter()).for_each(|&entry| self.by_number[entry as u32 as usize] = Rank::NONE);
         self.numbering = Numbering::of(proxies);
         self.by_number.refit(self.numbering.len(), Rank::NONE);
+        self.choose(proxies, found);
         self.sorted.reuse();
         for partition in Partition::ALL {
             let entities = &proxies.sets[partition as usize].entities[..];
             let first_word = self.numbering.number(BoxId::new(partition, 0)).index() / 64;
             for (word, entities) in (first_word..).zip(entities.chunks(64)) {
-                let bits = found.iter().fold(0, |bits, it| bits | it.involved[word]);
+                let bits = self.ranked[word];
                 let key = |bit: usize| {
                     u64::from(entities[bit].index_u32()) << 32 | (64 * word + bit) as u64
                 };
@@ -49,6 +54,28 @@ impl Ranks {
         }
         for (rank, &entry) in (0..).zip(&self.sorted) {
             self.by_number[entry as u32 as usize] = Rank(rank);
+        }
+    }
+
+    fn choose(&mut self, proxies: &Proxies, found: &[Overlaps]) {
+        self.ranked.clear();
+        self.ranked.fit(self.numbering.len() / 64);
+        if 3 * found.iter().map(|it| it.pairs.len()).sum::<usize>() > 2 * proxies.len() {
+            for set in &proxies.sets {
+                self.ranked
+                    .extend(set.entities.chunks(64).map(|entities| match set.vacancies {
+                        0 => first_bits(entities.len()),
+                        _ => bits_of(entities.iter().map(|&it| it != Entity::PLACEHOLDER)),
+                    }));
+            }
+        } else {
+            self.ranked.resize(self.numbering.len() / 64, 0);
+            let ranked = &mut self.ranked[..];
+            found.iter().flat_map(|it| &it.pairs).for_each(|pair| {
+                for number in pair.ranks() {
+                    ranked[number.index() / 64] |= 1 << (number.index() % 64);
+                }
+            });
         }
     }
 
@@ -73,10 +100,19 @@ impl Ranks {
         key_sort: &mut KeySort,
     ) {
         let ids = (self.sorted.iter()).map(|&entry| self.numbering.id(ProxyNumber(entry as u32)));
-        let snapshots = tree.snapshots();
-        colliders.clear();
-        colliders.fit(self.len());
-        colliders.extend(ids.clone().map(|id| snapshots.get(id)));
+        colliders.refit(self.len(), ColliderSnapshot::default());
+        for partition in Partition::ALL {
+            let (snapshots, first) = (
+                tree.snapshots_of(partition),
+                self.numbering.number(BoxId::new(partition, 0)).index(),
+            );
+            let (words, ranks) = (&self.ranked[first / 64..], &self.by_number[first..]);
+            for (start, &word) in (0..snapshots.len()).step_by(64).zip(words) {
+                for slot in ones(word).map(|bit| start + bit) {
+                    colliders[ranks[slot].index()] = snapshots.get(slot);
+                }
+            }
+        }
         if tree.proxies.has_keys() {
             places.refill(
                 ids.map(|id| tree.proxies.set_of(id).key(id.slot())),

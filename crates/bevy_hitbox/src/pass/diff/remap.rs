@@ -30,16 +30,30 @@ pub(super) struct RankRemap {
 }
 
 impl RankRemap {
-    pub fn rebuild(&mut self, old: &Table, ranks: &Ranks, causes: &Causes, step: Step) {
-        let (proxies, snapshots) = (&step.tree.proxies, step.tree.snapshots());
+    pub fn rebuild(
+        &mut self,
+        old: &Table,
+        (new, ranks): (&[ColliderSnapshot], &Ranks),
+        causes: &Causes,
+        step: Step,
+    ) {
+        let (proxies, mut next) = (&step.tree.proxies, 0);
         self.new_ranks.refit(old.colliders.len(), Rank::NONE);
         self.statuses.clear();
         self.statuses.refit(old.colliders.len(), Status::Unchanged);
         (self.has_changes, self.has_new_labels) = (false, false);
         for (rank, before) in old.colliders.iter().enumerate() {
+            // Most still follow the one that they followed.
+            if new.get(next) == Some(before) {
+                (self.new_ranks[rank], next) = (Rank(next as u32), next + 1);
+                continue;
+            }
             let id = proxies.find(before.entity);
             self.new_ranks[rank] = id.map_or(Rank::NONE, |id| ranks.of(id));
-            let status = match id.map(|id| (id, snapshots.get(id))) {
+            if self.new_ranks[rank] != Rank::NONE {
+                next = self.new_ranks[rank].index() + 1;
+            }
+            let status = match id.map(|id| (id, step.tree.snapshot(id))) {
                 // A skipped collider is on no layer, so it cannot be unchanged.
                 Some((_, now)) if now == *before => continue,
                 None => Status::Gone(step.presence.reason_of_absence(before.entity)),
@@ -92,9 +106,8 @@ impl RankRemap {
         if !(self.has_changes || causes.has_reasons()) {
             return;
         }
-        let now = |before: &ColliderSnapshot| {
-            Some(tree.snapshots().get(tree.proxies.find(before.entity)?))
-        };
+        let now =
+            |before: &ColliderSnapshot| Some(tree.snapshot(tree.proxies.find(before.entity)?));
         let is_filtered = |ranks| match old.colliders_of(ranks).map(now) {
             [Some(own), Some(other)] => !own.can_hit(&other),
             _ => true,

@@ -1,17 +1,21 @@
-//! Loads pairs of colliders for the narrow phase, with what their tests read copied side by side.
+//! Loads pairs of colliders for the narrow phase.
 
 use bevy::math::Vec2;
-use fearless_simd::{Level, dispatch, prelude::*, u32x8};
+use fearless_simd::{Level, dispatch, prelude::*};
 use hitbox_broadphase::{BoxId, Layers, Partition, prefetch};
 
 use crate::bits::{BATCH, first_bits, ones};
-use crate::geometry::convex::AxisAligned;
 use crate::geometry::narrow_phase::{Loader, Operand, Sifted};
+use crate::geometry::simd::circles::Circle;
 use crate::geometry::simd::filter::{Approximation, Verdicts, filter};
 use crate::geometry::simd::lanes::LANES;
 use crate::geometry::simd::packed::PackedShape;
+use crate::geometry::simd::upright::UprightPairs;
 use crate::space::LinearQuadtree;
 use crate::space::proxies::{Proxies, shape_cache::ShapeId};
+
+/// After a batch that was not all upright, so many more are taken not to be.
+const BATCHES_UNTIL_RETRY: u32 = 16;
 
 pub(super) struct ColliderLoader<'a> {
     proxies: &'a Proxies,
@@ -21,28 +25,30 @@ pub(super) struct ColliderLoader<'a> {
     has_owners: bool,
     is_any_swept: bool,
     has_any_turned: bool,
-    /// The first of each pair, and the second.
-    sides: [Side; 2],
-    /// The first of each pair that has moved, where it is now.
-    unswept: [Approximation; BATCH],
+    batches_until_retry: u32,
+    upright: UprightPairs,
+    /// Of the first of each pair, and of the second.
+    shapes: [[Approximation; BATCH]; 2],
+    travels: [[Vec2; BATCH]; 2],
     /// The pairs whose first detects the second, and the other way round.
     detecting: [u64; 2],
-}
-
-struct Side {
-    shapes: [Approximation; BATCH],
-    member_of: [u32; BATCH],
-    detects: [u32; BATCH],
-    motions: [Vec2; BATCH],
 }
 
 impl Loader for ColliderLoader<'_> {
     type Pair = [BoxId; 2];
 
+    fn simd(&self) -> Level {
+        self.simd
+    }
+
     #[inline(always)]
     fn sift(&mut self, pairs: &[Self::Pair], later: &[Self::Pair]) -> Sifted {
-        let sifted = self.fetch(pairs);
-        let verdicts = dispatch!(self.simd, simd => self.filter(simd, pairs.len(), later));
+        let mut sifted = Sifted::default();
+        if self.is_any_swept {
+            sifted.moved = self.fetch_travels(pairs);
+        }
+        let verdicts = (self.filter_upright(pairs))
+            .unwrap_or_else(|| self.filter_any(pairs, later, &mut sifted));
         let mut open = first_bits(pairs.len()) & !verdicts.misses;
         if self.has_owners {
             open &= (pairs.iter().rev()).fold(0, |bits, &pair| {
@@ -66,12 +72,10 @@ impl Loader for ColliderLoader<'_> {
     }
 
     #[inline(always)]
-    fn circles(&self, number: usize) -> [(AxisAligned, Vec2); 2] {
-        let [a, b] = &self.sides;
-        [
-            (self.unswept[number].circle(), a.motions[number]),
-            (b.shapes[number].circle(), b.motions[number]),
-        ]
+    fn circles(&self, number: usize, [a, b]: Self::Pair) -> Option<[Circle; 2]> {
+        let circle =
+            |id: BoxId, side: usize| self.proxy(id).0.circle(self.travels[side][number % BATCH]);
+        Some([circle(a, 0)?, circle(b, 1)?])
     }
 
     #[inline(always)]
@@ -82,18 +86,9 @@ impl Loader for ColliderLoader<'_> {
 
 impl<'a> ColliderLoader<'a> {
     pub fn new(tree: &'a LinearQuadtree, simd: Level) -> Self {
-        const EMPTY: Side = Side {
-            shapes: [Approximation::NONE; BATCH],
-            member_of: [0; BATCH],
-            detects: [0; BATCH],
-            motions: [Vec2::ZERO; BATCH],
-        };
         let columns = Partition::ALL.map(|partition| {
             let shapes = &tree.proxies.sets[partition as usize].shapes[..];
-            (
-                shapes,
-                &tree.index.contents(partition).layers[..shapes.len()],
-            )
+            (shapes, &tree.index.contents(partition).layers[..])
         });
         Self {
             proxies: &tree.proxies,
@@ -102,8 +97,10 @@ impl<'a> ColliderLoader<'a> {
             has_owners: tree.proxies.sets.iter().any(|set| set.owners.len() > 0),
             is_any_swept: tree.proxies.has_motions(),
             has_any_turned: tree.proxies.sets.iter().any(|set| set.turns.len() > 0),
-            sides: [EMPTY; 2],
-            unswept: [Approximation::NONE; BATCH],
+            batches_until_retry: 0,
+            upright: UprightPairs::default(),
+            shapes: [[Approximation::NONE; BATCH]; 2],
+            travels: [[Vec2::ZERO; BATCH]; 2],
             detecting: [0; 2],
         }
     }
@@ -114,35 +111,87 @@ impl<'a> ColliderLoader<'a> {
         self.detecting
     }
 
-    /// It gathers first, so that cache misses overlap.
-    fn fetch(&mut self, pairs: &[[BoxId; 2]]) -> Sifted {
-        let mut kinds = 0;
-        for (number, pair) in (0..BATCH).zip(pairs) {
-            for (side, id) in self.sides.iter_mut().zip(pair) {
-                let (shapes, layers) = self.columns[id.partition() as usize];
-                side.shapes[number] = Approximation::fetch(&shapes[id.slot()]);
-                side.member_of[number] = layers[id.slot()].member_of;
-                side.detects[number] = layers[id.slot()].detects;
-                kinds |= shapes[id.slot()].kind_bits();
-            }
+    #[inline(always)]
+    fn proxy(&self, id: BoxId) -> (&'a PackedShape, Layers) {
+        let (shapes, layers) = self.columns[id.partition() as usize];
+        (&shapes[id.slot()], layers[id.slot()])
+    }
+
+    /// Gives the shapes of each pair, and notes who detects whom. The loop is short, so that its cache
+    /// misses overlap.
+    #[inline(always)]
+    fn fetch(
+        &mut self,
+        pairs: &[[BoxId; 2]],
+        mut put: impl FnMut(&mut Self, usize, [&PackedShape; 2]),
+    ) {
+        let mut detecting = [0; 2];
+        for (number, &[a, b]) in pairs.iter().enumerate().rev() {
+            let [(a, own), (b, other)] = [self.proxy(a), self.proxy(b)];
+            put(self, number % BATCH, [a, b]);
+            detecting[0] = detecting[0] << 1 | u64::from(own.detects & other.member_of != 0);
+            detecting[1] = detecting[1] << 1 | u64::from(other.detects & own.member_of != 0);
         }
-        let mut sifted = if self.is_any_swept {
-            self.fetch_motions(pairs)
-        } else {
-            Sifted::default()
-        };
+        self.detecting = detecting;
+    }
+
+    /// Returns the pairs in which something has moved.
+    fn fetch_travels(&mut self, pairs: &[[BoxId; 2]]) -> u64 {
+        let mut moved = 0;
+        for (number, &[a, b]) in (0..BATCH).zip(pairs) {
+            let [own, other] = [self.proxies.travel(a), self.proxies.travel(b)];
+            (self.travels[0][number], self.travels[1][number]) = (own, other);
+            self.upright
+                .set_motion(number, own - other, self.proxy(a).0.origin());
+            moved |= u64::from((own.cmpne(Vec2::ZERO) | other.cmpne(Vec2::ZERO)).any()) << number;
+        }
+        moved
+    }
+
+    /// The quick filter, unless some shape is not for it. Either gives the same hits in the end.
+    #[inline(never)]
+    fn filter_upright(&mut self, pairs: &[[BoxId; 2]]) -> Option<Verdicts> {
+        if self.has_any_turned || self.batches_until_retry > 0 {
+            self.batches_until_retry = self.batches_until_retry.saturating_sub(1);
+            return None;
+        }
+        let verdicts = dispatch!(self.simd, simd => {
+            self.fetch(pairs, #[inline(always)] |it, number, shapes| it.upright.set(simd, number, shapes));
+            self.upright.filter(simd, pairs.len())
+        });
+        self.batches_until_retry = verdicts.map_or(BATCHES_UNTIL_RETRY, |_| 0);
+        verdicts
+    }
+
+    #[inline(never)]
+    fn filter_any(
+        &mut self,
+        pairs: &[[BoxId; 2]],
+        later: &[[BoxId; 2]],
+        sifted: &mut Sifted,
+    ) -> Verdicts {
+        let mut kinds = 0;
+        self.fetch(
+            pairs,
+            #[inline(always)]
+            |it, number, [a, b]| {
+                (it.shapes[0][number], it.shapes[1][number]) =
+                    (Approximation::fetch(a), Approximation::fetch(b));
+                kinds |= a.kind_bits() | b.kind_bits();
+            },
+        );
         if kinds != PackedShape::ROUNDED_BOX_BITS {
             for (number, pair) in (0..BATCH).zip(pairs) {
-                for (side, &id) in self.sides.iter_mut().zip(pair) {
+                for (shapes, &id) in self.shapes.iter_mut().zip(pair) {
                     let cache = &self.proxies.set_of(id).cache;
-                    side.shapes[number].complete(|handle| cache.get(ShapeId(handle)));
+                    shapes[number].complete(|handle| cache.get(ShapeId(handle)));
                 }
             }
         }
         if self.is_any_swept {
-            self.allow_for_motions(pairs, &mut sifted);
+            self.allow_for_motions(pairs, sifted);
         }
-        sifted
+        dispatch!(self.simd, simd => self.compare(simd, pairs.len(), later))
     }
 
     fn allow_for_motions(&mut self, pairs: &[[BoxId; 2]], sifted: &mut Sifted) {
@@ -154,73 +203,31 @@ impl<'a> ColliderLoader<'a> {
                 sifted.turned |= u64::from(displacements[number] > 0.0) << number;
             }
             sifted.moved |= sifted.turned;
-            sifted.circles &= !sifted.turned;
         }
-        let [a, b] = &mut self.sides;
         for number in ones(sifted.moved) {
-            self.unswept[number] = a.shapes[number];
-            a.shapes[number].sweep(a.motions[number] - b.motions[number], displacements[number]);
+            let motion = self.travels[0][number] - self.travels[1][number];
+            self.shapes[0][number].sweep(motion, displacements[number]);
         }
     }
 
-    fn fetch_motions(&mut self, pairs: &[[BoxId; 2]]) -> Sifted {
-        let columns = (self.proxies.sets.each_ref()).map(|set| &set.motions);
-        let motion_of = |id: &BoxId| columns[id.partition() as usize].get(id.slot());
-        let is_swept = |id: &BoxId| motion_of(id).is_some();
-        let mut sifted = Sifted::default();
-        for (number, pair) in (0..BATCH)
-            .zip(pairs)
-            .filter(|(_, pair)| pair.iter().any(is_swept))
-        {
-            let (mut has_moved, mut are_circles) = (false, true);
-            for (side, id) in self.sides.iter_mut().zip(pair) {
-                let motion = motion_of(id).copied().unwrap_or_default();
-                side.motions[number] = motion;
-                has_moved |= motion.cmpne(Vec2::ZERO).any();
-                are_circles &= side.shapes[number].is_circle();
-            }
-            sifted.moved |= u64::from(has_moved) << number;
-            sifted.circles |= u64::from(has_moved & are_circles) << number;
-        }
-        sifted
-    }
-
-    /// Filters the first `len` pairs, and notes who detects whom. Meanwhile it prefetches the `next` batch.
+    /// Filters the first `len` pairs. Meanwhile it prefetches the `next` batch.
     #[inline(always)]
-    fn filter<S: Simd>(&mut self, simd: S, len: usize, next: &[[BoxId; 2]]) -> Verdicts {
-        let ([a, b], mut next) = (&self.sides, next.chunks(LANES));
+    fn compare<S: Simd>(&self, simd: S, len: usize, next: &[[BoxId; 2]]) -> Verdicts {
+        let ([a, b], mut next) = (&self.shapes, next.chunks(LANES));
         let mut all = Verdicts { hits: 0, misses: 0 };
-        self.detecting = [0; 2];
-        let vectors = a.shapes.as_chunks().0.iter().zip(b.shapes.as_chunks().0);
-        for (first, (a_shapes, b_shapes)) in (0..len).step_by(LANES).zip(vectors) {
+        for (first, (a, b)) in (0..len)
+            .step_by(LANES)
+            .zip(a.as_chunks().0.iter().zip(b.as_chunks().0))
+        {
             for id in next.next().unwrap_or_default().as_flattened() {
                 let (shapes, layers) = self.columns[id.partition() as usize];
                 prefetch(shapes.as_ptr().wrapping_add(id.slot()));
                 prefetch(layers.as_ptr().wrapping_add(id.slot()));
-                if self.is_any_swept {
-                    let set = self.proxies.set_of(*id);
-                    set.motions
-                        .get(id.slot())
-                        .inspect(|&motion| prefetch(motion));
-                    prefetch(set.entities.as_ptr().wrapping_add(id.slot()));
-                }
             }
-            let verdicts = filter(simd, a_shapes, b_shapes);
+            let verdicts = filter(simd, a, b);
             all.hits |= verdicts.hits << first;
             all.misses |= verdicts.misses << first;
-            self.detecting[0] |= a.detects(simd, b, first) << first;
-            self.detecting[1] |= b.detects(simd, a, first) << first;
         }
         all
-    }
-}
-
-impl Side {
-    /// Those of the eight from `first` on that detect their counterparts on the `other` side.
-    #[inline(always)]
-    fn detects<S: Simd>(&self, simd: S, other: &Self, first: usize) -> u64 {
-        let detects = u32x8::from_slice(simd, &self.detects[first..][..LANES]);
-        let member_of = u32x8::from_slice(simd, &other.member_of[first..][..LANES]);
-        (detects & member_of).simd_ne(0).to_bitmask()
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Tester<'a> {
     pub fn new(tree: &'a LinearQuadtree, simd: Level) -> Self {
         Self {
             loader: ColliderLoader::new(tree, simd),
-            narrow_phase: NarrowPhase::new(simd),
+            narrow_phase: NarrowPhase::default(),
         }
     }
 

@@ -18,8 +18,6 @@ pub(crate) struct Overlaps {
     pub swept: Vec<(Pair, Impact)>,
     /// More of those, whose impacts wait until they are known not to be shed.
     pub deferred: Vec<Pair>,
-    /// One bit for each proxy: whether it may be in an overlap.
-    pub involved: Vec<u64>,
     pub numbering: Numbering,
 }
 
@@ -28,8 +26,6 @@ impl Overlaps {
         self.pairs.reuse();
         self.swept.reuse();
         self.deferred.reuse();
-        self.involved.clear();
-        self.involved.refit(numbering.len() / 64, 0);
         self.numbering = numbering;
     }
 
@@ -41,7 +37,7 @@ impl Overlaps {
         [first, second]: [u64; 2],
         (outcome, impacts): (Outcome, &[Impact]),
     ) {
-        let (numbering, involved) = (self.numbering, &mut self.involved[..]);
+        let numbering = self.numbering;
         let pair = |at: usize| {
             let [a, b] = pairs[at];
             let directions = (first >> at & 1) | (second >> at & 1) << 1;
@@ -50,13 +46,7 @@ impl Overlaps {
                 directions as u8,
             )
         };
-        self.pairs.extend(ones(outcome.hits).map(|at| {
-            let pair = pair(at);
-            for number in pair.ranks() {
-                involved[number.index() / 64] |= 1 << (number.index() % 64);
-            }
-            pair
-        }));
+        self.pairs.extend(ones(outcome.hits).map(pair));
         if outcome.moved != 0 {
             (self.swept).extend(ones(outcome.timed).map(|at| (pair(at), impacts[at])));
             (self.deferred).extend(ones(outcome.hits & outcome.moved & !outcome.timed).map(pair));

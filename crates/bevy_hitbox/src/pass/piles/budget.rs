@@ -9,7 +9,7 @@ use crate::pass::narrow_phase::Tally;
 const USUAL_HITS: usize = 8;
 
 /// With more swept boxes than this over each that do not hit it, a search that knows of motion pays.
-const USUAL_SWEPT_MISSES: usize = 64;
+const USUAL_SWEPT_MISSES: usize = 32;
 
 /// What bounds one space.
 #[derive(Clone, Copy)]

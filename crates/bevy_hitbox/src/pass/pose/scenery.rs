@@ -114,7 +114,7 @@ impl Scenery<'_, '_> {
 
 /// Whether a settled proxy is what the only one of the `rows` would make.
 fn is_up_to_date(id: BoxId, rows: &Rows, filler: &mut Filler) -> bool {
-    let (proxies, known) = (&filler.tree.proxies, filler.tree.snapshots().get(id));
+    let (proxies, known) = (&filler.tree.proxies, filler.tree.snapshot(id));
     let posed = filler.workers[0].shape(filler.hierarchy, &proxies.set_of(id).cache, rows, 0);
     rows.swept.is_none()
         && rows.owner(0) == known.owner

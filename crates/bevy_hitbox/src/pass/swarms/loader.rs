@@ -1,12 +1,13 @@
 //! Loads members, each with a collider, for the narrow phase.
 
 use bevy::math::Vec2;
+use fearless_simd::Level;
 use hitbox_broadphase::BoxId;
 
 use super::context::SwarmContext;
 use crate::bits::{BATCH, bits_of, first_bits, ones};
-use crate::geometry::convex::AxisAligned;
 use crate::geometry::narrow_phase::{Loader, Operand, Sifted};
+use crate::geometry::simd::circles::Circle;
 use crate::geometry::simd::filter::Approximation;
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::tile_probe::{Patch, TileProbe};
@@ -25,16 +26,13 @@ pub(super) struct Pair {
 pub(super) struct Buffers {
     filter: FilterBuffers,
     patches: [Patch; BATCH],
-    circles: [[(AxisAligned, Vec2); 2]; BATCH],
 }
 
 impl Default for Buffers {
     fn default() -> Self {
-        let circle = (AxisAligned::rectangle(Default::default()), Vec2::ZERO);
         Self {
             filter: FilterBuffers::default(),
             patches: [Patch::default(); BATCH],
-            circles: [[circle; 2]; BATCH],
         }
     }
 }
@@ -55,6 +53,10 @@ pub(super) struct MemberLoader<'t, 'a> {
 
 impl Loader for MemberLoader<'_, '_> {
     type Pair = Pair;
+
+    fn simd(&self) -> Level {
+        self.context.simd
+    }
 
     #[inline(always)]
     fn sift(&mut self, pairs: &[Pair], later: &[Pair]) -> Sifted {
@@ -102,8 +104,15 @@ impl Loader for MemberLoader<'_, '_> {
     }
 
     #[inline(always)]
-    fn circles(&self, number: usize) -> [(AxisAligned, Vec2); 2] {
-        self.buffers.circles[number % BATCH]
+    fn circles(&self, _: usize, Pair { member, other }: Pair) -> Option<[Circle; 2]> {
+        let (context, proxies) = (self.context, &self.context.tree.proxies);
+        let own = context
+            .swarm
+            .circle(member as usize, context.travel(member))?;
+        Some([
+            own,
+            proxies.packed_shape(other).circle(proxies.travel(other))?,
+        ])
     }
 
     #[inline(always)]
@@ -171,7 +180,7 @@ impl<'t, 'a> MemberLoader<'t, 'a> {
     }
 
     #[inline(never)]
-    fn note_motions(&mut self, pairs: &[Pair], sifted: &mut Sifted) {
+    fn note_motions(&self, pairs: &[Pair], sifted: &mut Sifted) {
         let (context, proxies) = (self.context, &self.context.tree.proxies);
         for number in ones(sifted.hits | sifted.doubts) {
             let Pair { member, other } = pairs[number];
@@ -184,16 +193,6 @@ impl<'t, 'a> MemberLoader<'t, 'a> {
             let has_moved = has_turned || travels != [Vec2::ZERO; 2];
             sifted.moved |= u64::from(has_moved) << number;
             sifted.turned |= u64::from(has_turned) << number;
-            let others = Approximation::fetch(proxies.packed_shape(other));
-            if has_moved
-                && !has_turned
-                && others.is_circle()
-                && let Some(own) = context.swarm.circle(member as usize)
-            {
-                self.buffers.circles[number % BATCH] =
-                    [(own, travels[0]), (others.circle(), travels[1])];
-                sifted.circles |= 1 << number;
-            }
         }
     }
 }

@@ -3,8 +3,7 @@
 //! | step | reads | keeps |
 //! | --- | --- | --- |
 //! | [`screen`](crate::swarm::screen) | positions, in vectors | members within reach of the box around all colliders |
-//! | [`grid`], or the trees where that is crowded | one cell | pairs with the colliders that reach into it |
-//! | [`worker`] | their boxes | pairs within the member's extent |
+//! | [`grid`], or the trees where that is crowded | four cells | pairs with the boxes within the member's extent |
 //! | [`loader`] and the narrow phase | rotations, shapes and the cells of tile maps | hits |
 //! | [`once`] | what each has hit before | those that count |
 
@@ -255,8 +254,7 @@ impl Scratch {
         let found = |run: &Run| &self.workers[run.worker].tester.hits[run.hits.clone()];
         let ids = self.runs.iter().flat_map(found).map(|hit| hit.other);
         self.others.rebuild(Numbering::of(&tree.proxies), ids);
-        let snapshots = tree.snapshots();
-        let others = self.others.ids().map(|id| Other::from(snapshots.get(id)));
+        let others = self.others.ids().map(|id| Other::from(tree.snapshot(id)));
         hits.reset(
             self.runs.iter().map(|run| run.hits.len()).sum(),
             (others, self.others.len()),

@@ -24,6 +24,7 @@ pub(super) struct Tester {
     pub hits: Vec<Found>,
     impacts: Vec<Impact>,
     buffers: Box<Buffers>,
+    narrow_phase: Box<NarrowPhase>,
 }
 
 impl Tester {
@@ -45,7 +46,7 @@ impl Tester {
     /// have passed as near.
     pub fn test(&mut self, context: &SwarmContext, pairs: &[Pair], are_odd: bool) -> Tally {
         let mut loader = MemberLoader::new(context, &mut self.buffers, are_odd);
-        let (mut narrow_phase, before) = (NarrowPhase::new(context.simd), self.hits.len());
+        let (narrow_phase, before) = (&mut *self.narrow_phase, self.hits.len());
         for first in (0..pairs.len()).step_by(BATCH) {
             let (pairs, later) = pairs[first..].split_at(BATCH.min(pairs.len() - first));
             let outcome = narrow_phase.test(&mut loader, pairs, later);
@@ -90,7 +91,7 @@ impl Tester {
             &mut self.buffers,
             context.has_odd(pairs.iter().map(|it| it.member)),
         );
-        NarrowPhase::new(context.simd).hits(&mut loader, pairs)
+        self.narrow_phase.hits(&mut loader, pairs)
     }
 
     /// Sorts some of the hits by member, as they mostly are already, then by time and by collider.

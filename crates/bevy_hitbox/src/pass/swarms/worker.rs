@@ -11,7 +11,7 @@ use super::context::SwarmContext;
 use super::grid::Grid;
 use super::loader::Pair;
 use super::tester::Tester;
-use crate::bits::{BATCH, bits_of, ones};
+use crate::bits::{BATCH, ones};
 use crate::pass::piles::budget::Budget;
 use crate::shape::error::InvalidShape;
 use crate::space::to_aabb;
@@ -60,9 +60,9 @@ pub(super) struct Worker {
     pub runs: Vec<Run>,
     /// How many have passed the first steps, as a measure of its work.
     pub pairs: usize,
-    /// With the entries of their cells.
+    /// With the colliders that the grid has near them.
     listed: Candidates,
-    /// With the colliders that are within their reach.
+    /// Those, and the ones that the trees have.
     near: Vec<Pair>,
     /// Members whose cell has no list.
     unlisted: Vec<u32>,
@@ -143,11 +143,8 @@ impl Worker {
             if passed.near | passed.odd == 0 {
                 continue;
             }
-            let mut cells = [0; BATCH];
-            for (cell, &position) in cells.iter_mut().zip(&context.centers[batch]) {
-                *cell = grid.cell_at(position);
-            }
-            let unlisted = self.listed.add(grid, first, passed.near, &cells);
+            let unlisted =
+                (self.listed).add(simd, grid, (first, passed.near), &context.centers[batch]);
             if unlisted | passed.odd != 0 {
                 let member = |lane| first + lane as u32;
                 self.unlisted.extend(ones(unlisted).map(member));
@@ -162,24 +159,14 @@ impl Worker {
 
     #[inline(never)]
     fn test_waiting(&mut self, context: &SwarmContext, grid: &Grid, budget: &Budget) {
-        let ((members, entries), positions) = (self.listed.take(), context.centers);
-        for (members, entries) in members.chunks(BATCH).zip(entries.chunks(BATCH)) {
-            let pairs = members.iter().zip(entries);
-            let near = bits_of(
-                pairs.map(|(&member, &entry)| grid.is_near(entry, positions[member as usize])),
-            );
-            self.near.extend(ones(near).map(|number| Pair {
-                member: members[number],
-                other: grid.collider(entries[number]),
-            }));
-        }
+        self.near.extend(self.listed.take());
         for number in 0..self.unlisted.len() {
             let member = self.unlisted[number];
             if !budget.is_spent() {
                 let visit = |other| self.near.push(Pair { member, other });
                 grid.search_trees(
                     (&context.tree.index, context.space),
-                    positions[member as usize],
+                    context.centers[member as usize],
                     visit,
                 );
             }
