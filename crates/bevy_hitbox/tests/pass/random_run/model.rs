@@ -1,250 +1,182 @@
-//! The rules, written as plainly as can be: whole numbers, and every collider against every other.
+//! The rules, written as plainly as can be: every collider against every other.
 
-use std::collections::BTreeMap;
-use std::f32::consts::FRAC_PI_2;
-
-use bevy::ecs::entity_disabling::Disabled;
-use bevy::math::I64Vec2;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use crate::support::Hidden;
+use super::bodies::{Body, Once, Scene, Trace};
+use super::outcome::{Entry, Outcome};
 
-/// A transform in a form that the model can follow exactly.
-#[derive(Component, Clone, Copy, Debug)]
-pub struct Place {
-    pub spot: I64Vec2,
-    pub quarter_turns: u8,
-    pub scale: i64,
-    pub is_mirrored: bool,
-    pub is_nan: bool,
+/// A hit before any is shed or hidden.
+struct Overlap<'a> {
+    bodies: [&'a Body; 2],
+    entry: Entry,
 }
 
-impl Place {
-    pub fn transform(self) -> Transform {
-        let translation = if self.is_nan {
-            Vec2::NAN
-        } else {
-            self.spot.as_vec2()
-        };
-        Transform {
-            translation: translation.extend(0.0),
-            rotation: Quat::from_rotation_z(f32::from(self.quarter_turns) * FRAC_PI_2),
-            scale: self.scales().as_vec2().extend(1.0),
-        }
-    }
+/// A collider with `HitOnce`, and whom it has struck.
+type Strike = [Entity; 2];
 
-    fn scales(self) -> I64Vec2 {
-        I64Vec2::new(if self.is_mirrored { -1 } else { 1 }, 1) * self.scale
-    }
-
-    fn carry(self, point: I64Vec2) -> I64Vec2 {
-        (0..self.quarter_turns).fold(point * self.scales(), |point, _| point.perp()) + self.spot
-    }
-}
-
-/// Tells one call of [`Collider::restart`] from another. It is 0 if the collider has had none.
-#[derive(Component, Default)]
-pub struct LastRestart(pub u64);
-
-/// A rectangle from `min` to `max`, grown by `radius`.
-#[derive(Clone, Copy)]
-struct Body {
-    min: I64Vec2,
-    max: I64Vec2,
-    radius: i64,
-    layers: HitLayers,
-    owner: Entity,
-    is_static: bool,
-    last_restart: u64,
-}
-
-impl Body {
-    /// The body of `entity`, or the reason that it has none.
-    fn of(world: &World, entity: Entity) -> Result<Self, EndReason> {
-        let parts = world.get_entity(entity).or(Err(EndReason::Despawned))?;
-        let collider: &Collider = parts.get().ok_or(EndReason::ColliderRemoved)?;
-        if parts.contains::<Disabled>() || parts.contains::<Hidden>() {
-            return Err(EndReason::Disabled);
-        }
-        let (half_size, mut radius) = match *collider.shape() {
-            ColliderShape::Circle { radius } => (Vec2::ZERO, radius as i64),
-            ColliderShape::Rectangle { width, height } => (Vec2::new(width, height) / 2.0, 0),
-            _ => (Vec2::ZERO, 0),
-        };
-        if radius < 0 {
-            return Err(EndReason::Invalid);
-        }
-
-        let mut corners = [-half_size, half_size].map(|it| (collider.offset() + it).as_i64vec2());
-        let (mut next, mut visited) = (Some(entity), Vec::new());
-        while let Some(link) = next {
-            let place = *world.get::<Place>(link).unwrap();
-            if place.is_nan || visited.contains(&link) {
-                return Err(EndReason::Invalid);
-            }
-            visited.push(link);
-            corners = corners.map(|corner| place.carry(corner));
-            radius *= place.scale;
-            next = world.get::<ChildOf>(link).map(ChildOf::parent);
-        }
-        Ok(Self {
-            min: corners[0].min(corners[1]),
-            max: corners[0].max(corners[1]),
-            radius,
-            layers: parts.get().copied().unwrap_or_default(),
-            owner: parts.get::<HitOwner>().map_or(entity, |owner| owner.0),
-            is_static: parts.contains::<StaticCollider>(),
-            last_restart: parts.get::<LastRestart>().unwrap().0,
-        })
-    }
-
-    fn detects(&self, other: &Self) -> bool {
-        self.layers.detects & other.layers.member_of != 0 && !(self.is_static && other.is_static)
-    }
-
-    fn may_hit(&self, other: &Self) -> bool {
-        self.detects(other) && self.owner != other.owner
-    }
-
-    /// How far apart the rectangles are on each axis. It is negative where they overlap.
-    fn gap(&self, other: &Self) -> I64Vec2 {
-        (self.min - other.max).max(other.min - self.max)
-    }
-
-    fn boxes_overlap(&self, other: &Self) -> bool {
-        self.gap(other).max_element() < self.radius + other.radius
-    }
-
-    fn overlaps(&self, other: &Self) -> bool {
-        let (gap, radius) = (self.gap(other), self.radius + other.radius);
-        gap.max_element() < 0 || gap.max(I64Vec2::ZERO).length_squared() < radius * radius
-    }
-}
-
-/// A hit, and the restarts of its two colliders as of the pass that found it.
-#[derive(Clone, Copy)]
-struct Record {
-    hit: Hit,
-    restarts: [u64; 2],
-}
-
-/// Hits by the indices of their entities.
-type Records = BTreeMap<[u32; 2], Record>;
-
-/// All that a pass has to show.
-#[derive(Debug, Default, PartialEq)]
-pub struct Outcome {
-    pub ended: Vec<HitEnded>,
-    pub started: Vec<HitStarted>,
-    pub hits: Vec<Hit>,
-    pub colliders: usize,
-    pub skipped: usize,
-    pub overflowed: bool,
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Model {
-    records: Records,
+    pub passes: u32,
+    pub traces: EntityHashMap<Trace>,
+    /// The hits of the last pass, in order, and the space of each.
+    hits: Vec<(Entry, HitSpace)>,
+    /// The pass in which each was made.
+    strikes: HashMap<Strike, u32>,
 }
 
 impl Model {
-    /// What a pass over `entities` must now find.
-    pub fn pass(&mut self, world: &World, entities: &[Entity]) -> Outcome {
-        let states: Vec<_> = entities
-            .iter()
-            .map(|&entity| (entity, Body::of(world, entity)))
-            .collect();
-        let bodies: Vec<_> = (states.iter())
-            .filter_map(|&(entity, body)| Some((entity, body.ok()?)))
-            .collect();
-        let (found, box_pairs) = search(&bodies);
-        let max_hits = world.resource::<CollisionSettings>().max_hits;
-        let mut outcome = Outcome {
-            colliders: bodies.len(),
-            skipped: (states
-                .iter()
-                .filter(|(_, body)| body.err() == Some(EndReason::Invalid)))
-            .count(),
-            overflowed: found.len() > max_hits || box_pairs > 4 * max_hits,
-            ..default()
-        };
+    /// What a pass over the `scene` must find. Where the rules leave a choice of hits to shed, it
+    /// follows what the pass has `found`.
+    pub fn pass(&mut self, scene: &Scene, found: &Outcome) -> Outcome {
+        self.passes += 1;
+        let bodies = scene.bodies();
+        let mut overlaps = search(&bodies);
+        let overflowed = shed(scene, &bodies, &mut overlaps, found);
+        let expired = self.forget(scene);
 
-        self.records.retain(|_, record| {
-            let reason = end_reason(world, record)
-                .filter(|&reason| !outcome.overflowed || reason < EndReason::Filtered);
-            outcome
-                .ended
-                .extend(reason.map(|reason| ended(record.hit, reason)));
-            reason.is_none()
-        });
-        if !outcome.overflowed {
-            let new = found
-                .iter()
-                .filter(|(key, _)| !self.records.contains_key(*key));
-            outcome
-                .started
-                .extend(new.map(|(_, record)| started(record.hit)));
-            self.records = found;
-        }
-        outcome
-            .hits
-            .extend(self.records.values().map(|record| record.hit));
-        outcome
-    }
-}
-
-/// The hits, and how many pairs of boxes overlap.
-fn search(bodies: &[(Entity, Body)]) -> (Records, usize) {
-    let (mut found, mut box_pairs) = (Records::new(), 0);
-    for (place, first) in bodies.iter().enumerate() {
-        for second in bodies[..place]
-            .iter()
-            .filter(|it| it.1.boxes_overlap(&first.1))
-        {
-            box_pairs += usize::from(first.1.detects(&second.1) || second.1.detects(&first.1));
-            for ((entity, a), (other, b)) in [(first, second), (second, first)] {
-                if a.may_hit(b) && a.overlaps(b) {
-                    let mut hit = Hit::new(*entity, *other);
-                    (hit.owner, hit.other_owner, hit.other_layers) = (a.owner, b.owner, b.layers);
-                    let restarts = [a.last_restart, b.last_restart];
-                    found.insert(
-                        [entity.index_u32(), other.index_u32()],
-                        Record { hit, restarts },
-                    );
-                }
+        let kept: HashSet<_> = overlaps.iter().map(|it| it.entry.entities).collect();
+        let (mut ended, mut ongoing) = (Vec::new(), HashSet::new());
+        for (entry, space) in &self.hits {
+            let reason = end_reason(scene, entry, *space, &expired);
+            match reason.or((!kept.contains(&entry.entities)).then_some(EndReason::Shed)) {
+                Some(reason) => ended.push(entry.ended(reason)),
+                None => _ = ongoing.insert(entry.entities),
             }
         }
+        self.hide(scene, &mut overlaps, &ongoing);
+
+        let hits = Vec::from_iter(overlaps.iter().map(|it| it.entry));
+        let mut started = hits.clone();
+        started.retain(|it| !ongoing.contains(&it.entities));
+        started.sort_by_key(Entry::time_key);
+        self.hits = Vec::from_iter(overlaps.iter().map(|it| (it.entry, it.bodies[0].space)));
+        self.traces = (bodies.iter().filter_map(|it| Some((it.entity, it.trace?)))).collect();
+        let reasons = scene.states.values().filter_map(|state| state.err());
+        Outcome {
+            ended,
+            started,
+            hits,
+            colliders: bodies.len(),
+            skipped: reasons.filter(|&it| it == EndReason::Invalid).count(),
+            overflowed,
+        }
     }
-    (found, box_pairs)
+
+    /// Drops the strikes that no longer hold, and gives those whose time is up.
+    fn forget(&mut self, scene: &Scene) -> HashSet<Strike> {
+        let mut expired = HashSet::new();
+        self.strikes.retain(|&strike, &mut pass| {
+            let every = Once::of(strike[0]).every;
+            let is_due = every.is_some_and(|every| self.passes - pass >= every);
+            let holds = scene.hitting_once.contains(&strike[0])
+                && !strike.iter().any(|it| scene.restarted.contains(it));
+            expired.extend((holds && is_due).then_some(strike));
+            holds && !is_due
+        });
+        expired
+    }
+
+    /// Lets a hit start only if it is the first to strike its target. Those that go on come first.
+    fn hide(&mut self, scene: &Scene, overlaps: &mut Vec<Overlap>, ongoing: &HashSet<[Entity; 2]>) {
+        let mut claims = Vec::from_iter(overlaps.iter().filter_map(|it| {
+            let target = scene.once_target(it.bodies[0], it.bodies[1])?;
+            Some((!ongoing.contains(&it.entry.entities), it.entry, target))
+        }));
+        claims.sort_by_key(|(starts, entry, _)| (*starts, entry.time_key()));
+        let mut hidden = HashSet::new();
+        for (starts, Entry { entities, .. }, target) in claims {
+            let is_first = self
+                .strikes
+                .try_insert([entities[0], target], self.passes)
+                .is_ok();
+            hidden.extend((starts && !is_first).then_some(entities));
+        }
+        overlaps.retain(|it| !hidden.contains(&it.entry.entities));
+    }
 }
 
-fn end_reason(world: &World, record: &Record) -> Option<EndReason> {
-    let bodies = [record.hit.entity, record.hit.other].map(|entity| Body::of(world, entity));
+fn search<'a>(bodies: &[&'a Body]) -> Vec<Overlap<'a>> {
+    let pairs = (bodies.iter()).flat_map(|&a| bodies.iter().map(move |&b| [a, b]));
+    let overlaps = pairs
+        .filter(|[a, b]| a.may_hit(b))
+        .filter_map(|bodies @ [a, b]| {
+            let entry = Entry {
+                entities: [a.entity, b.entity],
+                owners: [a.owner, b.owner],
+                other_layers: b.layers,
+                time: a.overlap(b)?,
+            };
+            Some(Overlap { bodies, entry })
+        });
+    overlaps.collect()
+}
+
+/// Drops the overlaps that may be shed and that the pass lacks, and says whether it has shed any.
+///
+/// No scene here has the 128 boxes on one that would count as a pile by themselves.
+fn shed(scene: &Scene, bodies: &[&Body], overlaps: &mut Vec<Overlap>, found: &Outcome) -> bool {
+    let mut crowded = HashSet::new();
+    for a in bodies {
+        let roommates = || bodies.iter().filter(|b| b.space == a.space);
+        let mut counts = HashMap::<_, usize>::new();
+        for b in roommates().filter(|b| a.overlap(b).is_some()) {
+            *counts.entry(b.layers).or_default() += 1;
+        }
+        let least = (scene.max_hits / roommates().count()).max(64);
+        let piles = counts.into_iter().filter(|&(_, count)| count >= least);
+        crowded.extend(piles.map(|(layers, _)| (a.entity, layers)));
+    }
+    let mut totals = HashMap::<_, usize>::new();
+    (overlaps.iter()).for_each(|it| *totals.entry(it.bodies[0].space.0).or_default() += 1);
+
+    let shown: HashSet<_> = found.hits.iter().map(|it| it.entities).collect();
+    let (mut losers, mut keepers, mut is_in_doubt) = (HashSet::new(), HashSet::new(), false);
+    overlaps.retain(
+        |&Overlap {
+             bodies: [a, b],
+             entry,
+         }| {
+            let sides = [(a.entity, b.layers), (b.entity, a.layers)];
+            let is_kept = totals[&a.space.0] <= scene.max_hits
+                || !sides.iter().all(|side| crowded.contains(side))
+                || shown.contains(&entry.entities);
+            // A hit that `HitOnce` has hidden looks like one that was shed.
+            let may_be_hidden = !is_kept && scene.once_target(a, b).is_some();
+            is_in_doubt |= may_be_hidden;
+            if is_kept || may_be_hidden {
+                keepers.extend(sides);
+            } else {
+                losers.extend(sides);
+            }
+            is_kept
+        },
+    );
+    assert_eq!(losers.difference(&keepers).next(), None, "it keeps no hit");
+    !losers.is_empty() || (is_in_doubt && found.overflowed)
+}
+
+/// Why a hit of the last pass ends, unless it goes on or is shed.
+fn end_reason(
+    scene: &Scene,
+    hit: &Entry,
+    space: HitSpace,
+    expired: &HashSet<Strike>,
+) -> Option<EndReason> {
+    let bodies = hit.entities.map(|entity| scene.body(entity));
     let [Ok(a), Ok(b)] = bodies else {
         return bodies.into_iter().filter_map(Result::err).min();
     };
-    let is_restarted =
-        |body: &Body, earlier| body.last_restart != 0 && body.last_restart != earlier;
-    if is_restarted(&a, record.restarts[0]) || is_restarted(&b, record.restarts[1]) {
+    if hit.entities.iter().any(|it| scene.restarted.contains(it)) {
         Some(EndReason::Restarted)
-    } else if !a.may_hit(&b) {
+    } else if !a.may_hit(b) || [a.space, b.space] != [space; 2] {
         Some(EndReason::Filtered)
+    } else if a.overlap(b).is_none() {
+        Some(EndReason::Separated)
     } else {
-        (!a.overlaps(&b)).then_some(EndReason::Separated)
+        let is_due = expired.contains(&[a.entity, scene.once_target(a, b)?]);
+        is_due.then_some(EndReason::Restarted)
     }
-}
-
-fn started(hit: Hit) -> HitStarted {
-    let mut event = HitStarted::new(hit.entity, hit.other);
-    (event.owner, event.other_owner) = (hit.owner, hit.other_owner);
-    event.other_layers = hit.other_layers;
-    event
-}
-
-fn ended(hit: Hit, reason: EndReason) -> HitEnded {
-    let mut event = HitEnded::new(hit.entity, hit.other, reason);
-    (event.owner, event.other_owner) = (hit.owner, hit.other_owner);
-    event.other_layers = hit.other_layers;
-    event
 }
