@@ -5,6 +5,7 @@
 mod level;
 mod questions;
 mod record;
+mod rooms;
 mod shapes;
 mod swarms;
 
@@ -17,6 +18,7 @@ use crate::support::*;
 use level::Level;
 pub use record::Digest;
 use record::Record;
+use rooms::{Rooms, any_once, any_space};
 use shapes::{any_pose, every_shape};
 
 const PASSES: u32 = 200;
@@ -49,6 +51,7 @@ struct Chaos {
     actors: Vec<Actor>,
     swarms: Vec<Entity>,
     level: Level,
+    rooms: Rooms,
     /// All that were ever spawned, in that order.
     spawned: Vec<Entity>,
     record: Record,
@@ -64,6 +67,7 @@ pub fn play(settings: CollisionSettings, shuffles_archetypes: bool) -> Digest {
         actors: Vec::new(),
         swarms: Vec::new(),
         level: default(),
+        rooms: default(),
         spawned: Vec::new(),
         record: default(),
         reasons: Vec::new(),
@@ -71,6 +75,7 @@ pub fn play(settings: CollisionSettings, shuffles_archetypes: bool) -> Digest {
     chaos.game.insert_resource(settings);
     chaos.build_level();
     chaos.spawn_swarms();
+    chaos.fill_pool();
     let (mut gnats, mut shuffler) = (Vec::new(), Rng::with_seed(7));
     for pass in 0..PASSES {
         chaos.pass = pass;
@@ -81,6 +86,8 @@ pub fn play(settings: CollisionSettings, shuffles_archetypes: bool) -> Digest {
         chaos.stir();
         chaos.stir_swarms();
         chaos.change_level();
+        chaos.fire_from_pool();
+        chaos.stir_pile();
         if pass == GNATS_ARRIVE {
             gnats.extend((0..GNATS).map(|_| chaos.spawn_gnat()));
         } else if pass == GNATS_ARRIVE + 2 {
@@ -96,7 +103,7 @@ pub fn play(settings: CollisionSettings, shuffles_archetypes: bool) -> Digest {
         chaos.record_swarms();
         chaos.react(&events);
     }
-    assert_eq!(chaos.reasons.len(), 7, "only {:?}", chaos.reasons);
+    assert_eq!(chaos.reasons.len(), 8, "only {:?}", chaos.reasons);
     chaos.record.digest()
 }
 
@@ -159,7 +166,9 @@ impl Chaos {
         });
         let (grip, turn) = (any_pose(rng, 5.0), vec2(1.0, any_spot(rng, 0.4).x));
         let (mut velocity, mut spin, kind) = (any_spot(rng, 3.0), None, rng.u8(..100));
+        let (space, once) = (any_space(rng), any_once(rng));
         let entity = self.spawn((shape, pose, layers));
+        (self.game.entity_mut(entity)).insert_if(space, space != HitSpace(0));
         let (owner, hand) = (HitOwner(entity), ChildOf(entity));
         match kind {
             0..2 => {
@@ -174,13 +183,12 @@ impl Chaos {
             }
             8..12 => {
                 spin = Some(turn);
-                self.spawn((sword, owner, hand, Swept::turning(), HitOnce::default()));
+                self.spawn((sword, owner, hand, Swept::turning(), once));
             }
             12..25 => {
                 velocity *= 15.0;
                 let swept = Swept::default().starting_from(pose.translation.xy());
-                (self.game.entity_mut(entity).insert(swept))
-                    .insert_if(HitOnce::default(), kind < 16);
+                (self.game.entity_mut(entity).insert(swept)).insert_if(once, kind < 16);
             }
             25..40 => {
                 velocity = Vec2::ZERO;
@@ -196,6 +204,7 @@ impl Chaos {
                     .entity_mut(entity)
                     .insert(OneWayCollider::default())
             }
+            48..54 => _ = self.game.entity_mut(entity).insert(once),
             _ => {}
         }
         self.actors.push(Actor {
@@ -237,6 +246,8 @@ impl Chaos {
                     .for_each(|mut it| it.restart()),
                 5..15 => _ = entity.insert_if_new(every_shape(&mut self.rng)),
                 15..60 => _ = entity.remove::<Disabled>(),
+                60..63 => _ = entity.insert(any_space(&mut self.rng)),
+                63..70 => entity.get_mut::<Transform>().unwrap().scale.x *= -1.0,
                 _ => {}
             }
         }

@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::FIELD;
 use super::record::Record;
+use super::rooms::any_space;
 use super::shapes::{any_pose, every_shape};
 use crate::support::{Pair, any_spot};
 
@@ -15,7 +16,8 @@ pub fn ask_the_space(space: &SpatialQuery, rng: &mut Rng, record: &mut Record) {
     let filter = [
         SpatialFilter::default(),
         SpatialFilter::layers(rng.u32(1..8)),
-    ][usize::from(rng.bool())];
+    ][usize::from(rng.bool())]
+    .in_space(any_space(rng));
 
     record.add("at_point", space.at_point(spot, filter));
     for entity in space.overlapping(&shape, pose, filter) {

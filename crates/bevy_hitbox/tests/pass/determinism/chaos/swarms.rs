@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
+use super::rooms::any_space;
 use super::shapes::{any_pose, any_turn, every_shape};
 use super::{Chaos, FIELD};
 use crate::support::any_spot;
@@ -22,6 +23,11 @@ impl Chaos {
     /// The first swarm keeps its shape, and the others go through all.
     pub(super) fn stir_swarms(&mut self) {
         for (place, &entity) in self.swarms.iter().enumerate() {
+            if self.rng.u8(..10) == 0 {
+                self.game
+                    .entity_mut(entity)
+                    .insert(any_space(&mut self.rng));
+            }
             let mut swarm = self.game.get_mut::<HitSwarm>(entity).unwrap();
             if place > 0 && self.rng.u8(..4) == 0 {
                 swarm.set_collider(every_shape(&mut self.rng));
