@@ -22,6 +22,7 @@ fn stage() -> App {
     world.spawn((Name::new("sheathed sword"), Collider::empty()));
     world.spawn((Name::new("knight"), knight, Movement(walking)));
     world.spawn((Name::new("ball"), Collider::circle(3.0), Movement(flying)));
+    world.resource_mut::<CollisionSettings>().max_hits = 1 << 23;
     app
 }
 

@@ -50,7 +50,8 @@ fn stage() -> App {
     shots.push(vec2(1.0, 2.0), Rot2::FRAC_PI_2);
     shots.push(vec2(90.0, 0.0), Rot2::IDENTITY);
     world.spawn((Name::new("ship"), ship, shots));
-    world.resource_mut::<CollisionSettings>().write_messages = false;
+    let mut settings = world.resource_mut::<CollisionSettings>();
+    (settings.max_hits, settings.write_messages) = (1 << 23, false);
     app
 }
 
@@ -67,7 +68,7 @@ fn assert_is_the_stage(mut app: App) {
                 )
             };
             let marks = (
-                entity.contains::<HitOnce>(),
+                entity.get::<HitOnce>().copied(),
                 entity.contains::<OneWayCollider>(),
             );
             (
