@@ -31,8 +31,7 @@ fn hits_has_the_messages_of_the_last_pass_in_their_order() {
     let (mut game, rng) = (Game::new(), &mut Rng::with_seed(1));
     let mut crowd = crowd(&mut game, rng, 300, true);
     game.events_in_hits().assert_none();
-    for pass in 0..20 {
-        game.settings().max_hits = if pass % 7 == 6 { 0 } else { 1 << 20 };
+    for _ in 0..20 {
         game.despawn(crowd.pop().unwrap());
         stir(&mut game, &crowd, rng);
         let messages = game.pass();
@@ -88,7 +87,6 @@ fn hits_has_each_pass_by_itself_while_notify_is_paused() {
     game.pass().assert_none();
     assert_eq!(game.events_in_hits().starts(), mutual(hub, comer));
     game.despawn(leaver);
-    game.settings().max_hits = 0;
     game.pass().assert_none();
     let events = game.events_in_hits();
     assert_eq!(events.ends(EndReason::Despawned), mutual(hub, leaver));

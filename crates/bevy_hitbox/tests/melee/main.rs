@@ -21,6 +21,7 @@ mod events;
 #[cfg(feature = "debug")]
 mod gizmos;
 mod once;
+mod once_options;
 mod order;
 mod peers;
 mod sectors;

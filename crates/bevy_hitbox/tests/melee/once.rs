@@ -87,7 +87,7 @@ fn the_other_direction_goes_on_and_pairs_has_each_pair_once() {
 }
 
 #[test]
-fn only_its_own_restart_makes_it_forget() {
+fn a_restart_makes_it_forget_and_disabling_does_not() {
     let mut game = Game::new();
     let (target, shot) = (game.target(0.0, 0.0), game.shot(0.0, 0.0));
     game.pass();
@@ -97,8 +97,8 @@ fn only_its_own_restart_makes_it_forget() {
     assert_eq!(events.starts(), [(shot, target)]);
 
     game.collider(target).restart();
-    assert_eq!(game.pass().starts(), []);
-    for (parked, restarts) in [(target, false), (shot, false), (shot, true)] {
+    assert_eq!(game.pass().starts(), [(shot, target)]);
+    for (parked, restarts) in [(target, false), (shot, false), (shot, true), (target, true)] {
         game.entity_mut(parked).insert(Disabled);
         game.pass();
         if restarts {
@@ -124,22 +124,19 @@ fn hits_that_were_going_on_before_it_was_added_go_on_and_count() {
 }
 
 #[test]
-fn a_pass_that_gives_up_neither_forgets_nor_uses_up_a_hit() {
+fn a_hit_that_a_pile_sheds_is_not_used_up() {
     let mut game = Game::new();
-    let (_, shot) = (game.target(0.0, 0.0), game.shot(0.0, 0.0));
-    game.pass();
-    game.leave_and_return(shot).assert_none();
-    let second = game.target(1.0, 0.0);
-    game.settings().max_hits = 0;
-    game.pass().assert_none();
+    for _ in 0..100 {
+        game.target(0.0, 0.0);
+        game.shot(0.0, 0.0);
+    }
     game.settings().max_hits = 100;
-    assert_eq!(game.pass().struck(), [second]);
-
-    game.settings().max_hits = 0;
-    game.collider(shot).restart();
-    assert_eq!(game.pass().ends(EndReason::Restarted), [(shot, second)]);
-    game.settings().max_hits = 100;
-    assert_eq!(game.pass().started.len(), 2);
+    let mut starts = game.pass().starts();
+    assert!(game.stats().overflowed && starts.len() < 5000);
+    game.settings().max_hits = 10_000;
+    starts.extend(game.pass().starts());
+    assert_eq!(in_order(starts), game.hit_list());
+    assert_eq!(game.hits().len(), 10_000);
 }
 
 #[test]

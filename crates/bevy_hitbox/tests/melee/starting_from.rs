@@ -1,6 +1,5 @@
 //! `Swept::starting_from`.
 
-use bevy::ecs::entity::{EntityHashMap, MapEntities};
 use bevy::ecs::entity_disabling::Disabled;
 
 use crate::*;
@@ -65,20 +64,17 @@ fn a_later_teleport_takes_the_request_back() {
 }
 
 #[test]
-fn a_request_rolls_back_and_a_used_one_stays_used_when_mapped() {
+fn a_request_rolls_back_with_its_component() {
     let swept = Swept::default().starting_from(Vec2::ZERO);
     let (mut game, shot) = shot_past_a_wall(swept.clone());
     let before = game.hits().clone();
     let first = game.pass();
-    game.insert_resource(before);
-    assert_eq!((first.started.len(), &game.pass()), (1, &first));
-
-    game.entity_mut(shot).insert(Disabled);
-    game.pass();
-    game.despawn(shot);
-    let new = game.add((Collider::point(), WEAPON, swept, at(100.0, 0.0)));
-    (game.resource_mut::<Hits>()).map_entities(&mut EntityHashMap::from_iter([(shot, new)]));
+    game.insert_resource(before.clone());
     game.pass().assert_none();
+
+    game.insert_resource(before);
+    game.entity_mut(shot).insert(swept);
+    assert_eq!((first.started.len(), game.pass()), (1, first));
 }
 
 #[test]

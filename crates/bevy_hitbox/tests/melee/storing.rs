@@ -10,6 +10,9 @@ fn the_new_components_come_back_from_a_scene() {
     let game = &Game::new();
     assert_eq!(reloaded(game, &HitOrder(u64::MAX)), HitOrder(u64::MAX));
     assert_eq!(reloaded(game, &HitOnce::default()), HitOnce::default());
+    let once = HitOnce::default().every(30).on_layers(6).per_collider();
+    assert_eq!(reloaded(game, &once), once);
+    assert_eq!(reloaded(game, &HitSpace(7)), HitSpace(7));
     assert!(reloaded(game, &Swept::turning()).is_turning());
     assert!(!reloaded(game, &Swept::default()).is_turning());
     let mut settings = CollisionSettings::default();
@@ -21,6 +24,7 @@ fn the_new_components_come_back_from_a_scene() {
 fn what_version_0_1_stored_opens_with_the_defaults() {
     let game = &Game::new();
     assert!(!loaded::<Swept>(game, "()").is_turning());
+    assert_eq!(loaded::<HitOnce>(game, "()"), HitOnce::default());
     let settings = "(broad_phase: Grid, level: Fixed(5), grid_cell_size: Some(32.0), \
         max_hits: 1000, parallel: false, instruction_set: Baseline)";
     assert!(loaded::<CollisionSettings>(game, settings).write_messages);
@@ -31,6 +35,7 @@ fn what_version_0_1_stored_opens_with_the_defaults() {
             .unwrap()
             .write_messages
     );
+    assert_eq!(HitOnce::from_reflect(&no_fields), Some(HitOnce::default()));
     assert!(!Swept::from_reflect(&no_fields).unwrap().is_turning());
 }
 

@@ -216,18 +216,3 @@ fn steady_swings_allocate_nothing() {
         );
     }
 }
-
-#[test]
-fn a_clone_of_a_restarted_collider_restarts_an_entity_only_once() {
-    let mut game = Game::new();
-    let (shot, _) = game.hitting_pair();
-    let template = Collider::circle(5.0).restarted();
-    for (collider, starts) in [
-        (template.clone(), 2),
-        (template.clone(), 0),
-        (template.restarted(), 2),
-    ] {
-        game.entity_mut(shot).insert(collider);
-        assert_eq!(game.pass().started.len(), starts);
-    }
-}

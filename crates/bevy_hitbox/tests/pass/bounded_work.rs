@@ -11,7 +11,7 @@ fn turned(degrees: f32) -> Quat {
 }
 
 #[test]
-fn a_long_wall_counts_once_toward_the_bound_for_each_collider_on_it() {
+fn a_long_wall_is_one_candidate_pair_for_each_collider_on_it() {
     let mut game = Game::new();
     let wall = (
         Collider::rectangle(600.0, 2.0),
@@ -28,9 +28,8 @@ fn a_long_wall_counts_once_toward_the_bound_for_each_collider_on_it() {
     }));
     for settings in each_search() {
         game.insert_resource(settings);
-        game.settings().max_hits = 20;
         game.pass();
-        assert_eq!((game.stats().overflowed, game.hits().len()), (false, 20));
+        assert_eq!((game.stats().candidate_pairs, game.hits().len()), (20, 20));
     }
 }
 
@@ -95,28 +94,6 @@ fn a_pile_of_shapes_with_no_size_costs_no_pairs() {
         (game.stats().colliders, game.stats().candidate_pairs),
         (10_000, 0)
     );
-}
-
-#[test]
-fn a_pile_of_any_shape_is_given_up_after_as_few_pairs_as_one_of_circles() {
-    const MAX_HITS: usize = 100_000;
-    let octagon = Collider::from(RegularPolygon::new(5.0, 8));
-    for (shape, step) in [
-        (octagon, 0.0),
-        (Collider::ellipse(5.0, 2.0), 0.0),
-        (Collider::capsule(1.0, 6.0), 500.0),
-    ] {
-        let mut game = Game::new();
-        game.settings().max_hits = MAX_HITS;
-        let pile: Vec<_> = game
-            .spawn_batch(vec![(shape, Swept::default()); 10_000])
-            .collect();
-        game.pass();
-        pile.iter()
-            .for_each(|&entity| game.move_to(entity, step, step));
-        game.pass().assert_none();
-        assert!(game.stats().overflowed && game.stats().candidate_pairs < 64 * MAX_HITS);
-    }
 }
 
 #[test]

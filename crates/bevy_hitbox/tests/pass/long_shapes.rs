@@ -1,4 +1,4 @@
-//! A long, slanted shape has several boxes, but is one collider.
+//! A long, slanted shape is paired only with what it comes near, and once.
 
 use std::f32::consts::FRAC_PI_4;
 
@@ -75,13 +75,8 @@ fn two_lasers_along_each_other_are_one_hit_and_count_as_one() {
         game.insert_resource(settings);
         game.pass();
         assert_eq!(game.hit_list(), mutual(a, b));
+        assert_eq!(game.stats().candidate_pairs, 1);
     }
-    let candidate_pairs = game.stats().candidate_pairs;
-    assert!(candidate_pairs > 10, "the lasers are not split");
-
-    game.settings().max_hits = candidate_pairs.div_ceil(4);
-    game.pass();
-    assert!(!game.stats().overflowed);
 }
 
 #[test]

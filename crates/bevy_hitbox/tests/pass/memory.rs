@@ -129,3 +129,35 @@ fn a_reader_misses_no_message_when_the_buffers_shrink() {
         assert_eq!(events.starts(), mutual(a, b));
     }
 }
+
+#[test]
+fn the_memory_of_a_large_shape_is_given_back_when_it_is_despawned() {
+    let map = || {
+        let mut map = HitTileMap::new(UVec2::splat(2048), Vec2::splat(16.0));
+        let rng = &mut fastrand::Rng::with_seed(1);
+        for _ in 0..30_000 {
+            map.set(uvec2(rng.u32(..2048), rng.u32(..2048)), HitTile::Solid);
+        }
+        Collider::tiles(map)
+    };
+    let chain = || Collider::polyline(1.0, (0..50_000).map(|x| vec2(x as f32, (x % 3) as f32)));
+    let shapes: [fn() -> Collider; 2] = [map, chain];
+    for shape in shapes {
+        for (is_static, other_scenery) in [(true, 0), (true, 100), (false, 0)] {
+            let mut game = Game::new().on_this_thread();
+            let visitor = game.add(Collider::circle(900.0));
+            let rock = (Collider::circle(1.0), StaticCollider, at(-5000.0, 0.0));
+            game.spawn_batch(vec![rock; other_scenery]);
+            let before = settled_bytes(&mut game);
+
+            let level = (game.spawn(shape()))
+                .insert_if(StaticCollider, is_static)
+                .id();
+            let during = settled_bytes(&mut game) - before;
+            assert!(game.hits().contains(visitor, level));
+            game.despawn(level);
+            let kept = settled_bytes(&mut game) - before;
+            assert!(kept < during / 8, "kept {kept} of {during} bytes");
+        }
+    }
+}

@@ -22,11 +22,8 @@ fn pausing_only_notify_sends_the_net_changes_afterwards() {
     assert!(game.hits().contains(hub, visitor));
     game.despawn(visitor);
     game.pass().assert_none();
-    game.settings().max_hits = 0;
-    game.pass().assert_none();
     assert_eq!(game.hit_list(), mutual(hub, stayer));
 
-    game.insert_resource(CollisionSettings::default());
     game.remove_resource::<Paused>();
     let events = game.pass();
     assert_eq!(events.ends(EndReason::Separated), mutual(hub, leaver));

@@ -19,6 +19,8 @@ fn components_and_settings_come_back_equal() {
     }
     let parts = (
         HitLayers::new(1 << 31, 5),
+        HitSpace(u32::MAX),
+        HitOnce::default().every(7).on_layers(6).per_collider(),
         HitOwner(World::new().spawn_empty().id()),
     );
     assert_eq!(round_trip(&parts), parts);
@@ -37,6 +39,7 @@ fn what_a_file_leaves_out_has_its_default() {
     let mut settings = CollisionSettings::default();
     settings.level = QuadtreeLevel::Fixed(4);
     assert_eq!(ron::from_str("(level: Fixed(4))"), Ok(settings));
+    assert_eq!(ron::from_str("()"), Ok(HitOnce::default()));
     assert_eq!(ron::from_str("(shape: Point)"), Ok(Collider::point()));
 }
 

@@ -80,12 +80,12 @@ fn a_thousand_bad_colliders_make_one_short_warning() {
 }
 
 #[test]
-fn giving_up_names_the_limit_and_the_remedy() {
+fn shedding_names_the_limit_and_the_remedy() {
     let mut game = Game::new().on_this_thread();
     game.settings().max_hits = 17;
-    game.spawn_batch((0..10).map(|_| Collider::circle(1.0)));
+    game.spawn_batch((0..100).map(|_| Collider::circle(1.0)));
     let warning = warning_of(&mut game);
-    for words in ["17 hits", "max_hits", "HitLayers"] {
+    for words in ["pile", "max_hits", "HitLayers"] {
         assert_says(&warning, words);
     }
 }
@@ -104,14 +104,14 @@ fn an_unusable_setting_is_named() {
 #[test]
 fn warnings_are_rate_limited_each_kind_apart() {
     let mut game = Game::new().on_this_thread();
-    game.spawn_batch([1.0, 1.0, -1.0].map(Collider::circle));
+    game.spawn_batch([1.0; 65].into_iter().chain([-1.0]).map(Collider::circle));
     game.settings().max_hits = 1;
-    for _ in 0..1000 {
+    for _ in 0..300 {
         game.settings().level = QuadtreeLevel::Fixed(255);
         game.pass_alone();
     }
     let warnings = take_warnings();
-    for kind in ["Skipped", "Gave up", "level"] {
+    for kind in ["Skipped", "pile", "level"] {
         let count = warnings.iter().filter(|it| it.contains(kind)).count();
         // The limit is by the clock, so a stalled machine may see a repeat.
         assert!((1..100).contains(&count), "{count} times {kind:?}");

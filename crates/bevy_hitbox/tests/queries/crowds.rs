@@ -96,3 +96,40 @@ fn each_of_a_collapsed_crowd_looks_at_only_a_few_to_find_its_five_nearest() {
         assert!(looks < 50 * CROWD, "{looks} looks by {to:?} from {point}");
     }
 }
+
+#[test]
+fn keys_do_not_make_a_search_for_the_nearest_look_at_the_whole_pile() {
+    const CROWD: usize = 2000;
+    for keyed in [0, 1, CROWD] {
+        let mut level = Level::new();
+        level.spawn(Vec2::splat(9000.0), (Collider::point(), HitOrder(u64::MAX)));
+        let unit = (Collider::circle(4.0), HitLayers::new(1, 0));
+        let mut crowd: Vec<_> = (0..CROWD)
+            .map(|_| level.spawn(Vec2::ONE, unit.clone()))
+            .collect();
+        crowd[CROWD - keyed..].reverse();
+        crowd.rotate_right(keyed);
+        let keys = crowd[..keyed].iter().copied().zip((0..).map(HitOrder));
+        level.world_mut().insert_batch(keys);
+
+        let looks = AtomicUsize::new(0);
+        let count_looks = |_| looks.fetch_add(1, Relaxed) < usize::MAX;
+        level.pass_and_ask(|space| {
+            for (&entity, to) in crowd.iter().zip(MEASURES.into_iter().cycle()) {
+                let me = [entity];
+                let found = space.nearest(
+                    Vec2::ONE,
+                    FAR,
+                    to,
+                    ALL.excluding(&me).matching(&count_looks),
+                );
+                assert_eq!(
+                    found.unwrap().entity,
+                    crowd[usize::from(entity == crowd[0])]
+                );
+            }
+        });
+        let looks = looks.into_inner();
+        assert!(looks < 50 * CROWD, "{looks} looks with {keyed} keys");
+    }
+}

@@ -128,3 +128,30 @@ fn missing_plugins_cause_no_panic() {
     assert_eq!(level.world().resource::<CollisionStats>().colliders, 1);
     App::new().add_plugins(CollisionDebugPlugin).update();
 }
+
+#[test]
+fn one_space_is_drawn_as_it_would_be_alone() {
+    let drawn = |rooms: &[(u32, f32)], shown: Option<u32>| {
+        let mut level = Level::with_gizmos(|debug| {
+            debug.cells = true;
+            debug.space = shown.map_or(debug.space, HitSpace);
+        });
+        for &(id, x) in rooms {
+            let room = ChildOf(level.spawn(Vec2::ZERO, HitSpace(id)));
+            let square = (Collider::rectangle(2.0, 2.0), room.clone());
+            level.spawn(vec2(x, 0.0), square.clone());
+            level.spawn(vec2(x, 1.0), (square, StaticCollider));
+            let mut swarm = HitSwarm::new(Collider::rectangle(1.0, 8.0));
+            swarm.push(vec2(x, 0.0), Rot2::IDENTITY);
+            level.spawn(Vec2::ZERO, (swarm, room));
+        }
+        level.draw()
+    };
+    let rooms = [(0, -500.0), (5, 500.0)];
+    for (shown, x) in [(None, -500.0), (Some(5), 500.0)] {
+        let alone = drawn(&[(0, x)], None);
+        assert!(alone.len() > 15);
+        assert_eq!(drawn(&rooms, shown), alone);
+    }
+    assert_eq!(drawn(&rooms, Some(1)), []);
+}

@@ -18,6 +18,7 @@ mod oracle;
 mod picking;
 mod rules;
 mod seams;
+mod spaces;
 
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;

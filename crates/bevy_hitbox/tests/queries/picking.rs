@@ -225,3 +225,18 @@ fn a_missing_plugin_is_no_panic() {
     let hits = app.world().resource::<Messages<PointerHits>>();
     assert!(hits.is_empty());
 }
+
+#[test]
+fn a_camera_picks_in_its_own_space_or_its_ancestors() {
+    let mut screen = Screen::new();
+    let buttons =
+        [0, 1, 2].map(|id: u8| screen.button(Vec3::Z * f32::from(id), HitSpace(id.into())));
+    assert_eq!(screen.click(0.0, 0.0), [buttons[0]]);
+    let (camera, room) = (screen.camera, screen.spawn(Vec2::ZERO, HitSpace(1)));
+    screen.insert(camera, ChildOf(room));
+    assert_eq!(screen.click(0.0, 0.0), [buttons[1]]);
+    screen.insert(camera, HitSpace(2));
+    assert_eq!(screen.click(0.0, 0.0), [buttons[2]]);
+    screen.insert(camera, HitSpace(3));
+    assert_eq!(screen.click(0.0, 0.0), NOTHING);
+}

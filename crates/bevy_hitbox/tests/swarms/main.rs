@@ -16,8 +16,10 @@ mod gizmos;
 mod like_entities;
 mod members;
 mod memory;
+mod piles;
 mod rules;
 mod scenes;
+mod spaces;
 mod storing;
 
 use bevy::prelude::*;

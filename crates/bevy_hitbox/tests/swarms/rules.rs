@@ -1,4 +1,4 @@
-//! Layers, owners, disabling, order, statistics and the bound on a pass.
+//! Layers, owners, disabling, order and statistics.
 
 use bevy::diagnostic::{DiagnosticsPlugin, DiagnosticsStore};
 use bevy::ecs::entity_disabling::Disabled;
@@ -178,30 +178,6 @@ fn the_stats_and_the_diagnostics_count_members_and_their_hits() {
 }
 
 #[test]
-fn swarm_hits_count_toward_max_hits() {
-    let mut game = Game::new().on_this_thread();
-    let swarm = game.add(dots([-5.0; 98]));
-    game.settings().max_hits = 100;
-    game.hitting_pair();
-    assert_eq!(
-        (game.swarm_hits().len(), game.stats().overflowed),
-        (98, false)
-    );
-
-    game.swarm(swarm).push(vec2(-5.0, 0.0), Rot2::IDENTITY);
-    game.pass().assert_none();
-    assert_eq!(
-        (game.swarm_hits().len(), game.stats().overflowed),
-        (0, true)
-    );
-    assert_eq!(game.hits().len(), 2);
-    assert!(log::take_warnings().concat().contains("max_hits"));
-
-    game.swarm(swarm).swap_remove(0);
-    assert_eq!(game.swarm_pass().len(), 98);
-}
-
-#[test]
 fn the_pairs_that_count_toward_the_bound_are_the_same_with_a_grid_and_without() {
     let pairs = [0, 9000].map(|bystanders| {
         let (mut game, rng) = (Game::new(), &mut Rng::with_seed(3));
@@ -214,23 +190,4 @@ fn the_pairs_that_count_toward_the_bound_are_the_same_with_a_grid_and_without() 
         game.stats().candidate_pairs
     });
     assert_eq!(pairs[0], pairs[1]);
-}
-
-#[test]
-fn a_pile_of_members_on_a_pile_of_colliders_is_given_up_early() {
-    for (colliders, members) in [(3000, 400_000), (40, 400_000), (5000, 100)] {
-        let mut game = Game::new();
-        game.settings().max_hits = 1000;
-        let pile = (Collider::circle(5.0), HitLayers::new(1, 2));
-        game.spawn_batch(vec![pile; colliders]);
-        game.add((dots(vec![0.0; members]), BULLET));
-        game.add((dots([f32::NAN]), BULLET));
-        assert_eq!(game.swarm_pass(), []);
-        let stats = game.stats();
-        assert!(
-            stats.overflowed && stats.candidate_pairs < 50_000,
-            "{stats:?}"
-        );
-        assert_eq!((stats.swarm_members, stats.skipped), (members, 1));
-    }
 }
