@@ -76,7 +76,7 @@ impl History {
         if latest.stats.overflowed {
             ui.colored_label(
                 egui_color(art::RED),
-                "Too many hits: the last pass gave up.",
+                "Too many hits: the last pass shed some in a pile.",
             );
         }
     }
