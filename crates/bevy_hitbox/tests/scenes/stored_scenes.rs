@@ -4,6 +4,7 @@
 
 mod empty_and_projectile;
 mod levels_melee_swarms;
+mod members;
 mod spaces_and_auras;
 
 use std::any::TypeId;

@@ -11,8 +11,10 @@ mod drawing;
 mod support;
 
 mod bad_values;
+mod bullets;
 #[cfg(feature = "debug")]
 mod gizmos;
+mod like_bullets;
 mod like_entities;
 mod members;
 mod memory;

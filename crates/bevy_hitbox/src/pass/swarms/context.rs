@@ -62,8 +62,9 @@ impl<'a> SwarmContext<'a> {
         let (index, travel) = (member as usize, self.travel(member));
         let (shape, mut bounds) = self.swarm.member(index)?;
         let turn = self.last_rotation(member).and_then(|last| {
+            let scale = self.swarm.scale(index)?;
             let [last, now] = [last, self.swarm.rotations()[index]]
-                .map(|it| Pose::from(Isometry2d::from(it)).0.matrix2);
+                .map(|it| Pose::from(Isometry2d::from(it)).0.matrix2 * scale);
             let turn;
             (turn, bounds) = Turn::between([last, now], self.swarm.positions()[index], &shape)?;
             Some(turn)

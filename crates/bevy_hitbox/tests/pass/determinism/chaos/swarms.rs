@@ -1,4 +1,4 @@
-//! Swarms whose members fly, turn, and are spent when they hit.
+//! Swarms whose members fly, turn, and pierce what they hit or are spent.
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
@@ -16,6 +16,12 @@ impl Chaos {
         for layer in 0..SWARMS {
             let swarm = HitSwarm::new(Collider::circle(2.0));
             let swarm = self.spawn((swarm, HitLayers::new(1 << layer, 1 << layer)));
+            let mut entity = self.game.entity_mut(swarm);
+            match layer {
+                0 => entity.insert((Swept::default(), HitOnce::default().every(5))),
+                1 => entity.insert(Swept::turning()),
+                _ => &mut entity,
+            };
             self.swarms.push(swarm);
         }
     }
@@ -36,8 +42,14 @@ impl Chaos {
             while swarm.len() < MEMBERS {
                 swarm.push(any_spot(&mut self.rng, FIELD), any_turn(&mut self.rng));
             }
+            swarm.set_scale(self.rng.usize(..MEMBERS), 0.5 + 3.0 * self.rng.f32());
+            swarm.teleport(self.rng.usize(..MEMBERS));
             let (positions, rotations) = swarm.poses_mut();
             for (position, rotation) in positions.iter_mut().zip(rotations) {
+                *rotation *= Rot2 {
+                    cos: 0.96,
+                    sin: 0.28,
+                };
                 *position += 4.0 * vec2(rotation.cos, rotation.sin);
             }
         }
@@ -52,8 +64,8 @@ impl Chaos {
             let pose = pose.with_scale(pose.scale * 4.0);
             self.record
                 .add("HitSwarm::overlapping", swarm.overlapping(&bomb, pose));
-            for index in hits.members_hit(entity) {
-                swarm.swap_remove(index);
+            for hit in hits.of(entity).filter(|hit| hit.index % 2 == 0) {
+                swarm.remove(hit.member);
             }
         }
     }
