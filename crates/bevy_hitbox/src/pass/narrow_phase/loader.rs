@@ -47,7 +47,7 @@ impl Loader for ColliderLoader<'_> {
         if self.is_any_swept {
             sifted.moved = self.fetch_travels(pairs);
         }
-        let verdicts = (self.filter_upright(pairs))
+        let verdicts = (self.filter_upright(pairs, later))
             .unwrap_or_else(|| self.filter_any(pairs, later, &mut sifted));
         let mut open = first_bits(pairs.len()) & !verdicts.misses;
         if self.has_owners {
@@ -117,6 +117,15 @@ impl<'a> ColliderLoader<'a> {
         (&shapes[id.slot()], layers[id.slot()])
     }
 
+    #[inline(always)]
+    fn prefetch(&self, pairs: &[[BoxId; 2]]) {
+        for id in pairs.as_flattened() {
+            let (shapes, layers) = self.columns[id.partition() as usize];
+            prefetch(shapes.as_ptr().wrapping_add(id.slot()));
+            prefetch(layers.as_ptr().wrapping_add(id.slot()));
+        }
+    }
+
     /// Gives the shapes of each pair, and notes who detects whom. The loop is short, so that its cache
     /// misses overlap.
     #[inline(always)]
@@ -150,13 +159,14 @@ impl<'a> ColliderLoader<'a> {
 
     /// The quick filter, unless some shape is not for it. Either gives the same hits in the end.
     #[inline(never)]
-    fn filter_upright(&mut self, pairs: &[[BoxId; 2]]) -> Option<Verdicts> {
+    fn filter_upright(&mut self, pairs: &[[BoxId; 2]], later: &[[BoxId; 2]]) -> Option<Verdicts> {
         if self.has_any_turned || self.batches_until_retry > 0 {
             self.batches_until_retry = self.batches_until_retry.saturating_sub(1);
             return None;
         }
         let verdicts = dispatch!(self.simd, simd => {
             self.fetch(pairs, #[inline(always)] |it, number, shapes| it.upright.set(simd, number, shapes));
+            self.prefetch(&later[..later.len().min(BATCH)]);
             self.upright.filter(simd, pairs.len())
         });
         self.batches_until_retry = verdicts.map_or(BATCHES_UNTIL_RETRY, |_| 0);
@@ -219,11 +229,7 @@ impl<'a> ColliderLoader<'a> {
             .step_by(LANES)
             .zip(a.as_chunks().0.iter().zip(b.as_chunks().0))
         {
-            for id in next.next().unwrap_or_default().as_flattened() {
-                let (shapes, layers) = self.columns[id.partition() as usize];
-                prefetch(shapes.as_ptr().wrapping_add(id.slot()));
-                prefetch(layers.as_ptr().wrapping_add(id.slot()));
-            }
+            self.prefetch(next.next().unwrap_or_default());
             let verdicts = filter(simd, a, b);
             all.hits |= verdicts.hits << first;
             all.misses |= verdicts.misses << first;
