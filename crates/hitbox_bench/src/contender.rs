@@ -41,6 +41,8 @@ pub enum Contender {
     SweptSwarm,
     /// The same with `HitOnce` (swarms)
     HitOnceSwarm,
+    /// The same with scales from 0.75 to 1.25 (swarms)
+    ScaledSwarm,
     /// bevy_rapier2d (frames)
     Rapier,
     /// avian2d (frames, movers)
@@ -94,6 +96,7 @@ impl fmt::Display for Contender {
             Self::SwarmSerial => "one swarm, serial",
             Self::SmallSwarms => "small swarms",
             Self::SweptSwarm => "`Swept` swarm, serial",
+            Self::ScaledSwarm => "scaled swarm, serial",
             Self::HitOnceSwarm => "`HitOnce` swarm, serial",
             Self::Rapier => "bevy_rapier2d",
             Self::Avian => "avian2d",

@@ -2,7 +2,7 @@
 //!
 //! A frame fires again the shots that are spent or expired, moves all in a plain loop on one thread,
 //! runs the pass and propagates transforms. The contenders take turns on the same frames, and must
-//! find the same hits, but for those whose `Swept` or `HitOnce` changes what a hit is.
+//! find the same hits, but for those whose `Swept`, `HitOnce` or scales change what a hit is.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ use crate::{
     scenes::{case::SwarmCase, swarms::game::Game},
 };
 
-pub const CONTENDERS: [Contender; 7] = [
+pub const CONTENDERS: [Contender; 8] = [
     Swarm,
     SwarmSerial,
     SmallSwarms,
@@ -29,6 +29,7 @@ pub const CONTENDERS: [Contender; 7] = [
     HandWritten,
     SweptSwarm,
     HitOnceSwarm,
+    ScaledSwarm,
 ];
 
 /// More shots than this are only run in one swarm.
@@ -156,13 +157,14 @@ fn can_run(contender: Contender, case: SwarmCase, options: &Options) -> bool {
     let is_horde = case.scene.is_horde();
     match contender {
         Swarm | SwarmSerial => true,
-        HandWritten | SweptSwarm | HitOnceSwarm => is_horde,
+        HandWritten | SweptSwarm | HitOnceSwarm | ScaledSwarm => is_horde,
         _ => !is_horde && (case.count <= MOST_ENTITIES || options.slow),
     }
 }
 
 fn check_pairs(runners: &[Runner]) -> Result<(), String> {
-    let is_plain = |runner: &&Runner| !matches!(runner.contender, SweptSwarm | HitOnceSwarm);
+    let is_plain =
+        |runner: &&Runner| !matches!(runner.contender, SweptSwarm | HitOnceSwarm | ScaledSwarm);
     let plain: Vec<&Runner> = runners.iter().filter(is_plain).collect();
     // One that plays alone is spared the listing of its hits.
     let [first, _, ..] = plain[..] else {

@@ -133,6 +133,7 @@ pub(super) fn targets(results: &Results) -> Vec<Target> {
             ),
             ("with `Swept` / without", [SweptSwarm, SwarmSerial], 2.5),
             ("with `HitOnce` / without", [HitOnceSwarm, SwarmSerial], 1.5),
+            ("with scales / without", [ScaledSwarm, SwarmSerial], 1.5),
         ] {
             let (what, sides) = (
                 format!("finding hits: {what}"),

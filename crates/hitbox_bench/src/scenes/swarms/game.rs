@@ -21,6 +21,9 @@ use crate::{
 /// How many members each of [`Contender::SmallSwarms`] has.
 pub const SMALL_SWARM: usize = 100;
 
+/// Those of [`Contender::ScaledSwarm`], in turn.
+const SCALES: [f32; 5] = [0.75, 1.25, 0.875, 1.125, 1.0];
+
 const SHOT: HitLayers = HitLayers::new(1 << 0, 0);
 const TARGET: HitLayers = HitLayers::new(1 << 1, SHOT.member_of);
 const GRAZE_RING: HitLayers = HitLayers::new(1 << 2, SHOT.member_of);
@@ -107,7 +110,19 @@ impl Game {
             Contender::HitOnceSwarm => game.spawn_swarms(scene, all, HitOnce::default()),
             _ => game.spawn_swarms(scene, all, ()),
         }
+        if contender == Contender::ScaledSwarm {
+            game.scale_members();
+        }
         game
+    }
+
+    fn scale_members(&mut self) {
+        let world = self.app.world_mut();
+        for mut swarm in world.query::<&mut HitSwarm>().iter_mut(world) {
+            for (index, &scale) in (0..swarm.len()).zip(SCALES.iter().cycle()) {
+                swarm.set_scale(index, scale);
+            }
+        }
     }
 
     fn spawn_entities(&mut self, scene: &Barrage) {
@@ -249,11 +264,13 @@ fn refire_members(
 fn replace_members(mut progress: ResMut<Progress>, pools: Query<(&mut HitSwarm, &mut Pool)>) {
     for (mut swarm, mut pool) in pools {
         for index in Barrage::expiring(swarm.len(), progress.frame) {
+            let scale = swarm.scale(index).expect("it is a member");
             let (_, rotation) = swarm.swap_remove(index).expect("it is a member");
             let last = swarm.len();
             pool.velocities.swap(index, last);
             pool.muzzles.swap(index, last);
             swarm.push(pool.muzzles[last], rotation);
+            swarm.set_scale(last, scale);
         }
     }
     progress.frame += 1;
