@@ -164,10 +164,10 @@ mod tests {
 
     fn plain_twin(screen: &Screen, swarm: &HitSwarm, members: Range<usize>) -> Passed {
         let mut passed = Passed::default();
-        for (lane, pose) in members.map(|index| swarm.pose(index)).enumerate() {
-            if pose.translation.abs().element_sum() <= screen.range && is_plain_turn(pose.rotation)
-            {
-                passed.near |= u64::from(screen.region.contains(pose.translation)) << lane;
+        for (lane, index) in members.enumerate() {
+            let (position, rotation) = (swarm.positions()[index], swarm.rotations()[index]);
+            if position.abs().element_sum() <= screen.range && is_plain_turn(rotation) {
+                passed.near |= u64::from(screen.region.contains(position)) << lane;
             } else {
                 passed.odd |= 1 << lane;
             }

@@ -137,8 +137,8 @@ impl Scene {
         self.game.collider(reborn).restart();
         self.remove_some(rng);
         for _ in 0..12 {
-            let scale =
-                [1.0, 1.0, 1.0, 0.4, 1.7, 9.0][rng.usize(..if seed % 7 == 0 { 6 } else { 5 })];
+            let scale = [1.0, 1.0, 1.0, 0.4, 1.7, 9.0]
+                [rng.usize(..if seed.is_multiple_of(7) { 6 } else { 5 })];
             self.fire(pose(rng, FIELD).with_scale(Vec3::splat(scale)));
         }
         for (index, pose) in self.poses.iter_mut().enumerate() {
