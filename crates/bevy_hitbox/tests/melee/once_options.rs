@@ -185,6 +185,22 @@ fn an_owner_is_forgotten_when_its_own_collider_is_restarted_and_not_a_hurtbox() 
 }
 
 #[test]
+fn a_hit_that_outlasts_a_restart_of_its_owner_counts_whatever_happens_in_other_spaces() {
+    for changes_layers in [false, true] {
+        let mut game = Game::new();
+        let [stranger, _] = [(); 2].map(|()| game.add((Collider::circle(1.0), HitSpace(1))));
+        game.ring(HitOnce::default());
+        let (knight, hurtbox) = (game.target(0.0, 900.0), game.target(0.0, 0.0));
+        game.entity_mut(hurtbox).insert(HitOwner(knight));
+        game.pass();
+        game.collider(knight).restart();
+        (game.entity_mut(stranger)).insert_if(HitLayers::new(1, 1), changes_layers);
+        game.pass().assert_none();
+        assert_eq!([(); 2].map(|()| game.visit(&[hurtbox])), [0, 0]);
+    }
+}
+
+#[test]
 fn a_despawned_owner_is_hit_once_while_a_collider_names_it() {
     for is_despawned_first in [false, true] {
         let mut game = Game::new();

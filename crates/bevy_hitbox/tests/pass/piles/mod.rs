@@ -12,8 +12,8 @@ use fastrand::Rng;
 use crate::support::*;
 use rule::assert_follows_the_rule;
 
-/// A collider keeps about 16 hits of a pile. Tests allow for "about".
-const LARGEST_SHARE: usize = 24;
+/// The most hits that a pile's colliders keep on average: each may claim 16, and a hit has two sides.
+const LARGEST_SHARE: usize = 32;
 
 impl Game {
     fn with_max_hits(max_hits: usize) -> Self {

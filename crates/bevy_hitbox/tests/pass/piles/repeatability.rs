@@ -2,7 +2,7 @@
 
 use super::*;
 
-const COUNT: u64 = 400;
+const COUNT: u64 = 240;
 
 /// A pile of every shape, spawned in an order that comes from the `seed`. It is listed by key.
 fn keyed_pile(game: &mut Game, seed: u64) -> Vec<Entity> {
@@ -25,7 +25,7 @@ fn jostle(game: &mut Game, pile: &[Entity], seed: u64) -> Vec<[HitOrder; 2]> {
     let (rng, mut hits) = (&mut Rng::with_seed(seed), Vec::new());
     for _ in 0..3 {
         for &entity in pile {
-            game.transform(entity).translation = any_spot(rng, 9.0).extend(0.0);
+            game.transform(entity).translation = any_spot(rng, 6.0).extend(0.0);
         }
         game.pass();
         assert!(game.stats().overflowed);

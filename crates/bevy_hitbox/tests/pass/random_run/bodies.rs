@@ -126,16 +126,12 @@ fn lineage(world: &World, entity: Entity) -> Vec<Entity> {
     lineage
 }
 
-fn is_enabled(parts: EntityRef) -> bool {
-    !parts.contains::<Disabled>() && !parts.contains::<Hidden>()
-}
-
 impl Body {
     /// The body of `entity` at rest, or the reason that it has none.
     fn of(world: &World, entity: Entity) -> Result<Self, EndReason> {
         let parts = world.entity(entity);
         let collider: &Collider = parts.get().ok_or(EndReason::ColliderRemoved)?;
-        if !is_enabled(parts) {
+        if parts.contains::<Disabled>() || parts.contains::<Hidden>() {
             return Err(EndReason::Disabled);
         }
         let (half_size, radius) = match *collider.shape() {
@@ -182,7 +178,7 @@ impl Body {
             last.filter(|it| it.space == now.space && it.ancestors_mirror == now.ancestors_mirror);
         self.motion = match (start, last) {
             (Start::At(start), _) => now.origin - start,
-            (Start::Nowhere, _) | (_, None) => I64Vec2::ZERO,
+            (_, None) => I64Vec2::ZERO,
             (_, Some(last)) if last.is_mirrored != now.is_mirrored => now.origin - last.origin,
             (_, Some(last)) => now.center - last.center,
         };
@@ -230,40 +226,40 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Reads the `entities`, and takes the requests of those that are enabled.
+    /// Reads the `entities`, and takes the requests of those that a pass sees: the enabled colliders, and
+    /// the ancestors of those that are swept.
     pub fn take(world: &mut World, entities: &[Entity], traces: &EntityHashMap<Trace>) -> Self {
-        let mut requests = EntityHashMap::default();
-        for &entity in entities {
-            let is_seen = is_enabled(world.entity(entity));
-            let pending = world.get_mut::<Pending>(entity).unwrap().into_inner();
-            let taken = is_seen.then(|| std::mem::take(pending));
-            requests.insert(entity, taken.unwrap_or_default());
-        }
-
         let mut scene = Self {
             states: default(),
             restarted: default(),
             hitting_once: default(),
             max_hits: world.resource::<CollisionSettings>().max_hits,
         };
+        let mut seen = Vec::new();
         for &entity in entities {
-            let (parts, mut own) = (world.entity(entity), requests[&entity]);
-            if parts.contains::<Swept>() && parts.contains::<Collider>() && is_enabled(parts) {
-                let all = Vec::from_iter(lineage(world, entity).iter().map(|it| requests[it]));
-                own.restart = all.iter().any(|it| it.restart);
-                let is_cut = own.restart || all.iter().any(|it| it.start != Start::LastPass);
-                if is_cut && own.start == Start::LastPass {
-                    own.start = Start::Nowhere;
-                }
-            }
             let mut state = Body::of(world, entity);
-            if let Ok(body) = &mut state {
-                body.sweep(own.start, traces.get(&entity));
+            let askers = match state {
+                Ok(Body { trace: Some(_), .. }) => lineage(world, entity),
+                Ok(_) | Err(EndReason::Invalid) => vec![entity],
+                Err(_) => Vec::new(),
+            };
+            let requests =
+                Vec::from_iter(askers.iter().map(|&it| *world.get::<Pending>(it).unwrap()));
+            for (place, request) in requests.iter().enumerate() {
+                (scene.restarted)
+                    .extend([entity, askers[place]].iter().filter(|_| request.restart));
             }
+            if let Ok(body) = &mut state {
+                let is_cut = requests
+                    .iter()
+                    .any(|it| it.restart || it.start != Start::LastPass);
+                body.sweep(requests[0].start, traces.get(&entity).filter(|_| !is_cut));
+            }
+            seen.extend(askers);
             scene.states.insert(entity, state);
-            scene.restarted.extend(own.restart.then_some(entity));
-            (scene.hitting_once).extend(parts.contains::<HitOnce>().then_some(entity));
+            (scene.hitting_once).extend(world.get::<HitOnce>(entity).map(|_| entity));
         }
+        world.insert_batch(seen.into_iter().map(|entity| (entity, Pending::default())));
         scene
     }
 

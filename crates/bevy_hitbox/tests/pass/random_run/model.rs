@@ -23,8 +23,8 @@ pub struct Model {
     pub traces: EntityHashMap<Trace>,
     /// The hits of the last pass, in order, and the space of each.
     hits: Vec<(Entry, HitSpace)>,
-    /// The pass in which each was made.
-    strikes: HashMap<Strike, u32>,
+    /// The pass in which each was made, while it holds.
+    strikes: HashMap<Strike, Option<u32>>,
 }
 
 impl Model {
@@ -35,18 +35,23 @@ impl Model {
         let bodies = scene.bodies();
         let mut overlaps = search(&bodies);
         let overflowed = shed(scene, &bodies, &mut overlaps, found);
-        let expired = self.forget(scene);
+        self.forget(scene);
 
         let kept: HashSet<_> = overlaps.iter().map(|it| it.entry.entities).collect();
-        let (mut ended, mut ongoing) = (Vec::new(), HashSet::new());
-        for (entry, space) in &self.hits {
-            let reason = end_reason(scene, entry, *space, &expired);
-            match reason.or((!kept.contains(&entry.entities)).then_some(EndReason::Shed)) {
-                Some(reason) => ended.push(entry.ended(reason)),
-                None => _ = ongoing.insert(entry.entities),
-            }
-        }
-        self.hide(scene, &mut overlaps, &ongoing);
+        let reasons = Vec::from_iter(self.hits.iter().map(|&(entry, space)| {
+            let is_shed = !kept.contains(&entry.entities);
+            (
+                entry,
+                end_reason(scene, &entry, space).or(is_shed.then_some(EndReason::Shed)),
+            )
+        }));
+        let ongoing = reasons.iter().filter(|(_, reason)| reason.is_none());
+        let mut ongoing = ongoing.map(|(entry, _)| entry.entities).collect();
+        self.strike(scene, &mut overlaps, &mut ongoing);
+        let ends = reasons
+            .iter()
+            .filter(|it| !ongoing.contains(&it.0.entities));
+        let ended = ends.map(|(entry, reason)| entry.ended(reason.unwrap_or(EndReason::Restarted)));
 
         let hits = Vec::from_iter(overlaps.iter().map(|it| it.entry));
         let mut started = hits.clone();
@@ -54,33 +59,33 @@ impl Model {
         started.sort_by_key(Entry::time_key);
         self.hits = Vec::from_iter(overlaps.iter().map(|it| (it.entry, it.bodies[0].space)));
         self.traces = (bodies.iter().filter_map(|it| Some((it.entity, it.trace?)))).collect();
-        let reasons = scene.states.values().filter_map(|state| state.err());
+        let absences = scene.states.values().filter_map(|state| state.err());
         Outcome {
-            ended,
+            ended: ended.collect(),
             started,
             hits,
             colliders: bodies.len(),
-            skipped: reasons.filter(|&it| it == EndReason::Invalid).count(),
+            skipped: absences.filter(|&it| it == EndReason::Invalid).count(),
             overflowed,
         }
     }
 
-    /// Drops the strikes that no longer hold, and gives those whose time is up.
-    fn forget(&mut self, scene: &Scene) -> HashSet<Strike> {
-        let mut expired = HashSet::new();
-        self.strikes.retain(|&strike, &mut pass| {
-            let every = Once::of(strike[0]).every;
-            let is_due = every.is_some_and(|every| self.passes - pass >= every);
-            let holds = scene.hitting_once.contains(&strike[0])
-                && !strike.iter().any(|it| scene.restarted.contains(it));
-            expired.extend((holds && is_due).then_some(strike));
-            holds && !is_due
+    fn forget(&mut self, scene: &Scene) {
+        self.strikes.retain(|[entity, target], made| {
+            let every = Once::of(*entity).every.unwrap_or(u32::MAX);
+            made.take_if(|pass| self.passes - *pass >= every || scene.restarted.contains(target));
+            scene.hitting_once.contains(entity) && !scene.restarted.contains(entity)
         });
-        expired
     }
 
-    /// Lets a hit start only if it is the first to strike its target. Those that go on come first.
-    fn hide(&mut self, scene: &Scene, overlaps: &mut Vec<Overlap>, ongoing: &HashSet<[Entity; 2]>) {
+    /// Lets a hit start only if it is the first to strike its target. Those that go on come first, and
+    /// with `every` such a hit starts anew if it strikes again.
+    fn strike(
+        &mut self,
+        scene: &Scene,
+        overlaps: &mut Vec<Overlap>,
+        ongoing: &mut HashSet<[Entity; 2]>,
+    ) {
         let mut claims = Vec::from_iter(overlaps.iter().filter_map(|it| {
             let target = scene.once_target(it.bodies[0], it.bodies[1])?;
             Some((!ongoing.contains(&it.entry.entities), it.entry, target))
@@ -88,11 +93,16 @@ impl Model {
         claims.sort_by_key(|(starts, entry, _)| (*starts, entry.time_key()));
         let mut hidden = HashSet::new();
         for (starts, Entry { entities, .. }, target) in claims {
-            let is_first = self
-                .strikes
-                .try_insert([entities[0], target], self.passes)
-                .is_ok();
-            hidden.extend((starts && !is_first).then_some(entities));
+            let strike = [entities[0], target];
+            let earlier = self.strikes.get(&strike).copied();
+            if earlier.flatten().is_some() {
+                hidden.extend(starts.then_some(entities));
+                continue;
+            }
+            self.strikes.insert(strike, Some(self.passes));
+            if earlier.is_some() && Once::of(entities[0]).every.is_some() {
+                ongoing.remove(&entities);
+            }
         }
         overlaps.retain(|it| !hidden.contains(&it.entry.entities));
     }
@@ -158,13 +168,8 @@ fn shed(scene: &Scene, bodies: &[&Body], overlaps: &mut Vec<Overlap>, found: &Ou
     !losers.is_empty() || (is_in_doubt && found.overflowed)
 }
 
-/// Why a hit of the last pass ends, unless it goes on or is shed.
-fn end_reason(
-    scene: &Scene,
-    hit: &Entry,
-    space: HitSpace,
-    expired: &HashSet<Strike>,
-) -> Option<EndReason> {
+/// Why a hit of the last pass ends, unless they still overlap and may hit.
+fn end_reason(scene: &Scene, hit: &Entry, space: HitSpace) -> Option<EndReason> {
     let bodies = hit.entities.map(|entity| scene.body(entity));
     let [Ok(a), Ok(b)] = bodies else {
         return bodies.into_iter().filter_map(Result::err).min();
@@ -173,10 +178,7 @@ fn end_reason(
         Some(EndReason::Restarted)
     } else if !a.may_hit(b) || [a.space, b.space] != [space; 2] {
         Some(EndReason::Filtered)
-    } else if a.overlap(b).is_none() {
-        Some(EndReason::Separated)
     } else {
-        let is_due = expired.contains(&[a.entity, scene.once_target(a, b)?]);
-        is_due.then_some(EndReason::Restarted)
+        a.overlap(b).is_none().then_some(EndReason::Separated)
     }
 }

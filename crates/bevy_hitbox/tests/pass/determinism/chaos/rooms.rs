@@ -11,9 +11,10 @@ use crate::support::{InsertIf, any_spot};
 
 const POOL: usize = 6;
 
-/// A pile lasts for three passes from each of these: once without keys, and once with them.
+/// A pile lasts for three passes from each of these: once without keys, and once with them. It is exact in
+/// the first, so that the second has hits to shed.
 const PILES_ARRIVE: [u32; 2] = [60, 160];
-const PILE: usize = 120;
+const PILE: usize = 100;
 const PILE_MAX_HITS: usize = 3000;
 
 #[derive(Default)]
@@ -67,6 +68,7 @@ impl Chaos {
     pub(super) fn stir_pile(&mut self) {
         if PILES_ARRIVE.contains(&self.pass) {
             self.spawn_pile();
+        } else if PILES_ARRIVE.map(|pass| pass + 1).contains(&self.pass) {
             self.game.settings().max_hits = PILE_MAX_HITS;
         } else if PILES_ARRIVE.map(|pass| pass + 3).contains(&self.pass) {
             assert!(self.game.stats().overflowed);
