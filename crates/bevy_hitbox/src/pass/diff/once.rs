@@ -60,7 +60,10 @@ impl OnceFilter {
         (strikes, causes): (&mut Strikes, &mut Causes),
     ) {
         let mut can_be_hit = step.presence.can_be_hit();
-        let has_holders = self.find_scopes(step, strikes, has_new_labels);
+        let may_lack_strikes = has_new_labels
+            || (!step.presence.hitting_once.is_empty()
+                && has_restarted_owner(current, &mut causes.restarted));
+        let has_holders = self.find_scopes(step, strikes, may_lack_strikes);
         strikes.advance(&causes.restarted, &mut can_be_hit);
         if !has_holders {
             return;
@@ -77,7 +80,7 @@ impl OnceFilter {
     }
 
     /// Returns whether any entity has `HitOnce`.
-    fn find_scopes(&mut self, step: Step, strikes: &mut Strikes, has_new_labels: bool) -> bool {
+    fn find_scopes(&mut self, step: Step, strikes: &mut Strikes, may_lack_strikes: bool) -> bool {
         let (holders, scopes) = (overwrite(&mut self.holders), &mut self.scopes);
         holders.reuse();
         scopes.fill(Scope::None);
@@ -89,7 +92,7 @@ impl OnceFilter {
                 if scopes.len() <= index {
                     scopes.resize(index + 1, Scope::None);
                 }
-                scopes[index] = if has_new_labels || once.period().is_some() {
+                scopes[index] = if may_lack_strikes || once.period().is_some() {
                     Scope::All
                 } else {
                     Scope::Starts
@@ -186,4 +189,11 @@ impl OnceFilter {
         self.own_hits.fit(most_hits);
         self.new_strikes.fit(most_hits);
     }
+}
+
+/// A hit on a hurtbox outlasts a restart of its owner, and must then strike that anew.
+fn has_restarted_owner(table: &Table, restarted: &mut [Entity]) -> bool {
+    restarted.sort_unstable();
+    let mut owned = table.colliders.iter().filter(|it| it.owner != it.entity);
+    !restarted.is_empty() && owned.any(|it| restarted.binary_search(&it.owner).is_ok())
 }
