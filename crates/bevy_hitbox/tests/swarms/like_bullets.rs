@@ -239,7 +239,8 @@ fn members_of_every_kind_are_as_entities_with_sweeps_and_hit_once() {
             once: [
                 None,
                 Some(once),
-                Some(once.every(3)),
+                // Of one owner's colliders, an entity hits again the one whose hit goes on. No member's does.
+                Some(once.every(3).per_collider()),
                 Some(once.per_collider()),
             ][rng.usize(..4)],
             has_owner: case % 4 == 3,

@@ -33,14 +33,19 @@ impl Twins {
     /// Runs a pass, and returns how many hits it found.
     #[track_caller]
     fn compare(&mut self) -> usize {
-        let found = self.game.swarm_pass();
+        let order = |&(swarm, index, other): &(Entity, usize, Entity)| {
+            (swarm.index_u32(), index, other.index_u32())
+        };
+        let mut found = self.game.swarm_pass();
+        // A member's own hits come earliest first.
+        assert!(found.is_sorted_by_key(|it| (it.0.index_u32(), it.1)));
+        found.sort_by_key(order);
         let of_entities = self.game.hits().pairs().filter_map(|hit| {
             let mut sides = [(hit.entity, hit.other), (hit.other, hit.entity)].into_iter();
             sides.find_map(|(own, other)| self.members.get(&own).map(|it| (it.0, it.1, other)))
         });
         let mut expected: Vec<_> = of_entities.collect();
-        expected
-            .sort_by_key(|(swarm, index, other)| (swarm.index_u32(), *index, other.index_u32()));
+        expected.sort_by_key(order);
         let first_difference = found.iter().zip(&expected).find(|(a, b)| a != b);
         assert_eq!((first_difference, found.len()), (None, expected.len()));
         found.len()

@@ -34,7 +34,7 @@ fn settled_bytes(game: &mut Game) -> isize {
 }
 
 #[test]
-fn a_member_takes_at_most_24_bytes_and_a_collider_that_it_may_hit_128() {
+fn a_member_takes_at_most_24_bytes_and_a_collider_that_it_may_hit_160() {
     // The second is just past a power of two, where a vector that doubles wastes most.
     for (enemies, members) in [(2, 50_000), (2, 131_100), (5000, 100_000)] {
         let (mut game, rng) = (Game::new().on_this_thread(), &mut Rng::with_seed(2));
@@ -53,7 +53,7 @@ fn a_member_takes_at_most_24_bytes_and_a_collider_that_it_may_hit_128() {
         }
         let bytes = settled_bytes(&mut game) - before;
         assert!(
-            bytes <= 24 * members + 128 * enemies,
+            bytes <= 24 * members + 160 * enemies,
             "{bytes} for {members}"
         );
     }

@@ -134,11 +134,11 @@ fn with_keys_the_order_of_spawning_does_not_matter() {
 }
 
 #[test]
-fn a_collider_that_hits_once_still_meets_every_member_in_every_pass() {
+fn a_collider_that_hits_once_meets_each_member_once() {
     let mut game = Game::new();
     game.add((Collider::circle(5.0), HitOnce::default()));
     game.add((dots([0.0, 1.0]), BULLET));
-    assert_eq!([(); 2].map(|()| game.swarm_pass().len()), [2, 2]);
+    assert_eq!([(); 2].map(|()| game.swarm_pass().len()), [2, 0]);
 }
 
 #[test]
