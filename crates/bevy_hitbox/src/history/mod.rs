@@ -10,6 +10,7 @@ mod sorted;
 pub(crate) mod strikes;
 pub(crate) mod sweep_start;
 pub(crate) mod table;
+pub(crate) mod targets;
 
 use core::fmt;
 use std::sync::Arc;

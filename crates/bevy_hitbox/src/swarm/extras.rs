@@ -1,9 +1,10 @@
 //! What a swarm keeps for each member only if it uses some feature.
 
+use bevy::ecs::entity::Entity;
 use bevy::math::{Rot2, Vec2};
 use hitbox_broadphase::Buffer;
 
-use crate::history::strikes::Targets;
+use crate::history::targets::Targets;
 
 /// Each column that is there is as long as the swarm.
 #[derive(Clone, Default)]
@@ -14,7 +15,7 @@ pub(crate) struct Extras {
     /// How each was turned then, if it sweeps its turns.
     pub turns: Option<Vec<Rot2>>,
     /// What each has hit, if it hits once.
-    pub targets: Option<Vec<Targets>>,
+    pub targets: Option<Vec<Targets<Entity>>>,
 }
 
 /// Does the same to each column that is there.

@@ -14,7 +14,7 @@ pub(crate) mod sweeps;
 use core::fmt;
 use std::sync::Arc;
 
-use bevy::ecs::entity::{EntityMapper, MapEntities};
+use bevy::ecs::entity::{Entity, EntityMapper, MapEntities};
 use bevy::ecs::{component::Component, reflect::ReflectComponent};
 use bevy::math::{Isometry2d, Rect, Rot2, Vec2};
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
@@ -22,7 +22,7 @@ use hitbox_broadphase::{Buffer, Lazy};
 
 use crate::geometry::simd::circles::Circle;
 use crate::geometry::world_shape::WorldShape;
-use crate::history::strikes::Targets;
+use crate::history::targets::Targets;
 use crate::member_id::MemberId;
 use crate::pose::Pose;
 use crate::shape::ColliderShape;
@@ -341,7 +341,7 @@ impl HitSwarm {
     }
 
     /// What each member has hit once.
-    pub(crate) fn targets_mut(&mut self) -> &mut [Targets] {
+    pub(crate) fn targets_mut(&mut self) -> &mut [Targets<Entity>] {
         let len = self.len();
         self.extras
             .targets

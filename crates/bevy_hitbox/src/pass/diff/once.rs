@@ -11,8 +11,9 @@ use super::{Causes, Step};
 use crate::events::EndReason;
 use crate::history::overwrite;
 use crate::history::pair::{Directions, HitId};
-use crate::history::strikes::{Strike, Strikes, Struck};
+use crate::history::strikes::Strikes;
 use crate::history::table::{SortSpace, Table};
+use crate::history::targets::{Strike, Struck};
 
 /// How far ahead of its hit a collider's list is prefetched.
 const HITS_AHEAD: usize = 6;

@@ -2,13 +2,16 @@
 //!
 //! The hits of members neither start nor end, so one that counts is listed in one pass only.
 
+use core::ops::Range;
+
 use bevy::ecs::prelude::*;
-use hitbox_broadphase::Buffer;
+use hitbox_broadphase::{Buffer, prefetch};
 
 use super::others::Others;
 use super::roster::{Components, Entry};
 use crate::components::{HitLayers, HitOnce};
-use crate::history::strikes::{Strike, Strikes, Struck, Target};
+use crate::history::strikes::{Clock, Strikes};
+use crate::history::targets::{Strike, Struck, Target, Targets};
 use crate::pass::diff::Presence;
 use crate::space::LinearQuadtree;
 use crate::swarm::hits::SwarmHits;
@@ -25,6 +28,7 @@ pub(super) struct OnceFilter {
     /// The hits on such colliders: the number, the target, the time and the hit.
     of_colliders: Vec<(u32, Target, u32, usize)>,
     new_strikes: Vec<Strike>,
+    new_strikes_of_member: Vec<Strike<Entity>>,
 }
 
 impl OnceFilter {
@@ -46,28 +50,13 @@ impl OnceFilter {
             else {
                 continue;
             };
-            let (lists, clock) = (
-                swarm.bypass_change_detection().targets_mut(),
-                &strikes.clock,
+            let lists = swarm.bypass_change_detection().targets_mut();
+            self.judge_for_members(
+                (hits, numbers),
+                lists,
+                (&strikes.clock, once),
+                &mut can_be_hit,
             );
-            let records = &hits.records()[numbers.clone()];
-            for (at, (record, is_kept)) in
-                records.iter().zip(&mut self.are_kept[numbers]).enumerate()
-            {
-                (records.get(at + HITS_AHEAD)).inspect(|it| lists[it.index as usize].prefetch());
-                let (other, targets) = (hits.other(record), &mut lists[record.index as usize]);
-                if let Some(target) = once.target(other.layers, [other.entity, other.owner]) {
-                    let struck =
-                        targets.strike(target.into(), (clock, once), &mut self.new_strikes);
-                    *is_kept = struck != Struck::Already;
-                    if struck == Struck::First {
-                        let is_needed = |it: Strike| {
-                            clock.still_counts(it, once) && can_be_hit(it.target.entity)
-                        };
-                        targets.add(&mut self.new_strikes, is_needed);
-                    }
-                }
-            }
         }
 
         self.rules.clear();
@@ -93,6 +82,38 @@ impl OnceFilter {
             self.judge_for_colliders(hits, strikes, is_alive);
         }
         hits.retain(&self.are_kept);
+    }
+
+    /// The hits with these `numbers` are one swarm's, and the `lists` are its members'.
+    #[inline(never)]
+    fn judge_for_members(
+        &mut self,
+        (hits, numbers): (&SwarmHits, Range<usize>),
+        lists: &mut [Targets<Entity>],
+        (clock, once): (&Clock, HitOnce),
+        mut can_be_hit: impl FnMut(Entity) -> bool,
+    ) {
+        let (records, new) = (
+            &hits.records()[numbers.clone()],
+            &mut self.new_strikes_of_member,
+        );
+        for (at, (record, is_kept)) in records.iter().zip(&mut self.are_kept[numbers]).enumerate() {
+            if let Some([soon, .., later]) = records.get(at + HITS_AHEAD..=at + 2 * HITS_AHEAD) {
+                prefetch(&raw const lists[later.index as usize]);
+                prefetch(hits.other(soon));
+                lists[soon.index as usize].prefetch();
+            }
+            let (other, targets) = (hits.other(record), &mut lists[record.index as usize]);
+            if let Some(target) = once.target(other.layers, [other.entity, other.owner]) {
+                let struck = targets.strike(target, (clock, once), new);
+                *is_kept = struck != Struck::Already;
+                if struck == Struck::First {
+                    targets.add(new, |it| {
+                        clock.still_counts(it, once) && can_be_hit(it.target)
+                    });
+                }
+            }
+        }
     }
 
     fn list_hits_on_colliders<'a>(
