@@ -45,6 +45,20 @@ impl PackedShape {
         Self([u.x, u.y, v.x, v.y, origin.x, origin.y, parameter, kind])
     }
 
+    #[inline(always)]
+    pub(crate) fn of_circle(center: Vec2, radius: f32) -> Self {
+        Self([
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            center.x,
+            center.y,
+            radius,
+            kind::ROUNDED_BOX,
+        ])
+    }
+
     /// `shared` looks a handle up.
     #[inline(always)]
     pub(crate) fn unpack<'a>(

@@ -10,11 +10,15 @@ use super::lanes::{LANES, gather};
 use super::packed::PackedShape;
 use crate::bits::{BATCH, first_bits};
 
+/// After a batch that was not for it, so many more are taken not to be.
+const BATCHES_UNTIL_RETRY: u32 = 16;
+
 pub(crate) struct UprightPairs {
     /// As [`PackedShape`]s are laid out, with the sums of the sizes.
     differences: [[[f32; 4]; 2]; BATCH],
     /// More than each has moved by, as the other sees it.
     motions: [f32; BATCH],
+    batches_until_retry: u32,
 }
 
 impl Default for UprightPairs {
@@ -22,11 +26,20 @@ impl Default for UprightPairs {
         Self {
             differences: [[[0.0; 4]; 2]; BATCH],
             motions: [0.0; BATCH],
+            batches_until_retry: 0,
         }
     }
 }
 
 impl UprightPairs {
+    /// Whether to try it on the next batch. Either filter gives the same hits in the end.
+    #[inline(always)]
+    pub fn is_worth_trying(&mut self) -> bool {
+        let waits = self.batches_until_retry;
+        self.batches_until_retry = waits.saturating_sub(1);
+        waits == 0
+    }
+
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, simd: S, number: usize, [a, b]: [&PackedShape; 2]) {
         let (a, b) = (f32x8::simd_from(simd, a.0), f32x8::simd_from(simd, b.0));
@@ -41,10 +54,11 @@ impl UprightPairs {
         self.motions[number] = motion.abs().element_sum() + sweep_error(motion, place);
     }
 
-    /// `None` unless the first `len` pairs are all of such shapes.
+    /// `None` unless the first `len` pairs are all of such shapes. Those that have `moved` must be
+    /// circles, since it leaves many in doubt, and only circles have a quick sweep.
     #[inline(always)]
-    pub fn filter<S: Simd>(&self, simd: S, len: usize) -> Option<Verdicts> {
-        let (mut all, mut others) = (Verdicts { hits: 0, misses: 0 }, 0);
+    pub fn filter<S: Simd>(&mut self, simd: S, len: usize, moved: u64) -> Option<Verdicts> {
+        let (mut all, mut others, mut boxes) = (Verdicts { hits: 0, misses: 0 }, 0, 0);
         let vectors = self
             .differences
             .as_chunks::<LANES>()
@@ -65,7 +79,12 @@ impl UprightPairs {
             all.hits |= clearance.simd_lt(-doubt).to_bitmask() << first;
             all.misses |= clearance.simd_gt(doubt + slack).to_bitmask() << first;
             others |= (!(u_y + v_x + kinds).simd_eq(0.0)).to_bitmask() << first;
+            boxes |= (width + height).simd_gt(0.0).to_bitmask() << first;
         }
-        (others & first_bits(len) == 0).then_some(all)
+        if (others | boxes & moved) & first_bits(len) != 0 {
+            self.batches_until_retry = BATCHES_UNTIL_RETRY;
+            return None;
+        }
+        Some(all)
     }
 }

@@ -14,9 +14,6 @@ use crate::geometry::simd::upright::UprightPairs;
 use crate::space::LinearQuadtree;
 use crate::space::proxies::{Proxies, shape_cache::ShapeId};
 
-/// After a batch that was not all upright, so many more are taken not to be.
-const BATCHES_UNTIL_RETRY: u32 = 16;
-
 pub(super) struct ColliderLoader<'a> {
     proxies: &'a Proxies,
     /// By partition.
@@ -25,7 +22,6 @@ pub(super) struct ColliderLoader<'a> {
     has_owners: bool,
     is_any_swept: bool,
     has_any_turned: bool,
-    batches_until_retry: u32,
     upright: UprightPairs,
     /// Of the first of each pair, and of the second.
     shapes: [[Approximation; BATCH]; 2],
@@ -47,7 +43,7 @@ impl Loader for ColliderLoader<'_> {
         if self.is_any_swept {
             sifted.moved = self.fetch_travels(pairs);
         }
-        let verdicts = (self.filter_upright(pairs, later))
+        let verdicts = (self.filter_upright(pairs, later, sifted.moved))
             .unwrap_or_else(|| self.filter_any(pairs, later, &mut sifted));
         let mut open = first_bits(pairs.len()) & !verdicts.misses;
         if self.has_owners {
@@ -97,7 +93,6 @@ impl<'a> ColliderLoader<'a> {
             has_owners: tree.proxies.sets.iter().any(|set| set.owners.len() > 0),
             is_any_swept: tree.proxies.has_motions(),
             has_any_turned: tree.proxies.sets.iter().any(|set| set.turns.len() > 0),
-            batches_until_retry: 0,
             upright: UprightPairs::default(),
             shapes: [[Approximation::NONE; BATCH]; 2],
             travels: [[Vec2::ZERO; BATCH]; 2],
@@ -157,20 +152,22 @@ impl<'a> ColliderLoader<'a> {
         moved
     }
 
-    /// The quick filter, unless some shape is not for it. Either gives the same hits in the end.
+    /// The quick filter, unless some pair is not for it.
     #[inline(never)]
-    fn filter_upright(&mut self, pairs: &[[BoxId; 2]], later: &[[BoxId; 2]]) -> Option<Verdicts> {
-        if self.has_any_turned || self.batches_until_retry > 0 {
-            self.batches_until_retry = self.batches_until_retry.saturating_sub(1);
+    fn filter_upright(
+        &mut self,
+        pairs: &[[BoxId; 2]],
+        later: &[[BoxId; 2]],
+        moved: u64,
+    ) -> Option<Verdicts> {
+        if self.has_any_turned || !self.upright.is_worth_trying() {
             return None;
         }
-        let verdicts = dispatch!(self.simd, simd => {
+        dispatch!(self.simd, simd => {
             self.fetch(pairs, #[inline(always)] |it, number, shapes| it.upright.set(simd, number, shapes));
             self.prefetch(&later[..later.len().min(BATCH)]);
-            self.upright.filter(simd, pairs.len())
-        });
-        self.batches_until_retry = verdicts.map_or(BATCHES_UNTIL_RETRY, |_| 0);
-        verdicts
+            self.upright.filter(simd, pairs.len(), moved)
+        })
     }
 
     #[inline(never)]

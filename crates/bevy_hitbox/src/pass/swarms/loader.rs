@@ -1,7 +1,7 @@
 //! Loads members, each with a collider, for the narrow phase.
 
 use bevy::math::Vec2;
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use hitbox_broadphase::BoxId;
 
 use super::context::SwarmContext;
@@ -11,6 +11,8 @@ use crate::geometry::simd::circles::Circle;
 use crate::geometry::simd::filter::Approximation;
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::tile_probe::{Patch, TileProbe};
+use crate::geometry::simd::upright::UprightPairs;
+use crate::shape::ColliderShape;
 use crate::space::proxies::shape_cache::ShapeId;
 use crate::space::{LinearQuadtree, to_aabb};
 use crate::swarm::filter_queue::{FilterBuffers, FilterQueue};
@@ -25,6 +27,7 @@ pub(super) struct Pair {
 /// What a loader keeps a batch in.
 pub(super) struct Buffers {
     filter: FilterBuffers,
+    upright: UprightPairs,
     patches: [Patch; BATCH],
 }
 
@@ -32,6 +35,7 @@ impl Default for Buffers {
     fn default() -> Self {
         Self {
             filter: FilterBuffers::default(),
+            upright: UprightPairs::default(),
             patches: [Patch::default(); BATCH],
         }
     }
@@ -46,6 +50,8 @@ pub(super) struct MemberLoader<'t, 'a> {
     are_odd: bool,
     may_share_owner: bool,
     may_have_moved: bool,
+    /// The collider's, if the members are circles about their positions, and no turn is swept.
+    radius: Option<f32>,
     /// How many pairs count toward the bound: not those in which a member is far from a collider's
     /// spine, since a search may or may not find these, nor those in empty cells.
     pub counted: usize,
@@ -68,11 +74,19 @@ impl Loader for MemberLoader<'_, '_> {
         for pair in later.iter().take(BATCH) {
             context.tree.proxies.prefetch(pair.other);
         }
+        let of_circles =
+            self.radius
+                .filter(|_| !self.are_odd)
+                .and_then(|radius| match self.may_have_moved {
+                    false => self.filter_circles::<false>(pairs, radius),
+                    true => self.filter_circles::<true>(pairs, radius),
+                });
         if !self.are_odd {
             let in_empty_cells;
-            (sifted, in_empty_cells) = match self.may_have_moved {
-                false => self.filter::<false>(pairs),
-                true => self.filter::<true>(pairs),
+            (sifted, in_empty_cells) = match (of_circles, self.may_have_moved) {
+                (Some(sifted), _) => (sifted, 0),
+                (None, false) => self.filter::<false>(pairs),
+                (None, true) => self.filter::<true>(pairs),
             };
             open &= !in_empty_cells;
             if context.tree.index.has_spines() {
@@ -88,7 +102,7 @@ impl Loader for MemberLoader<'_, '_> {
             );
         }
         (sifted.hits, sifted.doubts) = (sifted.hits & open, sifted.doubts & open);
-        if self.may_have_moved {
+        if self.may_have_moved && of_circles.is_none() {
             self.note_motions(pairs, &mut sifted);
         }
         sifted
@@ -125,7 +139,17 @@ impl<'t, 'a> MemberLoader<'t, 'a> {
     pub fn new(context: &'t SwarmContext<'a>, buffers: &'t mut Buffers, are_odd: bool) -> Self {
         let proxies = &context.tree.proxies;
         let has_owners = proxies.sets.iter().any(|set| set.owners.len() > 0);
+        let has_turns =
+            !context.turns.is_empty() || proxies.sets.iter().any(|set| set.turns.len() > 0);
+        let collider = context.swarm.collider();
+        let radius = match *collider.shape() {
+            ColliderShape::Circle { radius } if collider.offset() == Vec2::ZERO && !has_turns => {
+                Some(radius)
+            }
+            _ => None,
+        };
         Self {
+            radius,
             context,
             buffers,
             last_map: None,
@@ -134,6 +158,40 @@ impl<'t, 'a> MemberLoader<'t, 'a> {
             may_have_moved: proxies.has_motions() || !context.travels.is_empty(),
             counted: 0,
         }
+    }
+
+    /// The quick filter, unless some pair is not for it.
+    #[inline(never)]
+    fn filter_circles<const MAY_HAVE_MOVED: bool>(
+        &mut self,
+        pairs: &[Pair],
+        radius: f32,
+    ) -> Option<Sifted> {
+        let (context, upright, mut moved) = (self.context, &mut self.buffers.upright, 0);
+        if !upright.is_worth_trying() {
+            return None;
+        }
+        let (swarm, proxies) = (context.swarm, &context.tree.proxies);
+        let (positions, rotations, scales) = (swarm.positions(), swarm.rotations(), swarm.scales());
+        let verdicts = dispatch!(context.simd, simd => {
+            for (number, &Pair { member, other }) in (0..BATCH).zip(pairs) {
+                let (at, scale) = (member as usize, scales.map_or(1.0, |it| it[member as usize]));
+                let own = PackedShape::of_circle(positions[at], radius * scale * rotations[at].length());
+                upright.set(simd, number, [&own, proxies.packed_shape(other)]);
+                if MAY_HAVE_MOVED {
+                    let [own, other] = [context.travel(member), proxies.travel(other)];
+                    upright.set_motion(number, own - other, positions[at]);
+                    moved |= u64::from((own.cmpne(Vec2::ZERO) | other.cmpne(Vec2::ZERO)).any()) << number;
+                }
+            }
+            upright.filter(simd, pairs.len(), moved)
+        })?;
+        Some(Sifted {
+            hits: verdicts.hits,
+            doubts: !verdicts.hits & !verdicts.misses,
+            moved,
+            turned: 0,
+        })
     }
 
     /// Besides the filter's outcome, returns the pairs with a tile map that is empty there.

@@ -7,9 +7,13 @@ use hitbox_broadphase::{BoxId, Buffer};
 use super::context::SwarmContext;
 use super::loader::{Buffers, MemberLoader, Pair};
 use crate::bits::{BATCH, bits_of, ones};
+use crate::components::Order;
 use crate::geometry::cast::sweep::Impact;
 use crate::geometry::narrow_phase::{NarrowPhase, impact};
 use crate::pass::narrow_phase::Tally;
+
+/// Few members have more hits than this.
+const FEW: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Found {
@@ -98,6 +102,12 @@ impl Tester {
     pub fn sort(&mut self, hits: Range<usize>, context: &SwarmContext) {
         let (hits, proxies) = (&mut self.hits[hits], &context.tree.proxies);
         let time = |hit: &Found| Impact::time_key(self.impacts.get(hit.impact as usize).copied());
+        let key = |hit: &Found| {
+            (
+                u64::from(hit.member) << 32 | u64::from(time(hit)),
+                proxies.order(hit.other),
+            )
+        };
         hits.sort_unstable_by_key(|hit| hit.member);
         // Which members have several is unpredictable, so those are picked out without a branch.
         let mut sorted = 0;
@@ -105,17 +115,38 @@ impl Tester {
             let neighbors = hits[first - 1..].windows(2).take(BATCH);
             let same = bits_of(neighbors.map(|it| it[0].member == it[1].member));
             for start in ones(same & !(same << 1)).map(|bit| first - 1 + bit) {
-                if start >= sorted {
+                if let Some([few @ .., next]) = hits[start..].first_chunk_mut::<{ FEW + 1 }>()
+                    && next.member != few[0].member
+                {
+                    sort_few(few, key);
+                } else if start >= sorted {
                     let member = hits[start].member;
                     sorted = start
                         + hits[start..]
                             .iter()
                             .take_while(|it| it.member == member)
                             .count();
-                    hits[start..sorted]
-                        .sort_unstable_by_key(|hit| (time(hit), proxies.order(hit.other)));
+                    hits[start..sorted].sort_unstable_by_key(key);
                 }
             }
         }
+    }
+}
+
+/// Sorts by counting what comes before each, which takes no branch.
+#[inline(always)]
+fn sort_few(hits: &mut [Found; FEW], key: impl Fn(&Found) -> (u64, Order)) {
+    let (unsorted, mut places) = (*hits, [0; FEW]);
+    let keys = [key(&hits[0]), key(&hits[1]), key(&hits[2]), key(&hits[3])];
+    for later in 1..FEW {
+        for earlier in 0..later {
+            let (a, b) = (keys[later], keys[earlier]);
+            let is_swapped = (a.0 < b.0) | (a.0 == b.0) & (a.1 < b.1);
+            places[earlier] += usize::from(is_swapped);
+            places[later] += usize::from(!is_swapped);
+        }
+    }
+    for (hit, place) in unsorted.into_iter().zip(places) {
+        hits[place % FEW] = hit;
     }
 }
