@@ -74,8 +74,9 @@ impl Mischief {
         });
     }
 
-    /// Spawns colliders of one space and one value of layers, so large that nearly all overlap.
+    /// Spawns colliders of one space and one value of layers, so large that they are past the bound.
     pub fn spawn_pile(world: &mut World) -> Vec<Entity> {
+        world.resource_mut::<CollisionSettings>().max_hits = 1000;
         world.resource_scope(|world, mut mischief: Mut<Self>| {
             let (space, layers) = (mischief.space(), HitLayers::new(mischief.rng.u32(1..8), 7));
             let spawn = |_| {

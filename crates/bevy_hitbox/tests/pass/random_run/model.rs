@@ -90,7 +90,7 @@ impl Model {
             let target = scene.once_target(it.bodies[0], it.bodies[1])?;
             Some((!ongoing.contains(&it.entry.entities), it.entry, target))
         }));
-        claims.sort_by_key(|(starts, entry, _)| (*starts, entry.time_key()));
+        claims.sort_by_key(|(starts, entry, _)| starts.then(|| entry.time_key()));
         let mut hidden = HashSet::new();
         for (starts, Entry { entities, .. }, target) in claims {
             let strike = [entities[0], target];
