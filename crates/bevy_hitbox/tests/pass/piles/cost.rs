@@ -5,7 +5,7 @@ use super::*;
 const COUNT: usize = 100_000;
 
 /// The most that the heap may grow by, with default settings, for a pile of [`COUNT`].
-const PILE_BYTES: isize = 512 << 20;
+const PILE_BYTES: isize = 192 << 20;
 
 /// Runs a pass, which must shed hits within bounds of work and memory.
 #[track_caller]
@@ -14,7 +14,7 @@ fn assert_bounded(game: &mut Game, bytes_before: isize) {
     let (stats, growth) = (game.stats(), allocator::usage().peak_bytes - bytes_before);
     println!("{growth} bytes for {stats:?}");
     assert!(stats.overflowed && stats.hits <= LARGEST_SHARE * stats.colliders);
-    assert!(stats.candidate_pairs < 400 * stats.colliders && growth < PILE_BYTES);
+    assert!(stats.candidate_pairs < 128 * stats.colliders && growth < PILE_BYTES);
 }
 
 /// Places on a lattice, where each ball of radius 5 hits its twin and no other.

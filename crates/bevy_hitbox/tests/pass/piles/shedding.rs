@@ -106,7 +106,7 @@ fn in_two_armies_on_one_spot_each_has_a_hit_with_the_other_army() {
 
 #[test]
 fn owners_in_a_pile_do_not_take_a_colliders_last_hit() {
-    for strangers in [2, 70, 300] {
+    for strangers in [70, 300] {
         let mut game = Game::with_max_hits(100);
         let [boss, rival] = [(); 2].map(|()| HitOwner(game.add(())));
         game.pile(300, boss);
@@ -114,6 +114,16 @@ fn owners_in_a_pile_do_not_take_a_colliders_last_hit() {
         game.pass();
         assert_follows_the_rule(&mut game);
     }
+}
+
+#[test]
+fn a_pass_that_sheds_nothing_does_not_say_that_it_overflowed() {
+    let mut game = Game::with_max_hits(100);
+    let boss = HitOwner(game.add(()));
+    game.pile(300, boss);
+    game.ball(0.0, 0.0);
+    game.pass();
+    assert_eq!((game.hits().len(), game.stats().overflowed), (600, false));
 }
 
 #[test]
