@@ -35,7 +35,7 @@ impl Model {
         let bodies = scene.bodies();
         let mut overlaps = search(&bodies);
         let overflowed = shed(scene, &bodies, &mut overlaps, found);
-        self.forget(scene);
+        let expired = self.forget(scene);
 
         let kept: HashSet<_> = overlaps.iter().map(|it| it.entry.entities).collect();
         let reasons = Vec::from_iter(self.hits.iter().map(|&(entry, space)| {
@@ -47,7 +47,7 @@ impl Model {
         }));
         let ongoing = reasons.iter().filter(|(_, reason)| reason.is_none());
         let mut ongoing = ongoing.map(|(entry, _)| entry.entities).collect();
-        self.strike(scene, &mut overlaps, &mut ongoing);
+        self.strike(scene, &mut overlaps, &mut ongoing, (&expired, found));
         let ends = reasons
             .iter()
             .filter(|it| !ongoing.contains(&it.0.entities));
@@ -70,12 +70,17 @@ impl Model {
         }
     }
 
-    fn forget(&mut self, scene: &Scene) {
+    /// Gives the strikes that cease to hold in this pass.
+    fn forget(&mut self, scene: &Scene) -> HashSet<Strike> {
+        let mut expired = HashSet::new();
         self.strikes.retain(|[entity, target], made| {
             let every = Once::of(*entity).every.unwrap_or(u32::MAX);
-            made.take_if(|pass| self.passes - *pass >= every || scene.restarted.contains(target));
+            let ended = made
+                .take_if(|pass| self.passes - *pass >= every || scene.restarted.contains(target));
+            expired.extend(ended.map(|_| [*entity, *target]));
             scene.hitting_once.contains(entity) && !scene.restarted.contains(entity)
         });
+        expired
     }
 
     /// Lets a hit start only if it is the first to strike its target. Those that go on come first, and
@@ -85,6 +90,7 @@ impl Model {
         scene: &Scene,
         overlaps: &mut Vec<Overlap>,
         ongoing: &mut HashSet<[Entity; 2]>,
+        (expired, found): (&HashSet<Strike>, &Outcome),
     ) {
         let mut claims = Vec::from_iter(overlaps.iter().filter_map(|it| {
             let target = scene.once_target(it.bodies[0], it.bodies[1])?;
@@ -100,7 +106,10 @@ impl Model {
                 continue;
             }
             self.strikes.insert(strike, Some(self.passes));
-            if earlier.is_some() && Once::of(entities[0]).every.is_some() {
+            // The rules leave it open for a hit that a new owner or layer turns on a target long forgotten.
+            let has_started = || found.started.iter().any(|it| it.entities == entities);
+            let is_due = earlier.is_some() && (expired.contains(&strike) || has_started());
+            if is_due && Once::of(entities[0]).every.is_some() {
                 ongoing.remove(&entities);
             }
         }
