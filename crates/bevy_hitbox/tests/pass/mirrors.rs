@@ -7,8 +7,10 @@ use bevy_hitbox::prelude::*;
 
 use crate::support::*;
 
+type Flip = fn(&mut Transform);
+
 /// Each takes (30, 30) to the other side of an axis.
-const FLIPS: [(fn(&mut Transform), Vec2); 3] = [
+const FLIPS: [(Flip, Vec2); 3] = [
     (|it| it.scale.x *= -1.0, Vec2::new(-30.0, 30.0)),
     (|it| it.scale.y *= -1.0, Vec2::new(30.0, -30.0)),
     (|it| it.rotate_y(PI), Vec2::new(-30.0, 30.0)),

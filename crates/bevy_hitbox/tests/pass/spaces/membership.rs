@@ -50,8 +50,10 @@ fn a_collider_without_a_space_has_its_nearest_ancestors() {
 /// A collider, its parent and its grandparent, all in space 0.
 type Family = [Entity; 3];
 
+type Move = fn(&mut Game, Family);
+
 /// Ways to take the collider of a family into space 1, and back again.
-const MOVES: [[fn(&mut Game, Family); 2]; 5] = [
+const MOVES: [[Move; 2]; 5] = [
     [
         |game, [it, ..]| _ = game.entity_mut(it).insert(HitSpace(1)),
         |game, [it, ..]| _ = game.entity_mut(it).remove::<HitSpace>(),
