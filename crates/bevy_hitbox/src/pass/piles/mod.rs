@@ -105,22 +105,15 @@ struct Crowds<'a> {
     classes: &'a [u8],
     /// A bit for each class, by body.
     of_bodies: Vec<u64>,
-    /// The union of those, by class.
-    of_classes: [u64; 64],
 }
 
 impl<'a> Crowds<'a> {
     fn new(classes: &'a [u8], crowded: &[(u32, u8)]) -> Self {
-        let (mut of_bodies, mut of_classes) = (vec![0; classes.len()], [0; 64]);
+        let mut of_bodies = vec![0; classes.len()];
         for &(body, class) in crowded {
             of_bodies[body as usize] |= 1 << class;
-            of_classes[usize::from(classes[body as usize])] |= 1 << class;
         }
-        Self {
-            classes,
-            of_bodies,
-            of_classes,
-        }
+        Self { classes, of_bodies }
     }
 
     /// Whether the first is crowded by the class of the second.
@@ -132,10 +125,18 @@ impl<'a> Crowds<'a> {
         self.is_crowded([a, b]) && self.is_crowded([b, a])
     }
 
+    /// Whether some two are each crowded by the other's class.
     fn has_pile(&self) -> bool {
-        let crowds_back =
-            |a: usize| ones(self.of_classes[a]).any(|b| self.of_classes[b] >> a & 1 == 1);
-        (0..self.of_classes.len()).any(crowds_back)
+        // By class: what crowds the bodies so far.
+        let mut crowding = [0_u64; 64];
+        self.of_bodies
+            .iter()
+            .zip(self.classes)
+            .any(|(&own, &class)| {
+                let is_crowded_back = ones(own).any(|other| crowding[other] >> class & 1 == 1);
+                crowding[usize::from(class)] |= own;
+                is_crowded_back
+            })
     }
 }
 
