@@ -115,8 +115,9 @@ impl Strikes {
             let strikes = self.lists.get(&entity).map_or(&[][..], Targets::strikes);
             work += 4 + strikes.len();
             if !strikes.iter().all(|&it| is_needed(it)) {
-                let lists = Arc::make_mut(&mut self.lists);
-                lists.entry(entity).or_default().retain(&mut is_needed);
+                let targets = Arc::make_mut(&mut self.lists).entry(entity).or_default();
+                targets.retain(&mut is_needed);
+                targets.shrink();
             }
             if work >= SWEPT_IN_A_PASS {
                 break;

@@ -169,10 +169,13 @@ impl<T: Copy + Ord + Into<Target> + MapEntities> Targets<T> {
             seen += 1;
             stays
         });
-        self.strikes
-            .shrink_to(4 * self.strikes.len() + 2 * LEAST_TIDIED);
         self.len_when_pruned = self.strikes.len() as u32;
         self.refill_filter();
+    }
+
+    /// Gives back the memory of a spike.
+    pub fn shrink(&mut self) {
+        self.strikes.shrink_to(4 * self.strikes.len() + 4);
     }
 
     /// Of strikes that come to have one target, the latest stays.
