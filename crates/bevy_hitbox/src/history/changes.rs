@@ -12,6 +12,9 @@ use crate::events::{EndReason, Hit, HitEnded, HitStarted};
 /// How far ahead of its event a collider is prefetched.
 const EVENTS_AHEAD: usize = 24;
 
+/// A buffer of messages that took all at once would fit them exactly, and double at the next one more.
+const EVENTS_PER_BATCH: usize = 1024;
+
 /// Events are made from it on demand. A clone shares its memory.
 #[derive(Clone, Default)]
 pub(crate) struct Changes {
@@ -102,7 +105,11 @@ fn list_ranks(
 }
 
 impl Changes {
-    pub fn ends(&self) -> impl ExactSizeIterator<Item = HitEnded> {
+    pub fn ends(&self) -> impl Iterator<Item = HitEnded> {
+        self.end_batches().flatten()
+    }
+
+    pub fn end_batches(&self) -> impl Iterator<Item = impl Iterator<Item = HitEnded>> {
         let reasons = &self.ends.reasons[..];
         events(&self.previous, &self.ends.hits, move |at, hit| {
             hit.ended(reasons.get(at).copied().unwrap_or(EndReason::Separated))
@@ -110,7 +117,8 @@ impl Changes {
     }
 
     pub fn starts(&self) -> impl Iterator<Item = HitStarted> {
-        self.timed_starts().chain(self.untimed_starts())
+        self.timed_starts()
+            .chain(self.untimed_start_batches().flatten())
     }
 
     /// The starts that have an impact, which come before the others.
@@ -124,7 +132,7 @@ impl Changes {
         })
     }
 
-    pub fn untimed_starts(&self) -> impl ExactSizeIterator<Item = HitStarted> {
+    pub fn untimed_start_batches(&self) -> impl Iterator<Item = impl Iterator<Item = HitStarted>> {
         events(&self.current, &self.starts.untimed, |_, hit| hit.started())
     }
 }
@@ -134,12 +142,14 @@ impl Changes {
 fn events<E>(
     table: &Table,
     hits: &[[Rank; 2]],
-    event: impl Fn(usize, Hit) -> E,
-) -> impl ExactSizeIterator<Item = E> {
-    (0..hits.len()).map(move |at| {
+    event: impl Fn(usize, Hit) -> E + Copy,
+) -> impl Iterator<Item = impl Iterator<Item = E>> {
+    let event_at = move |at: usize| {
         if let Some([_, other]) = hits.get(at + EVENTS_AHEAD) {
             prefetch(table.colliders.as_ptr().wrapping_add(other.index()));
         }
         event(at, table.hit_between(hits[at], None))
-    })
+    };
+    let firsts = (0..hits.len()).step_by(EVENTS_PER_BATCH);
+    firsts.map(move |first| (first..hits.len().min(first + EVENTS_PER_BATCH)).map(event_at))
 }

@@ -58,12 +58,12 @@ fn write_messages(
     settings: &CollisionSettings,
 ) {
     let mut write_ends = || {
-        ends.extend(changes.ends());
+        changes.end_batches().for_each(|batch| ends.extend(batch));
         end_memory.give_back(ends);
     };
     let mut write_starts = || {
         starts.extend(changes.timed_starts());
-        starts.extend(changes.untimed_starts());
+        (changes.untimed_start_batches()).for_each(|batch| starts.extend(batch));
         start_memory.give_back(starts);
     };
     let is_large = changes.ends.len() + changes.starts.len() >= MESSAGES_WORTH_THREADS;
