@@ -1,6 +1,7 @@
 //! All that one pass leaves for the next.
 
 pub(crate) mod changes;
+pub(crate) mod clock;
 mod mapping;
 pub(crate) mod one_way_poses;
 pub(crate) mod pair;

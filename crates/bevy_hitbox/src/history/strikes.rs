@@ -1,4 +1,4 @@
-//! What colliders with [`HitOnce`] remember.
+//! What colliders with [`HitOnce`](crate::HitOnce) remember.
 //!
 //! A pass reads only the lists of those that have a new hit. Whatever has ceased to count stays in a
 //! list until that has doubled, or has its turn to be swept.
@@ -7,15 +7,11 @@ use std::sync::Arc;
 
 use bevy::ecs::entity::{Entity, EntityHashMap, EntityMapper};
 
-use super::targets::{LEAST_TIDIED, Strike, Target, Targets};
-use crate::components::HitOnce;
+use super::clock::{Clock, LEAST_TIDIED};
+use super::targets::{Strike, Targets};
 
 /// About so many lists and strikes are swept in a pass.
 const SWEPT_IN_A_PASS: usize = 4096;
-
-/// How many passes had run before one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PassNumber(pub u64);
 
 /// A clone shares its memory until a pass changes it.
 #[derive(Clone, Default)]
@@ -26,24 +22,6 @@ pub(crate) struct Strikes {
     /// Which of those is the next to be swept.
     next_swept: usize,
     pub clock: Clock,
-}
-
-/// Tells which strikes still count.
-#[derive(Clone, Default)]
-pub(crate) struct Clock {
-    pub now: PassNumber,
-    /// When each entity's collider was last restarted.
-    restarts: Arc<EntityHashMap<PassNumber>>,
-    len_when_pruned: usize,
-}
-
-impl Clock {
-    #[inline]
-    pub fn still_counts(&self, strike: Strike<impl Into<Target>>, once: HitOnce) -> bool {
-        (once.period()).is_none_or(|period| self.now.0 - strike.pass.0 < period)
-            && (self.restarts.get(&strike.target.into().entity))
-                .is_none_or(|&restart| restart <= strike.pass)
-    }
 }
 
 impl Strikes {
@@ -83,10 +61,7 @@ impl Strikes {
     pub fn advance(&mut self, restarted: &[Entity], mut can_be_hit: impl FnMut(Entity) -> bool) {
         self.clock.now.0 += 1;
         if self.holders.is_empty() {
-            if !self.clock.restarts.is_empty() {
-                (self.clock.restarts, self.clock.len_when_pruned) = Default::default();
-            }
-            return;
+            return self.clock.forget_restarts();
         }
         self.sweep(&mut can_be_hit);
         for entity in restarted {
@@ -95,13 +70,8 @@ impl Strikes {
                 own.into_iter()
                     .for_each(|targets| targets.retain(|_| false));
             }
-            Arc::make_mut(&mut self.clock.restarts).insert(*entity, self.clock.now);
         }
-        if self.clock.restarts.len() >= LEAST_TIDIED.max(2 * self.clock.len_when_pruned) {
-            let restarts = Arc::make_mut(&mut self.clock.restarts);
-            restarts.retain(|&entity, _| can_be_hit(entity));
-            self.clock.len_when_pruned = restarts.len();
-        }
+        self.clock.note_restarts(restarted, can_be_hit);
     }
 
     /// Drops what is gone from the lists whose turn it is.
@@ -140,8 +110,7 @@ impl Strikes {
                 .map(|&it| mapper.get_mapped(it))
                 .collect(),
         );
-        let restarts = self.clock.restarts.iter();
-        let restarts = restarts.map(|(&entity, &pass)| (mapper.get_mapped(entity), pass));
-        (self.lists, self.clock.restarts) = (Arc::new(lists), Arc::new(restarts.collect()));
+        self.lists = Arc::new(lists);
+        self.clock.map_entities(mapper);
     }
 }

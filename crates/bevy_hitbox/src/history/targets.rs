@@ -8,13 +8,10 @@ use core::cmp::Reverse;
 use bevy::ecs::entity::{Entity, EntityMapper, MapEntities};
 use hitbox_broadphase::prefetch;
 
+use super::clock::{Clock, LEAST_TIDIED, PassNumber};
 use super::sorted::merge;
-use super::strikes::{Clock, PassNumber};
 use crate::components::HitOnce;
 use crate::member_id::MemberId;
-
-/// A shorter list is not worth sorting or pruning.
-pub(super) const LEAST_TIDIED: usize = 64;
 
 /// An owner or a collider, or else one member of the swarm on an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, MapEntities)]
@@ -47,6 +44,13 @@ impl Target {
 pub(crate) struct Strike<T = Target> {
     pub target: T,
     pub pass: PassNumber,
+}
+
+impl<T: Into<Target>> Strike<T> {
+    #[inline]
+    pub fn still_counts(self, clock: &Clock, once: HitOnce) -> bool {
+        clock.remembers(self.target.into().entity, self.pass, once)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,7 +99,7 @@ impl<T: Copy + Ord + Into<Target> + MapEntities> Targets<T> {
     ) -> Struck {
         let pass = clock.now;
         match self.find(target) {
-            Some(strike) if clock.still_counts(*strike, once) => Struck::Already,
+            Some(strike) if strike.still_counts(clock, once) => Struck::Already,
             Some(strike) => {
                 strike.pass = pass;
                 Struck::Again

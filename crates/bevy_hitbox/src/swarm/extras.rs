@@ -5,6 +5,19 @@ use bevy::math::{Rot2, Vec2};
 use hitbox_broadphase::Buffer;
 
 use crate::history::targets::Targets;
+use crate::member_id::MemberId;
+
+/// What a swarm knows of where its members were. It cannot see whether its entity is
+/// [`Swept`](crate::Swept), so it takes that to be so until a pass has told it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Tracking {
+    /// No pass has seen it, and no member has moved from where it was pushed.
+    #[default]
+    NotYetMoved,
+    /// Members from this id on were pushed since the last pass.
+    Since(MemberId),
+    Off,
+}
 
 /// Each column that is there is as long as the swarm.
 #[derive(Clone, Default)]

@@ -28,11 +28,9 @@ use crate::pose::Pose;
 use crate::shape::ColliderShape;
 use crate::shape::collider::Collider;
 use crate::shape::error::InvalidShape;
-use extras::{Extras, push};
+use extras::{Extras, Tracking, push};
 use indices::Indices;
-use screen::is_plain_turn;
-use shape::MemberShape;
-use sweeps::Tracking;
+use shape::{MemberShape, is_plain_turn};
 
 /// Many bullets of one shape, with no entity each. [`SwarmHits`](crate::SwarmHits) tells what they
 /// hit, and the [manual](crate::manual::swarms) shows a whole bullet pool.

@@ -5,18 +5,15 @@
 
 use core::ops::Range;
 
-use bevy::math::{Rect, Rot2, Vec2};
+use bevy::math::{Rect, Vec2};
 use fearless_simd::{f32x16, prelude::*};
 
 use super::HitSwarm;
+use super::shape::STRETCH;
 use crate::bits::first_bits;
 use crate::shape::limits::MAX_MAGNITUDE;
 
 const LANES: usize = 16;
-
-/// How much a plain turn may lengthen a vector. That of a rotation which is multiplied again and
-/// again drifts.
-const STRETCH: f32 = 1.01;
 
 /// More than placing a shape can move a coordinate by, relative to its size.
 const ROUNDING: f32 = 8.0 * f32::EPSILON;
@@ -36,12 +33,6 @@ pub(crate) struct Screen {
     region: Rect,
     /// A member that is no farther out than this is wholly in range.
     range: f32,
-}
-
-/// Whether a rotation is finite, and leaves a shape within its bounding radius or nearly so.
-#[inline(always)]
-pub(crate) fn is_plain_turn(Rot2 { cos, sin }: Rot2) -> bool {
-    cos * cos + sin * sin <= STRETCH * STRETCH
 }
 
 /// How far from its position a member with this bounding radius may reach, along each axis, if
@@ -157,10 +148,12 @@ fn load<S: Simd, T: Copy>(
 
 #[cfg(test)]
 mod tests {
+    use bevy::math::Rot2;
     use fearless_simd::dispatch;
     use hitbox_broadphase::InstructionSet;
 
     use super::*;
+    use crate::swarm::shape::is_plain_turn;
 
     fn plain_twin(screen: &Screen, swarm: &HitSwarm, members: Range<usize>) -> Passed {
         let mut passed = Passed::default();

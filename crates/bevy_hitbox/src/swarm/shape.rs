@@ -2,7 +2,7 @@
 
 use core::f64::consts::FRAC_1_SQRT_2;
 
-use bevy::math::{DVec2, Rect};
+use bevy::math::{DVec2, Rect, Rot2};
 
 use crate::geometry::simd::filter::Approximation;
 use crate::geometry::world_shape::WorldShape;
@@ -13,6 +13,16 @@ use crate::shape::error::InvalidShape;
 
 /// How much farther the corners of a regular octagon are from its center than the sides, rounded up.
 const OCTAGON_CORNER: f64 = 1.083;
+
+/// How much a plain turn may lengthen a vector. That of a rotation which is multiplied again and
+/// again drifts.
+pub(super) const STRETCH: f32 = 1.01;
+
+/// Whether a rotation is finite, and leaves a shape within its bounding radius or nearly so.
+#[inline(always)]
+pub(crate) fn is_plain_turn(Rot2 { cos, sin }: Rot2) -> bool {
+    cos * cos + sin * sin <= STRETCH * STRETCH
+}
 
 pub(crate) struct MemberShape {
     pub collider: Collider,

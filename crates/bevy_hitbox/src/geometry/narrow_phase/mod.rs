@@ -11,14 +11,10 @@ use fearless_simd::{Level, dispatch};
 use super::cast::sweep::Impact;
 use super::composite::overlap::overlaps;
 use super::simd::circles::{Circle, CirclePairs};
-use super::turning::Motion;
+use super::turning::Operand;
 use super::turning::sweep::sweep_turning;
-use super::world_shape::WorldShape;
 use crate::bits::{BATCH, ones};
 use swings::sweep_swings;
-
-/// A shape, and how it came to where it is.
-pub(crate) type Operand<'a> = (WorldShape<'a>, Motion);
 
 /// What the filter makes of a batch. A pair that is neither a hit nor in doubt is a miss.
 #[derive(Clone, Copy, Default)]

@@ -2,9 +2,9 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::Operand;
 use crate::geometry::cast::sweep::Impact;
 use crate::geometry::simd::lanes::LANES;
+use crate::geometry::turning::Operand;
 use crate::geometry::turning::boxes::{Swing, Swings};
 use crate::geometry::world_shape::WorldShape;
 

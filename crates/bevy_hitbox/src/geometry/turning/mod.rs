@@ -9,4 +9,4 @@ mod solid;
 pub(crate) mod sweep;
 mod wide;
 
-pub(crate) use motion::{Motion, Turn};
+pub(crate) use motion::{Motion, Operand, Turn};

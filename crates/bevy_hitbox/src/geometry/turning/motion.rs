@@ -8,6 +8,9 @@ use super::angle::{angle_of, rotation};
 use crate::geometry::bounds::{Spine, find_spine};
 use crate::geometry::world_shape::{RoundedBox, WorldShape};
 
+/// A shape, and how it came to where it is.
+pub(crate) type Operand<'a> = (WorldShape<'a>, Motion);
+
 /// A gap of this share of the arc of a part's farthest point counts as a hit.
 pub(super) const TOLERANCE: f64 = 1e-4;
 

@@ -8,10 +8,11 @@ mod presence;
 mod ranks;
 mod remap;
 mod sort;
+mod step;
 
 use std::sync::Arc;
 
-use hitbox_broadphase::{Buffer, Executor};
+use hitbox_broadphase::Buffer;
 
 use super::narrow_phase::overlaps::Overlaps;
 use super::threads;
@@ -20,13 +21,13 @@ use crate::history::pair::Directions;
 use crate::history::places::KeySort;
 use crate::history::table::Table;
 use crate::history::{Hits, overwrite};
-use crate::space::LinearQuadtree;
 pub(crate) use causes::Causes;
 use once::OnceFilter;
 pub(crate) use presence::Presence;
 use ranks::Ranks;
 use remap::RankRemap;
 use sort::PairSort;
+pub(super) use step::Step;
 
 /// Fewer old and new pairs than this are compared before a second thread would wake.
 const PAIRS_WORTH_THREADS: usize = 12_288;
@@ -45,13 +46,6 @@ pub(crate) struct Diff {
     started: Vec<Directions>,
     /// For the ends, and for the starts.
     spaces: [Workspace; 2],
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Step<'a> {
-    pub tree: &'a LinearQuadtree,
-    pub presence: &'a Presence<'a, 'a>,
-    pub executor: &'a dyn Executor,
 }
 
 impl Diff {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use bevy::ecs::entity::Entity;
 use hitbox_broadphase::Buffer;
 
-use super::{Causes, Step};
+use super::causes::Causes;
+use super::step::Step;
 use crate::events::EndReason;
 use crate::history::overwrite;
 use crate::history::pair::{Directions, HitId};
@@ -184,7 +185,7 @@ impl OnceFilter {
                 }
             }
             let is_needed =
-                |it: Strike| clock.still_counts(it, once) && can_be_hit(it.target.entity);
+                |it: Strike| it.still_counts(clock, once) && can_be_hit(it.target.entity);
             targets.add(&mut self.new_strikes, is_needed);
         }
         self.own_hits.fit(most_hits);

@@ -2,8 +2,9 @@
 
 use hitbox_broadphase::Buffer;
 
+use super::causes::Causes;
 use super::ranks::Ranks;
-use super::{Causes, Step};
+use super::step::Step;
 use crate::events::EndReason;
 use crate::history::changes::Ends;
 use crate::history::pair::Rank;

@@ -5,12 +5,13 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use hitbox_broadphase::{BoxId, Layers, Partition, prefetch};
 
 use crate::bits::{BATCH, first_bits, ones};
-use crate::geometry::narrow_phase::{Loader, Operand, Sifted};
+use crate::geometry::narrow_phase::{Loader, Sifted};
 use crate::geometry::simd::circles::Circle;
 use crate::geometry::simd::filter::{Approximation, Verdicts, filter};
 use crate::geometry::simd::lanes::LANES;
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::upright::UprightPairs;
+use crate::geometry::turning::Operand;
 use crate::space::LinearQuadtree;
 use crate::space::proxies::{Proxies, shape_cache::ShapeId};
 

@@ -7,12 +7,11 @@ use hitbox_broadphase::{Layers, Space};
 
 use crate::components::Order;
 use crate::geometry::bounds::swept_bounds;
-use crate::geometry::narrow_phase::Operand;
-use crate::geometry::turning::{Motion, Turn};
+use crate::geometry::turning::{Motion, Operand, Turn};
 use crate::pose::Pose;
 use crate::shape::error::InvalidShape;
 use crate::space::LinearQuadtree;
-use crate::swarm::{HitSwarm, screen::is_plain_turn};
+use crate::swarm::{HitSwarm, shape::is_plain_turn};
 
 pub(super) struct SwarmContext<'a> {
     pub swarm: &'a HitSwarm,

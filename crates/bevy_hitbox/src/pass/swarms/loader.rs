@@ -6,12 +6,13 @@ use hitbox_broadphase::BoxId;
 
 use super::context::SwarmContext;
 use crate::bits::{BATCH, bits_of, first_bits, ones};
-use crate::geometry::narrow_phase::{Loader, Operand, Sifted};
+use crate::geometry::narrow_phase::{Loader, Sifted};
 use crate::geometry::simd::circles::Circle;
 use crate::geometry::simd::filter::Approximation;
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::tile_probe::{Patch, TileProbe};
 use crate::geometry::simd::upright::UprightPairs;
+use crate::geometry::turning::Operand;
 use crate::shape::ColliderShape;
 use crate::space::proxies::shape_cache::ShapeId;
 use crate::space::{LinearQuadtree, to_aabb};

@@ -10,7 +10,8 @@ use hitbox_broadphase::{Buffer, prefetch};
 use super::others::Others;
 use super::roster::{Components, Entry};
 use crate::components::{HitLayers, HitOnce};
-use crate::history::strikes::{Clock, Strikes};
+use crate::history::clock::Clock;
+use crate::history::strikes::Strikes;
 use crate::history::targets::{Strike, Struck, Target, Targets};
 use crate::pass::diff::Presence;
 use crate::space::LinearQuadtree;
@@ -109,7 +110,7 @@ impl OnceFilter {
                 *is_kept = struck != Struck::Already;
                 if struck == Struck::First {
                     targets.add(new, |it| {
-                        clock.still_counts(it, once) && can_be_hit(it.target)
+                        it.still_counts(clock, once) && can_be_hit(it.target)
                     });
                 }
             }
@@ -163,7 +164,7 @@ impl OnceFilter {
                 later.iter().for_each(|hit| self.are_kept[hit.3] = false);
             }
             targets.add(&mut self.new_strikes, |it| {
-                clock.still_counts(it, once) && is_alive(it.target)
+                it.still_counts(clock, once) && is_alive(it.target)
             });
         }
     }
