@@ -9,14 +9,17 @@ use bevy::gizmos::{GizmoMeshSystems, gizmos::Gizmos};
 use bevy::log::warn_once;
 use bevy::math::{Rect, Vec2};
 use bevy::reflect::{Reflect, std_traits::ReflectDefault};
+use bevy::transform::components::Transform;
 use hitbox_broadphase::BoxId;
 
-use crate::components::HitSpace;
+use crate::components::{CrowdAgent, HitSpace};
 use crate::events::Hit;
 use crate::geometry::world_shape::WorldShape;
-use crate::hierarchy::{KnownSpaces, Spaces};
+use crate::hierarchy::{Hierarchy, KnownSpaces, ParentPoses, Spaces};
 use crate::history::Hits;
 use crate::plugin::CollisionSystems;
+use crate::query::shape::QueryShape;
+use crate::shape::collider::Collider;
 use crate::space::proxies::Proxies;
 use crate::space::{LinearQuadtree, to_rect};
 use crate::swarm::{HitSwarm, hits::SwarmHits};
@@ -25,6 +28,7 @@ const MOVING: Color = Color::srgb(0.3, 0.9, 1.0);
 const STATIC: Color = Color::srgb(0.6, 0.6, 0.7);
 const HIT: Color = Color::srgb(1.0, 0.3, 0.3);
 const PATH: Color = Color::srgb(1.0, 0.85, 0.3);
+const AGENT: Color = Color::srgb(0.4, 1.0, 0.5);
 const CELL: Color = Color::srgba(0.6, 0.5, 1.0, 0.4);
 
 /// Marks are this share of the quadtree's width, since the world's unit may be anything.
@@ -34,6 +38,7 @@ const MARK_SHARE: f32 = 1.0 / 200.0;
 /// says what to draw.
 ///
 /// Moving colliders are blue, scenery is gray, hits are red and the paths of sweeps are yellow.
+/// Each [`CrowdAgent`] is a green circle, with a radius in the direction of its step.
 /// The members of a [`HitSwarm`] are drawn where they are now, and so are red only if the swarm has
 /// not changed since the pass. Without Bevy's `GizmoPlugin`, it warns and draws nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,7 +61,7 @@ impl Plugin for CollisionDebugPlugin {
 #[type_path = "bevy_hitbox"]
 #[non_exhaustive]
 pub struct CollisionDebug {
-    /// The outline of each collider and member, and the path of each sweep. That of a turn is its outer end's arc.
+    /// The outline of each collider, member and agent, and the path of each sweep. That of a turn is its outer end's arc.
     pub colliders: bool,
     /// The outlines of colliders that hit, a line between them, and the normal at an impact.
     pub hits: bool,
@@ -82,12 +87,15 @@ impl Default for CollisionDebug {
     }
 }
 
+type AgentRow<'a> = (Entity, &'a CrowdAgent, &'a Transform, Option<&'a ChildOf>);
+
 fn draw(
     settings: Res<CollisionDebug>,
     tree: Option<Res<LinearQuadtree>>,
     (hits, swarm_hits): (Option<Res<Hits>>, Option<Res<SwarmHits>>),
     (swarms, ticks): (Query<(Entity, Ref<HitSwarm>)>, SystemChangeTick),
     (spaces, mut known): (Spaces, Local<KnownSpaces>),
+    (agents, hierarchy, mut parents): (Query<AgentRow>, Hierarchy, Local<ParentPoses>),
     gizmos: Option<Gizmos>,
     mut points: Local<Vec<Vec2>>,
 ) {
@@ -126,6 +134,22 @@ fn draw(
         for (_, swarm) in (swarms.iter()).filter(|it| known.of(&spaces, it.0) == settings.space) {
             painter.each(0..swarm.len(), |it, index| it.member(&swarm, index, MOVING));
         }
+        parents.clear();
+        let agents = agents
+            .iter()
+            .filter(|it| known.of(&spaces, it.0) == settings.space);
+        let agents = agents.filter_map(|(_, agent, transform, child_of)| {
+            let position = match child_of {
+                Some(it) => {
+                    parents
+                        .pose(&hierarchy, it.parent(), transform)?
+                        .translation
+                }
+                None => transform.translation.truncate(),
+            };
+            Some((agent, position))
+        });
+        painter.each(agents, Painter::agent);
     }
     if settings.hits {
         painter.lines = 0;
@@ -222,6 +246,16 @@ impl Painter<'_, '_, '_> {
     fn member(&mut self, swarm: &HitSwarm, index: usize, color: Color) {
         if let Some(Ok((shape, _))) = (index < swarm.len()).then(|| swarm.member(index)) {
             self.outline(&shape, color);
+        }
+    }
+
+    fn agent(&mut self, (agent, position): (&CrowdAgent, Vec2)) {
+        let circle = Collider::circle(agent.radius);
+        if let Some(shape) = QueryShape::unprepared(&circle).at(position.into()) {
+            self.outline(&shape, AGENT);
+            if let Some(heading) = agent.step.try_normalize() {
+                self.line(position, position + heading * agent.radius, AGENT);
+            }
         }
     }
 

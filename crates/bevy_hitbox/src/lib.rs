@@ -8,6 +8,7 @@ mod approx_length;
 mod bits;
 mod compat;
 mod components;
+mod crowd;
 #[cfg(feature = "debug")]
 mod debug;
 mod diagnostics;
@@ -35,8 +36,10 @@ mod work;
 
 pub use approx_length::approx_length;
 pub use components::{
-    HitLayers, HitOnce, HitOrder, HitOwner, HitSpace, OneWayCollider, StaticCollider, Swept,
+    CrowdAgent, HitLayers, HitOnce, HitOrder, HitOwner, HitSpace, OneWayCollider, StaticCollider,
+    Swept,
 };
+pub use crowd::move_crowds;
 #[cfg(feature = "debug")]
 pub use debug::{CollisionDebug, CollisionDebugPlugin};
 pub use diagnostics::CollisionDiagnosticsPlugin;
@@ -65,12 +68,13 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         BroadPhase, CastHit, Collider, ColliderShape, CollisionDiagnosticsPlugin, CollisionPlugin,
-        CollisionSettings, CollisionStats, CollisionSystems, Contact, DistanceTo, EndReason, Hit,
-        HitCompound, HitEnded, HitLayers, HitOnce, HitOrder, HitOwner, HitPolygon, HitSpace,
-        HitStarted, HitSwarm, HitTile, HitTileMap, Hits, Impact, InstructionSet, LinearQuadtree,
-        MemberId, Neighbor, OneWayCollider, Pose, QuadtreeCell, QuadtreeLevel, RayHit, ShapeError,
-        SlideResult, SlideSettings, SpatialFilter, SpatialQuery, SpatialResults, StaticCollider,
-        SwarmHit, SwarmHits, Swept, approx_length, refresh_spatial_query,
+        CollisionSettings, CollisionStats, CollisionSystems, Contact, CrowdAgent, DistanceTo,
+        EndReason, Hit, HitCompound, HitEnded, HitLayers, HitOnce, HitOrder, HitOwner, HitPolygon,
+        HitSpace, HitStarted, HitSwarm, HitTile, HitTileMap, Hits, Impact, InstructionSet,
+        LinearQuadtree, MemberId, Neighbor, OneWayCollider, Pose, QuadtreeCell, QuadtreeLevel,
+        RayHit, ShapeError, SlideResult, SlideSettings, SpatialFilter, SpatialQuery,
+        SpatialResults, StaticCollider, SwarmHit, SwarmHits, Swept, approx_length, move_crowds,
+        refresh_spatial_query,
     };
     #[cfg(feature = "debug")]
     #[doc(no_inline)]

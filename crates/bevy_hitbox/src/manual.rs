@@ -21,6 +21,9 @@ pub mod queries {}
 #[doc = include_str!("../docs/levels.md")]
 pub mod levels {}
 
+#[doc = include_str!("../docs/crowds.md")]
+pub mod crowds {}
+
 #[doc = include_str!("../docs/swarms.md")]
 pub mod swarms {}
 

@@ -8,7 +8,8 @@ use bevy::transform::TransformSystems;
 
 use crate::compat::whole_shapes;
 use crate::components::{
-    HitLayers, HitOnce, HitOrder, HitOwner, HitSpace, OneWayCollider, StaticCollider, Swept,
+    CrowdAgent, HitLayers, HitOnce, HitOrder, HitOwner, HitSpace, OneWayCollider, StaticCollider,
+    Swept,
 };
 use crate::events::{HitEnded, HitStarted};
 use crate::history::Hits;
@@ -64,6 +65,7 @@ impl Plugin for CollisionPlugin {
 
         pass::init(app.world_mut());
         app.register_type::<Collider>()
+            .register_type::<CrowdAgent>()
             .register_type::<HitLayers>()
             .register_type::<HitOnce>()
             .register_type::<HitOrder>()

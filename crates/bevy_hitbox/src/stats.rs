@@ -33,13 +33,23 @@ pub struct CollisionStats {
     /// so it is no part of [`total_time`](Self::total_time).
     #[reflect(default)]
     pub query_build_time: Duration,
+    /// The last run of [`move_crowds`](crate::move_crowds). It is the game's own system, so it is no
+    /// part of [`total_time`](Self::total_time) either.
+    #[reflect(default)]
+    pub crowd_time: Duration,
     /// How many colliders took part.
     pub colliders: usize,
     /// How many members of swarms took part.
     #[reflect(default)]
     pub swarm_members: usize,
-    /// How many more colliders and members were left out as invalid. The log names them.
+    /// How many agents took part in the last run of [`move_crowds`](crate::move_crowds).
+    #[reflect(default)]
+    pub crowd_agents: usize,
+    /// How many more colliders, members and agents were left out as invalid. The log names them.
     pub skipped: usize,
+    /// How many of those were agents.
+    #[reflect(default)]
+    pub skipped_agents: usize,
     /// How many pairs of boxes overlapped and had layers that match. A member of a swarm counts once
     /// for each collider whose box is within its bounding radius, unless that is a tile map which is
     /// empty there. In a space with a pile, it is how many pairs were tested.

@@ -1,5 +1,6 @@
 //! What a game puts on an entity, beside its [`Collider`](crate::Collider).
 
+mod crowd_agent;
 mod hit_layers;
 mod hit_once;
 mod hit_order;
@@ -9,6 +10,7 @@ mod one_way;
 mod static_collider;
 mod swept;
 
+pub use crowd_agent::CrowdAgent;
 pub use hit_layers::HitLayers;
 pub use hit_once::HitOnce;
 pub use hit_order::HitOrder;

@@ -22,8 +22,8 @@ pub(crate) mod rebuild;
 pub(crate) mod refresh;
 mod requests;
 mod swarms;
-mod threads;
-mod warnings;
+pub(crate) mod threads;
+pub(crate) mod warnings;
 
 /// Adds what the systems share.
 pub(crate) fn init(world: &mut bevy::ecs::world::World) {

@@ -24,6 +24,7 @@ pub(crate) fn rebuild(
     stats.rebuild_time = posed.elapsed();
     stats.skipped = tree.proxies.skipped().count();
     stats.colliders = tree.proxies.len() - stats.skipped;
+    stats.skipped += stats.skipped_agents;
     stats.instruction_set = settings.instruction_set.resolve();
 
     warnings::skipped(&mut of_skipped, tree.proxies.skipped(), &names);

@@ -6,7 +6,7 @@ use hitbox_broadphase::{Executor, Serial};
 use crate::settings::CollisionSettings;
 
 /// The compute pool, if there is one and the settings allow it.
-pub(super) fn executor(settings: &CollisionSettings) -> &'static dyn Executor {
+pub(crate) fn executor(settings: &CollisionSettings) -> &'static dyn Executor {
     if settings.parallel && ComputeTaskPool::try_get().is_some() {
         &ComputePool
     } else {

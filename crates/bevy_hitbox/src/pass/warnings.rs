@@ -1,6 +1,6 @@
 //! What a pass says in the log.
 
-use core::{fmt::Write, time::Duration};
+use core::{fmt::Display, fmt::Write, time::Duration};
 
 use bevy::ecs::prelude::*;
 use bevy::log::warn;
@@ -13,7 +13,7 @@ use crate::space::proxies::Skipped;
 /// A warning of one kind is not repeated sooner than this.
 const QUIET_TIME: Duration = Duration::from_secs(5);
 
-/// How many skipped colliders one warning names.
+/// How many skipped entities one warning names.
 const NAMED: usize = 8;
 
 /// Limits the rate of one kind of warning.
@@ -36,14 +36,25 @@ pub(super) fn skipped<'a>(
     skipped: impl Iterator<Item = &'a Skipped>,
     names: &Query<&Name>,
 ) {
+    let skipped = skipped.map(|it| (it.entity, it.fault));
+    invalid(throttle, "colliders, which hit nothing", skipped, names);
+}
+
+/// Names the first few entities that were skipped, and why. `what` says what they are.
+pub(crate) fn invalid(
+    throttle: &mut Throttle,
+    what: &str,
+    skipped: impl Iterator<Item = (Entity, impl Display)>,
+    names: &Query<&Name>,
+) {
     let mut skipped = skipped.peekable();
     if skipped.peek().is_none() || !throttle.opens() {
         return;
     }
     let mut skipped: Vec<_> = skipped.collect();
-    skipped.sort_unstable_by_key(|skipped| entity_order(skipped.entity));
+    skipped.sort_unstable_by_key(|&(entity, _)| entity_order(entity));
     let mut list = String::new();
-    for &&Skipped { entity, fault } in skipped.iter().take(NAMED) {
+    for &(entity, ref fault) in skipped.iter().take(NAMED) {
         let name = names
             .get(entity)
             .map(|name| format!(" ({name})"))
@@ -53,7 +64,7 @@ pub(super) fn skipped<'a>(
     if skipped.len() > NAMED {
         let _ = write!(list, "\n  and {} more", skipped.len() - NAMED);
     }
-    warn!("Skipped invalid colliders, which hit nothing until they are mended:{list}");
+    warn!("Skipped invalid {what} until they are mended:{list}");
 }
 
 pub(super) fn pile(throttle: &mut Throttle, settings: &CollisionSettings) {

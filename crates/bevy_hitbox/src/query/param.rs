@@ -33,7 +33,7 @@ pub struct SpatialQuery<'w, 's> {
 impl SpatialQuery<'_, '_> {
     /// Whether a query may return a collider. The index has already seen to the layers.
     #[inline]
-    pub(super) fn admits(&self, id: BoxId, filter: SpatialFilter) -> bool {
+    pub(crate) fn admits(&self, id: BoxId, filter: SpatialFilter) -> bool {
         let (proxies, entity) = (&self.tree.proxies, self.tree.proxies.entity(id));
         !filter.excluded.contains(&entity)
             && (filter.excluded_owner).is_none_or(|owner| proxies.owner(id) != owner)

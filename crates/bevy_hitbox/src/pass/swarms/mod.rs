@@ -129,7 +129,8 @@ impl Swarms<'_, '_> {
         );
 
         warnings::skipped(&mut self.throttle, scratch.skipped.iter(), &self.names);
-        stats.skipped = tree.proxies.skipped().count() + scratch.begun.0 + invalid;
+        stats.skipped =
+            tree.proxies.skipped().count() + scratch.begun.0 + invalid + stats.skipped_agents;
         stats.swarm_members = scratch.roster.members() - invalid;
         stats.swarm_hits = self.hits.len();
         stats.swarm_time = scratch.begun.1 + start.elapsed();

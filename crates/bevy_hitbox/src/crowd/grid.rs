@@ -1,0 +1,278 @@
+//! Sorts the agents by place. Each size class of each space has a hashed grid of its own, so a boss
+//! does not coarsen the cells of the horde.
+
+use core::ops::Range;
+
+use bevy::math::Vec2;
+use hitbox_broadphase::Buffer;
+
+use super::agent::Agent;
+
+/// 2³² over the golden ratio. Rows that start this far apart in a table do not overlap until it is
+/// nearly half full, whatever the shape of the crowd.
+const GOLDEN: u32 = 0x9e37_79b9;
+
+/// Adding this leaves a whole number in the low bits. Not all processors have an instruction to round.
+const ROUNDING_SHIFT: f64 = (3_u64 << 51) as f64;
+
+/// Radii below this are of one size class.
+const LEAST_RADIUS: f32 = 1.0 / (1 << 20) as f32;
+
+/// A disc that spans more cells than this might wrap all the way round their coordinates.
+const MAX_SPAN: f32 = (1 << 20) as f32;
+
+/// So few agents are searched faster in one run than by cells.
+const FEW: usize = 16;
+
+/// The agents that share a grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Class {
+    pub space: u32,
+    /// Twice the exponent of the radius, plus one for those in no group, whom nobody searches for.
+    size: u32,
+}
+
+impl Class {
+    #[inline(always)]
+    fn of(agent: &Agent) -> Self {
+        let exponent = agent.radius.to_bits() >> 23 & 0xff;
+        let size = 2 * exponent.max(LEAST_RADIUS.to_bits() >> 23) + u32::from(agent.groups == 0);
+        let space = agent.space;
+        Self { space, size }
+    }
+
+    pub fn has_groups(self) -> bool {
+        self.size.is_multiple_of(2)
+    }
+}
+
+pub(super) struct Grid {
+    pub class: Class,
+    /// Where its agents are in the sorted order.
+    pub slots: Range<usize>,
+    /// The greatest of its agents. A cell is twice as wide.
+    reach: f32,
+    cells_per_unit: f64,
+    /// How many cells its table has: a power of two.
+    size: u32,
+    /// How far apart in the table two rows start.
+    stride: u32,
+    first_cell: usize,
+}
+
+impl Grid {
+    /// The column and the row at a point. They wrap round.
+    #[inline(always)]
+    fn coordinates(&self, point: Vec2) -> [u32; 2] {
+        let shifted = point.as_dvec2() * self.cells_per_unit + ROUNDING_SHIFT;
+        [shifted.x.to_bits() as u32, shifted.y.to_bits() as u32]
+    }
+
+    /// The cells of a row follow each other in the table.
+    #[inline(always)]
+    fn cell(&self, [column, row]: [u32; 2]) -> usize {
+        (row.wrapping_mul(self.stride).wrapping_add(column) & (self.size - 1)) as usize
+    }
+
+    #[inline(always)]
+    pub fn cell_width(&self) -> f32 {
+        2.0 * self.reach
+    }
+}
+
+/// An agent's *index* is its place as it was read, and its *slot* is its place once sorted: by
+/// grid, by cell, and then in the order of events.
+#[derive(Default)]
+pub(super) struct Grids {
+    grids: Vec<Grid>,
+    /// The first slot of each cell of each grid, and then the number of slots.
+    starts: Vec<u32>,
+    /// By slot.
+    pub indices: Vec<u32>,
+    /// By index. On the way there it holds each agent's grid, and then its cell.
+    pub slots: Vec<u32>,
+    classes: Vec<Class>,
+}
+
+impl Grids {
+    pub fn rebuild<K: Ord>(&mut self, agents: &[Agent], order: impl Fn(u32) -> K) {
+        self.list_classes(agents);
+        let cells = self.lay_out(agents);
+        for (agent, key) in agents.iter().zip(&mut self.slots) {
+            let grid = &self.grids[*key as usize];
+            *key = (grid.first_cell + grid.cell(grid.coordinates(agent.midpoint()))) as u32;
+        }
+        self.sort_by_cell(cells);
+        if !(0..agents.len() as u32).is_sorted_by_key(&order) {
+            for cell in self.starts.windows(2).filter(|it| it[1] - it[0] > 1) {
+                self.indices[cell[0] as usize..cell[1] as usize]
+                    .sort_unstable_by_key(|&index| order(index));
+            }
+        }
+        for (slot, &index) in self.indices.iter().enumerate() {
+            self.slots[index as usize] = slot as u32;
+        }
+    }
+
+    fn list_classes(&mut self, agents: &[Agent]) {
+        // Sizes come in any order, so this keeps most repeats out of the sort.
+        let mut recent = [None; 64];
+        self.classes.reuse();
+        for class in agents.iter().map(Class::of) {
+            let seen = &mut recent[class.space.wrapping_add(class.size) as usize % 64];
+            if seen.replace(class) != Some(class) {
+                self.classes.push(class);
+            }
+        }
+        self.classes.sort_unstable();
+        self.classes.dedup();
+    }
+
+    /// Makes a grid to fit each class, and notes each agent's. Returns how many cells they have.
+    fn lay_out(&mut self, agents: &[Agent]) -> usize {
+        self.grids.reuse();
+        self.grids.extend(self.classes.iter().map(|&class| Grid {
+            class,
+            slots: 0..0,
+            reach: LEAST_RADIUS,
+            cells_per_unit: 0.0,
+            size: 0,
+            stride: 0,
+            first_cell: 0,
+        }));
+        self.slots.refit(agents.len(), 0);
+        let mut keys = self.slots.iter_mut();
+        for run in agents.chunk_by(|a, b| Class::of(a) == Class::of(b)) {
+            let number = self.classes.partition_point(|it| *it < Class::of(&run[0]));
+            let grid = &mut self.grids[number];
+            grid.slots.end += run.len();
+            for (agent, key) in run.iter().zip(&mut keys) {
+                *key = number as u32;
+                if agent.reach() > grid.reach {
+                    grid.reach = agent.reach();
+                }
+            }
+        }
+        let (mut slots, mut cells) = (0, 0);
+        for grid in &mut self.grids {
+            let len = grid.slots.end;
+            grid.slots = slots..slots + len;
+            grid.cells_per_unit = 1.0 / f64::from(grid.cell_width());
+            grid.size = (len + len / 2 + 1).next_power_of_two() as u32;
+            grid.stride = GOLDEN >> (u32::BITS - grid.size.ilog2()) | 1;
+            grid.first_cell = cells;
+            (slots, cells) = (slots + len, cells + grid.size as usize);
+        }
+        cells
+    }
+
+    /// A stable counting sort.
+    fn sort_by_cell(&mut self, cells: usize) {
+        self.starts.refit(cells + 1, 0);
+        self.starts.fill(0);
+        for &cell in &self.slots {
+            self.starts[cell as usize] += 1;
+        }
+        let mut end = 0;
+        for count in &mut self.starts {
+            end += *count;
+            *count = end;
+        }
+        self.indices.refit(self.slots.len(), 0);
+        for (index, &cell) in self.slots.iter().enumerate().rev() {
+            let start = &mut self.starts[cell as usize];
+            *start -= 1;
+            self.indices[*start as usize] = index as u32;
+        }
+    }
+
+    /// The grid that holds a slot, and all the grids of its space, from the smallest agents up.
+    pub fn around(&self, slot: usize) -> (&Grid, &[Grid]) {
+        let own = &self.grids[self.grids.partition_point(|it| it.slots.end <= slot)];
+        let first = (self.grids).partition_point(|it| it.class.space < own.class.space);
+        let end = (self.grids).partition_point(|it| it.class.space <= own.class.space);
+        (own, &self.grids[first..end])
+    }
+
+    /// How many agents are in the cell at a point.
+    pub fn count_at(&self, grid: &Grid, point: Vec2) -> u32 {
+        let cell = grid.first_cell + grid.cell(grid.coordinates(point));
+        self.starts[cell + 1] - self.starts[cell]
+    }
+
+    /// The three rows of three cells around the one at `center`, which hold all that an agent of
+    /// `grid` may reach there. `None` if one of them wraps round the end of the table, or the grid is
+    /// not searched by cells.
+    #[inline(always)]
+    pub fn runs_beside(&self, grid: &Grid, center: Vec2) -> Option<[Range<usize>; 3]> {
+        let [column, row] = grid.coordinates(center);
+        let starts = &self.starts[grid.first_cell..=grid.first_cell + grid.size as usize];
+        let run = |row: u32| {
+            let first = grid.cell([column.wrapping_sub(1), row]);
+            let end = *starts.get(first + 3)?;
+            Some(starts[first] as usize..end as usize)
+        };
+        (grid.slots.len() > FEW && grid.class.has_groups()).then_some(())?;
+        Some([
+            run(row.wrapping_sub(1))?,
+            run(row)?,
+            run(row.wrapping_add(1))?,
+        ])
+    }
+
+    /// Runs of slots that hold each agent of `grid` that may reach a disc, and none twice.
+    #[inline(always)]
+    pub fn runs_near<'a>(&'a self, grid: &'a Grid, center: Vec2, radius: f32) -> Runs<'a> {
+        let mut runs = Runs {
+            grid,
+            starts: &self.starts[grid.first_cell..],
+            corner: [0; 2],
+            columns: 0,
+            rows: 0,
+            pending: Some(grid.slots.clone()),
+        };
+        if grid.slots.len() > FEW && radius <= grid.reach * MAX_SPAN {
+            let [left, bottom] = grid.coordinates(center - (radius + grid.reach));
+            let [right, top] = grid.coordinates(center + (radius + grid.reach));
+            let [columns, rows] =
+                [right.wrapping_sub(left), top.wrapping_sub(bottom)].map(|it| u64::from(it) + 1);
+            // The starts of so many rows are at least `size / (3 * rows) - rows` apart.
+            if (columns + rows).saturating_mul(3 * rows) <= u64::from(grid.size) {
+                (runs.corner, runs.columns, runs.rows) =
+                    ([left, bottom], columns as usize, rows as u32);
+                runs.pending = None;
+            }
+        }
+        runs
+    }
+}
+
+/// The slots in a box of cells, row by row, or else all those of a grid.
+pub(super) struct Runs<'a> {
+    grid: &'a Grid,
+    starts: &'a [u32],
+    /// The first cell of the next row.
+    corner: [u32; 2],
+    columns: usize,
+    rows: u32,
+    /// What comes before that row.
+    pending: Option<Range<usize>>,
+}
+
+impl Iterator for Runs<'_> {
+    type Item = Range<usize>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<usize>> {
+        if self.pending.is_some() || self.rows == 0 {
+            return self.pending.take();
+        }
+        let (first, size) = (self.grid.cell(self.corner), self.grid.size as usize);
+        (self.rows, self.corner[1]) = (self.rows - 1, self.corner[1].wrapping_add(1));
+        let end = first + self.columns;
+        if end > size {
+            self.pending = Some(self.starts[0] as usize..self.starts[end - size] as usize);
+        }
+        Some(self.starts[first] as usize..self.starts[end.min(size)] as usize)
+    }
+}
