@@ -4,7 +4,7 @@
 use core::ops::Range;
 
 use bevy::math::Vec2;
-use hitbox_broadphase::Buffer;
+use hitbox_broadphase::{Buffer, counting_sort};
 
 use super::agent::Agent;
 
@@ -166,24 +166,14 @@ impl Grids {
         cells
     }
 
-    /// A stable counting sort.
     fn sort_by_cell(&mut self, cells: usize) {
         self.starts.refit(cells + 1, 0);
         self.starts.fill(0);
-        for &cell in &self.slots {
-            self.starts[cell as usize] += 1;
-        }
-        let mut end = 0;
-        for count in &mut self.starts {
-            end += *count;
-            *count = end;
-        }
         self.indices.refit(self.slots.len(), 0);
-        for (index, &cell) in self.slots.iter().enumerate().rev() {
-            let start = &mut self.starts[cell as usize];
-            *start -= 1;
-            self.indices[*start as usize] = index as u32;
-        }
+        let by_cell = (self.slots.iter().zip(0..)).map(|(&cell, index)| (cell as usize, index));
+        counting_sort(by_cell, &mut self.starts[1..], |slot, index| {
+            self.indices[slot] = index
+        });
     }
 
     /// The grid that holds a slot, and all the grids of its space, from the smallest agents up.

@@ -9,16 +9,21 @@ use super::kernels::{Body, Intent};
 /// The share of its radius by which an agent leaves the spot of another.
 const NUDGE: f32 = 1.0 / 64.0;
 
+/// An agent in a pile looks 1, 2, 4 or more cells away: one of so many distances.
+const LOOKS: u32 = 6;
+
 /// Where an agent in a pile goes: one radius in a direction of its own, or in the opposite one if
-/// that leads into a fuller cell. So a pile runs downhill, at the cost of two looks for each agent.
+/// that leads toward a fuller cell. So a pile runs downhill, at the cost of two looks for each agent.
 #[cold]
 pub(super) fn escape(grids: &Grids, slot: usize, body: Body, intent: Intent) -> Vec2 {
     let ((grid, _), position, radius) = (grids.around(slot), Vec2::from_slice(&body), body[2]);
     let center = midpoint(position, Vec2::from_slice(&intent));
     let here = grids.count_at(grid, center);
     let seeds = [(slot - grid.slots.start) as u32, here];
-    let way = direction(seeds.into_iter().fold(0, mix));
-    let is_downhill = grids.count_at(grid, center + way * grid.cell_width()) < here;
+    let hash = seeds.into_iter().fold(0, mix);
+    // The slope of a wide pile shows only from afar, so each looks a distance of its own.
+    let (way, cells) = (direction(hash), 1 << ((hash >> 16) % LOOKS));
+    let is_downhill = grids.count_at(grid, center + way * grid.cell_width() * cells as f32) < here;
     position + way * if is_downhill { radius } else { -radius }
 }
 

@@ -6,8 +6,8 @@ use bevy::transform::components::Transform;
 use hitbox_broadphase::Buffer;
 
 use super::agent::{Agent, InvalidAgent};
-use crate::components::{CrowdAgent, HitOrder, Order};
-use crate::hierarchy::{Hierarchy, ParentPoses};
+use crate::components::{CrowdAgent, HitOrder, HitSpace, Order};
+use crate::hierarchy::{Hierarchy, KnownSpaces, ParentPoses, Spaces};
 
 type Row = (
     Entity,
@@ -15,6 +15,7 @@ type Row = (
     &'static Transform,
     Option<&'static ChildOf>,
     Option<&'static HitOrder>,
+    Option<&'static HitSpace>,
 );
 
 type Reader<'w, 's> = (Query<'w, 's, Row>, Hierarchy<'w, 's>);
@@ -24,6 +25,7 @@ type Writer<'w, 's> = Query<'w, 's, &'static mut Transform, With<CrowdAgent>>;
 #[derive(SystemParam)]
 pub(super) struct Components<'w, 's> {
     access: ParamSet<'w, 's, (Reader<'static, 'static>, Writer<'static, 'static>)>,
+    spaces: Spaces<'w, 's>,
 }
 
 /// The agents of a tick. The valid ones are by index.
@@ -37,6 +39,7 @@ pub(super) struct Roster {
     children: Vec<Child>,
     pub skipped: Vec<(Entity, InvalidAgent)>,
     poses: ParentPoses,
+    spaces: KnownSpaces,
     /// The index of each agent. It is filled only if one is an ancestor of another.
     indices: EntityHashMap<usize>,
 }
@@ -55,6 +58,7 @@ impl Roster {
         self.children.reuse();
         self.skipped.reuse();
         self.poses.clear();
+        self.spaces.clear(&components.spaces);
         let (query, hierarchy) = components.access.p0();
         self.agents.clear();
         self.agents.fit(query.count());
@@ -62,14 +66,16 @@ impl Roster {
         self.entities.fit(query.count());
         query
             .iter()
-            .for_each(|(entity, agent, transform, child_of, key)| {
+            .for_each(|(entity, agent, transform, child_of, key, space)| {
                 let position = match child_of {
                     None => Ok(transform.translation.truncate()),
                     Some(child_of) => {
                         position_under(&mut self.poses, &hierarchy, child_of.parent(), transform)
                     }
                 };
-                let agent = match position.and_then(|position| Agent::new(agent, position, 0)) {
+                let inherited = || Some(self.spaces.of(&components.spaces, child_of?.parent()));
+                let HitSpace(space) = space.copied().or_else(inherited).unwrap_or_default();
+                let agent = match position.and_then(|position| Agent::new(agent, position, space)) {
                     Ok(agent) => agent,
                     Err(fault) => return self.skipped.push((entity, fault)),
                 };

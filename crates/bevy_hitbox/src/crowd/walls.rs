@@ -12,6 +12,7 @@ use super::agent::Agent;
 use super::kernels::{Body, Place};
 use super::nearby::{Nearby, skin};
 use super::planes::WallPlanes;
+use crate::components::HitSpace;
 use crate::geometry::simd::tile_probe::TileProbe;
 use crate::geometry::world_shape::WorldShape;
 use crate::mover::settings::SlideSettings;
@@ -57,7 +58,7 @@ impl<'a> Walls<'a> {
         let (mut nearby, mut bodies) = (Nearby::new(), bodies.iter_mut().enumerate());
         for indices in indices.chunk_by(|a, b| agent(a).space == agent(b).space) {
             let mut shortlist = [const { None }; MAX_SHORTLIST];
-            let is_complete = self.shortlist(indices.iter().map(agent), &mut shortlist);
+            let is_complete = self.shortlist(indices, &mut shortlist);
             for (index, (number, [.., leeway])) in indices.iter().zip(&mut bodies) {
                 let (agent, entity) = (agent(index), &self.entities[*index as usize]);
                 *leeway = usual_leeway(agent);
@@ -113,6 +114,7 @@ impl<'a> Walls<'a> {
 
     fn colliders(&self, agent: &Agent, entity: &'a Entity) -> Colliders<'a> {
         let filter = SpatialFilter::layers(agent.walls)
+            .in_space(HitSpace(agent.space))
             .excluding(core::slice::from_ref(entity))
             .excluding_owner(*entity);
         let space = self.space;
@@ -120,13 +122,10 @@ impl<'a> Walls<'a> {
     }
 
     /// Lists the colliders that may stop any of these agents of one space. Returns whether all fit.
-    fn shortlist(
-        &self,
-        agents: impl Iterator<Item = &'a Agent>,
-        list: &mut [Option<Wall<'a>>; MAX_SHORTLIST],
-    ) -> bool {
+    fn shortlist(&self, indices: &[u32], list: &mut [Option<Wall<'a>>; MAX_SHORTLIST]) -> bool {
         let (mut bounds, mut layers, mut reach) = (Rect::EMPTY, 0, 0.0_f32);
-        for agent in agents {
+        let space = HitSpace(self.agents[indices[0] as usize].space);
+        for agent in indices.iter().map(|&it| &self.agents[it as usize]) {
             bounds = bounds.union_point(agent.position);
             layers |= agent.walls;
             reach = reach.max(agent.radius + usual_leeway(agent));
@@ -140,14 +139,14 @@ impl<'a> Walls<'a> {
             direction: [0.0; 2],
             max_distance: 0.0,
         };
-        tree.index.cast(cast, layers, |id| {
+        tree.space(space).cast(cast, layers, |id| {
             if let Some(shape) = tree
                 .proxies
                 .shape(id)
                 .filter(|_| self.space.admits(id, filter))
             {
                 if let Some(free) = list.get_mut(len) {
-                    let member = tree.member(id);
+                    let member = tree.snapshots().get(id);
                     *free = Some(Wall {
                         id,
                         entity: member.entity,

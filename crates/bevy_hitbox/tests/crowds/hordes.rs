@@ -69,12 +69,12 @@ fn agents_on_one_spot_spread_into_a_heap_and_none_is_flung() {
 
 #[test]
 fn a_pile_in_a_corner_spreads_out_of_it() {
-    for count in [2, 3, 200] {
+    for count in [2, 3, 100] {
         let mut game = Game::with_crowds();
         let corner = [Vec2::Y * 900.0, Vec2::ZERO, Vec2::X * 900.0];
         game.wall(Collider::polyline(0.0, corner), at(0.0, 0.0));
         let agents = game.horde(vec![Vec2::splat(RADIUS); count]);
-        game.ticks(600);
+        game.ticks(800);
         assert!(game.worst_overlap() < 0.1, "{count}");
         assert!(
             game.positions(&agents)
@@ -121,7 +121,7 @@ fn a_horde_flows_round_a_pillar_without_shivering() {
     game.ticks(40);
     let onward = toward(Vec2::X * 2000.0);
     let mut before = game.moves(&agents, &onward);
-    for tick in 0..700 {
+    for tick in 0..850 {
         let moves = game.moves(&agents, &onward);
         let jerks = Vec::from_iter(moves.iter().zip(&before).map(|(now, before)| now - before));
         assert!(

@@ -18,6 +18,7 @@ mod memory;
 mod parents;
 mod rules;
 mod same_bits;
+mod spaces;
 mod walls;
 
 use bevy::prelude::*;
