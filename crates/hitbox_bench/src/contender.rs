@@ -25,9 +25,9 @@ pub enum Contender {
     Parry,
     /// kiddo (nearest)
     Kiddo,
-    /// The plugin with default settings (frames, memory), and with an entity for each shot (swarms)
+    /// The plugin with default settings (frames, crowds, memory), and with an entity for each shot (swarms)
     Hitbox,
-    /// The plugin on one thread (frames, variants, movers, tile-memory, polygons)
+    /// The plugin on one thread (frames, variants, movers, crowds, tile-memory, polygons)
     HitboxSerial,
     /// On one thread, a pass for bounce alone (frames), or a grid of a horde (swarms)
     HandWritten,
@@ -43,9 +43,9 @@ pub enum Contender {
     HitOnceSwarm,
     /// The same with scales from 0.75 to 1.25 (swarms)
     ScaledSwarm,
-    /// bevy_rapier2d (frames)
+    /// bevy_rapier2d (frames, crowds)
     Rapier,
-    /// avian2d (frames, movers)
+    /// avian2d (frames, movers, crowds)
     Avian,
     /// No plugin. It always runs, since costs are measured from it.
     #[value(skip)]

@@ -175,3 +175,24 @@ fn a_bad_flag_or_path_is_named() {
         );
     }
 }
+
+#[test]
+fn the_crowds_keep_apart_alike_on_any_number_of_threads_and_have_their_targets() {
+    let flags = "--suites crowds --sizes 60 --frames 2 --contenders hitbox,hitbox-serial";
+    let (tables, json) = results("crowds.json", flags);
+    for text in [
+        "## Crowds",
+        "tile level 60",
+        "cost / open field 60",
+        "bytes an agent",
+    ] {
+        assert!(tables.contains(text), "{tables}");
+    }
+    let runs = json["crowds"][0].as_array().unwrap();
+    assert_eq!(runs.len(), 8);
+    for pair in runs.chunks(2) {
+        assert_eq!(pair[0]["overlaps"], pair[1]["overlaps"]);
+        let overlap = pair[0]["overlaps"]["mean"].as_f64().unwrap();
+        assert!(overlap > 0.0 && overlap < 0.2, "{overlap}");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod allocator;
 mod boxes;
+pub mod crowds;
 mod frames;
 pub mod lengths;
 pub mod memory;
@@ -53,6 +54,7 @@ fn run_job(job: Job, options: &Options, results: &mut Results) -> Result<(), Str
             .variants
             .push(variants::run(&variant, count, options)?),
         Job::Movers(bodies) => results.movers.extend(movers::run(bodies, options)?),
+        Job::Crowds(agents) => results.crowds.push(crowds::run(agents, options)?),
         Job::TileMemory(cells) => results.tile_memory.push(tile_memory::run(cells, options)),
         Job::Polygons(points) => results.polygons.push(polygons::run(points, options)?),
         Job::Swarms(case) => results.swarms.extend(swarms::run(case, options)?),

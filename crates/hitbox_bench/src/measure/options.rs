@@ -102,6 +102,8 @@ pub enum Suite {
     Variants,
     /// Bodies that move and slide through a tile level, on one core
     Movers,
+    /// A horde that chases a hero and keeps apart, on all cores and on one
+    Crowds,
     /// Our bytes for each cell of a tile map, and what a game that digs in it holds besides
     TileMemory,
     /// The time to make a concave polygon and run its first pass, for each number of points

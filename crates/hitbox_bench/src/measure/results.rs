@@ -5,9 +5,9 @@ use serde::Serialize;
 use std::fs;
 
 use super::{
-    lengths::LengthRun, memory::MemoryRun, movers::MoverRun, polygons::PolygonRun, run::Runs,
-    swarm_memory::SwarmMemoryRun, swarms::SwarmRun, tile_memory::TileMemoryRun,
-    variants::VariantRun,
+    crowds::CrowdRun, lengths::LengthRun, memory::MemoryRun, movers::MoverRun,
+    polygons::PolygonRun, run::Runs, swarm_memory::SwarmMemoryRun, swarms::SwarmRun,
+    tile_memory::TileMemoryRun, variants::VariantRun,
 };
 
 /// Every figure of a run.
@@ -20,6 +20,8 @@ pub struct Results {
     pub frames: Runs,
     pub variants: Vec<VariantRun>,
     pub movers: Vec<MoverRun>,
+    /// Those that took turns lie together.
+    pub crowds: Vec<Vec<CrowdRun>>,
     pub tile_memory: Vec<TileMemoryRun>,
     pub polygons: Vec<PolygonRun>,
     pub swarms: Vec<SwarmRun>,

@@ -1,6 +1,7 @@
 //! Shows what a run measured: tables and targets, a file for each group of suites, and a chart.
 
 pub mod chart;
+mod crowds;
 mod format;
 mod frames;
 mod lengths;
@@ -33,6 +34,7 @@ impl<'a> Report<'a> {
     pub fn new(results: &'a Results) -> Self {
         let targets = variants::targets(results)
             .chain(levels::targets(results))
+            .chain(crowds::targets(results))
             .chain(swarms::targets(results))
             .chain(races::targets(results))
             .chain(frames::targets(results))
@@ -56,6 +58,7 @@ impl fmt::Display for Report<'_> {
             frames::tables,
             variants::tables,
             levels::tables,
+            crowds::tables,
             swarms::tables,
             memory::tables,
             lengths::tables,

@@ -5,6 +5,7 @@ pub mod app;
 pub mod bodies;
 pub mod case;
 pub mod caves;
+pub mod crowds;
 pub mod events;
 pub mod frames;
 pub mod swarms;

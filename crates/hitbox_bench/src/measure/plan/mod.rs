@@ -5,7 +5,7 @@ use hitbox_scenes::{BarrageKind, SceneKind, grouped};
 use std::fmt;
 
 use super::{
-    movers,
+    crowds, movers,
     options::{Options, Suite, is_chosen},
     polygons, swarms, tile_memory,
 };
@@ -48,6 +48,7 @@ impl Options {
                 Suite::Frames => plan.extend(cases.map(Job::Frames)),
                 Suite::Variants => plan.extend(self.variant_jobs()),
                 Suite::Movers => plan.extend(counts(&[movers::BODIES]).map(Job::Movers)),
+                Suite::Crowds => plan.extend(counts(&[crowds::AGENTS]).map(Job::Crowds)),
                 Suite::TileMemory => plan.extend(counts(&tile_memory::CELLS).map(Job::TileMemory)),
                 Suite::Polygons => plan.extend(counts(&polygons::POINTS).map(Job::Polygons)),
                 Suite::Swarms => plan.extend(self.swarm_cases(suite).map(Job::Swarms)),
@@ -169,6 +170,7 @@ impl Suite {
             Self::Frames => &[Hitbox, HitboxSerial, HandWritten, Rapier, Avian],
             Self::Variants | Self::TileMemory | Self::Polygons => &[HitboxSerial],
             Self::Movers => &[HitboxSerial, Avian],
+            Self::Crowds => &crowds::CONTENDERS,
             Self::Swarms => &swarms::CONTENDERS,
             Self::SwarmMemory => &[Swarm],
             Self::Memory => &[Hitbox],
@@ -185,6 +187,7 @@ pub enum Job {
     Frames(Case),
     Variant(Variant, usize),
     Movers(usize),
+    Crowds(usize),
     TileMemory(usize),
     Polygons(usize),
     Swarms(SwarmCase),
@@ -203,6 +206,7 @@ impl fmt::Display for Job {
                 write!(f, "variants: {} {}", variant.name, grouped(*count))
             }
             Self::Movers(bodies) => write!(f, "movers: {}", grouped(*bodies)),
+            Self::Crowds(agents) => write!(f, "crowds: {}", grouped(*agents)),
             Self::TileMemory(cells) => write!(f, "tile memory: {}", grouped(*cells)),
             Self::Polygons(points) => write!(f, "polygons: {}", grouped(*points)),
             Self::Swarms(case) => write!(f, "swarms: {case}"),
