@@ -1,7 +1,10 @@
 //! The stages of a tick for one run of slots, which is one task for a thread.
 
+use core::ops::Range;
+
 use bevy::math::Vec2;
 use fearless_simd::{f32x8, prelude::*};
+use hitbox_broadphase::Buffer;
 
 use super::grid::Grids;
 use super::kernels::{self, Body, Contacts, Intent, Place};
@@ -11,11 +14,9 @@ use super::planes::WallPlanes;
 use crate::bits::ones;
 use crate::geometry::simd::lanes::{LANES, scatter};
 
-/// How many slots a chunk has.
-pub(super) const CHUNK: usize = 1024;
-
+#[derive(Default)]
 pub(super) struct Chunk {
-    first_slot: usize,
+    slots: Range<usize>,
     blocks: Vec<Block>,
     /// Those of each block in turn.
     contacts: Vec<Contacts>,
@@ -32,28 +33,25 @@ struct Block {
 }
 
 impl Chunk {
-    pub fn new(number: usize) -> Self {
-        Self {
-            first_slot: number * CHUNK,
-            blocks: Vec::new(),
-            contacts: Vec::new(),
-            planes: WallPlanes::default(),
-        }
-    }
-
-    /// Lists each agent's neighbors.
+    /// Lists the neighbors of each agent in these `slots`, which become its own.
     #[inline(always)]
-    pub fn list<S: Simd>(&mut self, simd: S, grids: &Grids, candidates: &Candidates) {
-        let end = grids.indices.len().min(self.first_slot + CHUNK);
-        let capacity = self.contacts.capacity();
-        self.blocks.clear();
-        self.contacts.clear();
+    pub fn list<S: Simd>(
+        &mut self,
+        simd: S,
+        slots: Range<usize>,
+        grids: &Grids,
+        candidates: &Candidates,
+    ) {
+        self.slots = slots;
+        self.blocks.reuse();
+        self.contacts.reuse();
         let mut lists = [Neighbors::EMPTY; LANES];
-        let mut around = grids.around(self.first_slot);
-        for first in (self.first_slot..end).step_by(LANES) {
-            let (slots, mut piled) = (slots_from(first, end - first), 0);
+        let mut around = grids.around(self.slots.start);
+        for first in self.slots.clone().step_by(LANES) {
+            let mut piled = 0;
             for (lane, list) in lists.iter_mut().enumerate() {
-                let slot = slots[lane] as usize;
+                // Lanes that are left over repeat the last agent's search, and nobody reads their places.
+                let slot = (first + lane).min(self.slots.end - 1);
                 if slot >= around.0.slots.end {
                     around = grids.around(slot);
                 }
@@ -63,20 +61,19 @@ impl Chunk {
             for list in &mut lists {
                 longest = list.list(simd).max(longest);
             }
+            // These take much of the memory, so they must not grow by doubling.
+            if self.contacts.capacity() < self.contacts.len() + longest {
+                self.contacts.fit(self.contacts.len() + longest);
+            }
             for number in 0..longest {
                 let mut contact = Contacts::default();
                 for (lane, list) in lists.iter().enumerate() {
-                    contact.slots[lane] = list.slot_or(number, slots[lane]);
+                    contact.slots[lane] = list.slot_or(number, (first + lane) as u32);
                 }
                 self.contacts.push(contact);
             }
             let contacts = longest as u16;
             self.blocks.push(Block { contacts, piled });
-        }
-        // These take most of the memory, so they keep less room to spare than doubling leaves.
-        let roomy = self.contacts.len() + self.contacts.len() / 4;
-        if self.contacts.capacity() != capacity || capacity > 2 * roomy + CHUNK {
-            self.contacts.shrink_to(roomy);
         }
     }
 
@@ -90,25 +87,31 @@ impl Chunk {
         places: &mut [Place],
     ) {
         let mut rest = &mut self.contacts[..];
-        for (number, (places, block)) in places.chunks_mut(LANES).zip(&self.blocks).enumerate() {
-            let (contacts, len) = (rest.split_off_mut(..block.contacts.into()), places.len());
-            let contacts = contacts.expect("it has listed them");
-            let slots = slots_from(self.first_slot + number * LANES, len);
-            let (planned, coincide) = kernels::plan(simd, (bodies, intents), slots, contacts);
+        for (number, (places, block)) in places
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(&self.blocks)
+            .enumerate()
+        {
+            let contacts = rest
+                .split_off_mut(..block.contacts.into())
+                .expect("it has listed them");
+            let first = self.slots.start + number * LANES;
+            let (planned, coincide) = kernels::plan(simd, (bodies, intents), first, contacts);
             store(planned, places);
 
             let piled = u64::from(block.piled);
-            for lane in ones(piled | coincide.to_bitmask()).take_while(|&it| it < len) {
-                let slot = slots[lane] as usize;
-                let end = match bodies[slot] {
-                    [.., 0.0] => continue,
-                    body if piled >> lane & 1 == 1 => {
-                        pile::escape(grids, slot, body, intents[slot])
-                    }
-                    _ => {
-                        let neighbors = contacts.iter().map(|it| it.slots[lane] as usize);
-                        Vec2::from_slice(&places[lane]) + pile::nudge(bodies, slot, neighbors)
-                    }
+            for lane in ones(piled | coincide.to_bitmask()) {
+                let slot = first + lane;
+                let [.., inverse_mass] = bodies[slot];
+                let end = if slot >= self.slots.end || inverse_mass == 0.0 {
+                    continue;
+                } else if piled >> lane & 1 == 1 {
+                    pile::escape(grids, slot, bodies[slot], intents[slot])
+                } else {
+                    let neighbors = contacts.iter().map(|it| it.slots[lane] as usize);
+                    Vec2::from_slice(&places[lane]) + pile::nudge(bodies, slot, neighbors)
                 };
                 end.write_to_slice(&mut places[lane]);
             }
@@ -125,36 +128,31 @@ impl Chunk {
         next: &mut [Place],
     ) {
         let mut rest = &self.contacts[..];
-        for (number, (next, block)) in next.chunks_mut(LANES).zip(&self.blocks).enumerate() {
+        for (number, (next, block)) in next
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(&self.blocks)
+            .enumerate()
+        {
             let contacts = rest
                 .split_off(..block.contacts.into())
                 .expect("it has listed them");
-            let slots = slots_from(self.first_slot + number * LANES, next.len());
-            let mut pushed = kernels::push(simd, places, slots, contacts);
+            let first = self.slots.start + number * LANES;
+            let mut pushed = kernels::push(simd, places, first, contacts);
             if let Some(starts) = starts {
-                pushed = kernels::drag(simd, starts, slots, pushed);
+                pushed = kernels::drag(simd, starts, first, pushed);
             }
             store(pushed, next);
         }
     }
 }
 
-/// The slots of a block with `len` agents or more. Lanes that are left over repeat the last.
 #[inline(always)]
-fn slots_from(first: usize, len: usize) -> [u32; LANES] {
-    core::array::from_fn(|lane| (first + lane.min(len - 1)) as u32)
-}
-
-/// Writes as many lanes as there are `places`.
-#[inline(always)]
-fn store<S: Simd>(fields: [f32x8<S>; 4], places: &mut [Place]) {
+fn store<S: Simd>(fields: [f32x8<S>; 4], places: &mut [Place; LANES]) {
     scatter(
         fields,
         #[inline(always)]
-        |lane, fields| {
-            if let Some(place) = places.get_mut(lane) {
-                *place = fields;
-            }
-        },
+        |lane, place| places[lane] = place,
     );
 }

@@ -3,7 +3,7 @@
 
 use core::ops::Range;
 
-use bevy::math::Vec2;
+use bevy::math::{Rect, Vec2};
 use hitbox_broadphase::{Buffer, counting_sort};
 
 use super::agent::Agent;
@@ -46,21 +46,50 @@ impl Class {
     }
 }
 
+fn runs_of_a_class(agents: &[Agent]) -> impl Iterator<Item = &[Agent]> {
+    agents.chunk_by(|a, b| Class::of(a) == Class::of(b))
+}
+
 pub(super) struct Grid {
     pub class: Class,
     /// Where its agents are in the sorted order.
     pub slots: Range<usize>,
     /// The greatest of its agents. A cell is twice as wide.
     reach: f32,
+    /// Around their midpoints.
+    bounds: Rect,
     cells_per_unit: f64,
     /// How many cells its table has: a power of two.
     size: u32,
     /// How far apart in the table two rows start.
     stride: u32,
+    /// No two cells in a square of so many on a side share a place in the table.
+    max_span: u32,
     first_cell: usize,
 }
 
 impl Grid {
+    /// Chooses the cells and the table, for agents of a known reach and bounds.
+    fn fit(&mut self) {
+        let len = self.slots.len();
+        self.cells_per_unit = 1.0 / f64::from(self.cell_width());
+        self.size = (len + len / 2 + 1).next_power_of_two() as u32;
+        // Rows in order keep neighbors near in memory, and so on one thread. That takes a compact crowd.
+        let (side, cells) = (
+            self.size.isqrt(),
+            (self.bounds.size() / self.cell_width()).as_uvec2(),
+        );
+        let width = cells.x.saturating_add(3).max(side);
+        let is_compact =
+            width <= (3 * side).min(self.size / 3) && cells.y <= 4 * (self.size / width);
+        self.stride = if is_compact {
+            width
+        } else {
+            GOLDEN >> (u32::BITS - self.size.ilog2()) | 1
+        };
+        self.max_span = side / 3;
+    }
+
     /// The column and the row at a point. They wrap round.
     #[inline(always)]
     fn coordinates(&self, point: Vec2) -> [u32; 2] {
@@ -103,7 +132,7 @@ impl Grids {
             *key = (grid.first_cell + grid.cell(grid.coordinates(agent.midpoint()))) as u32;
         }
         self.sort_by_cell(cells);
-        if !(0..agents.len() as u32).is_sorted_by_key(&order) {
+        if !(1..agents.len() as u32).all(|index| order(index - 1) <= order(index)) {
             for cell in self.starts.windows(2).filter(|it| it[1] - it[0] > 1) {
                 self.indices[cell[0] as usize..cell[1] as usize]
                     .sort_unstable_by_key(|&index| order(index));
@@ -118,7 +147,8 @@ impl Grids {
         // Sizes come in any order, so this keeps most repeats out of the sort.
         let mut recent = [None; 64];
         self.classes.reuse();
-        for class in agents.iter().map(Class::of) {
+        for run in runs_of_a_class(agents) {
+            let class = Class::of(&run[0]);
             let seen = &mut recent[class.space.wrapping_add(class.size) as usize % 64];
             if seen.replace(class) != Some(class) {
                 self.classes.push(class);
@@ -135,33 +165,36 @@ impl Grids {
             class,
             slots: 0..0,
             reach: LEAST_RADIUS,
+            bounds: Rect::EMPTY,
             cells_per_unit: 0.0,
             size: 0,
             stride: 0,
+            max_span: 0,
             first_cell: 0,
         }));
         self.slots.refit(agents.len(), 0);
         let mut keys = self.slots.iter_mut();
-        for run in agents.chunk_by(|a, b| Class::of(a) == Class::of(b)) {
+        for run in runs_of_a_class(agents) {
             let number = self.classes.partition_point(|it| *it < Class::of(&run[0]));
             let grid = &mut self.grids[number];
             grid.slots.end += run.len();
+            let (mut reach, mut bounds) = (grid.reach, grid.bounds);
             for (agent, key) in run.iter().zip(&mut keys) {
                 *key = number as u32;
-                if agent.reach() > grid.reach {
-                    grid.reach = agent.reach();
-                }
+                reach = if agent.reach() > reach {
+                    agent.reach()
+                } else {
+                    reach
+                };
+                bounds = bounds.union_point(agent.midpoint());
             }
+            (grid.reach, grid.bounds) = (reach, bounds);
         }
         let (mut slots, mut cells) = (0, 0);
         for grid in &mut self.grids {
-            let len = grid.slots.end;
-            grid.slots = slots..slots + len;
-            grid.cells_per_unit = 1.0 / f64::from(grid.cell_width());
-            grid.size = (len + len / 2 + 1).next_power_of_two() as u32;
-            grid.stride = GOLDEN >> (u32::BITS - grid.size.ilog2()) | 1;
-            grid.first_cell = cells;
-            (slots, cells) = (slots + len, cells + grid.size as usize);
+            (grid.slots, grid.first_cell) = (slots..slots + grid.slots.end, cells);
+            grid.fit();
+            (slots, cells) = (grid.slots.end, cells + grid.size as usize);
         }
         cells
     }
@@ -224,12 +257,10 @@ impl Grids {
         if grid.slots.len() > FEW && radius <= grid.reach * MAX_SPAN {
             let [left, bottom] = grid.coordinates(center - (radius + grid.reach));
             let [right, top] = grid.coordinates(center + (radius + grid.reach));
-            let [columns, rows] =
-                [right.wrapping_sub(left), top.wrapping_sub(bottom)].map(|it| u64::from(it) + 1);
-            // The starts of so many rows are at least `size / (3 * rows) - rows` apart.
-            if (columns + rows).saturating_mul(3 * rows) <= u64::from(grid.size) {
+            let (columns, rows) = (right.wrapping_sub(left), top.wrapping_sub(bottom));
+            if columns.max(rows) < grid.max_span {
                 (runs.corner, runs.columns, runs.rows) =
-                    ([left, bottom], columns as usize, rows as u32);
+                    ([left, bottom], columns as usize + 1, rows + 1);
                 runs.pending = None;
             }
         }

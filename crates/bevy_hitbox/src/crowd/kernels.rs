@@ -60,29 +60,28 @@ pub(super) struct Contacts {
     pub shares: [u16; LANES],
 }
 
-/// Fills in the shares of the agents in `slots`. Returns their places after a step that is braked
+/// Fills in the shares of the agents from slot `first` on. Returns their places after a step that is braked
 /// and turned aside, and which of them are on the very spot of a neighbor.
 #[inline(always)]
 pub(super) fn plan<S: Simd>(
     simd: S,
     (bodies, intents): (&[Body], &[Intent]),
-    slots: [u32; LANES],
+    first: usize,
     contacts: &mut [Contacts],
 ) -> ([f32x8<S>; 4], mask32x8<S>) {
-    let [x, y, radius, inverse_mass] = load(simd, bodies, &slots);
-    let [step_x, step_y, heading_x, heading_y] = load(simd, intents, &slots);
+    let [x, y, radius, inverse_mass] = load_block(simd, bodies, first);
+    let [step_x, step_y, heading_x, heading_y] = load_block(simd, intents, first);
     let zero = f32x8::splat(simd, 0.0);
     let (mut blockage, mut queue, mut veer) = (zero, zero, zero);
     let mut coincide = mask32x8::splat(simd, false);
+    let slots = u32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as u32;
     for contact in contacts {
         let is_other = u32x8::simd_from(simd, contact.slots).simd_ne(slots);
         let other = load(simd, bodies, &contact.slots);
         let [_, _, other_heading_x, other_heading_y] = load(simd, intents, &contact.slots);
         let (to_x, to_y) = (other[0] - x, other[1] - y);
-        let distance = (to_x * to_x + to_y * to_y).sqrt();
-        let inverse = f32x8::splat(simd, 1.0) / distance.max(TINY);
+        let (distance, inverse) = length_and_inverse(to_x, to_y);
         coincide |= is_other & distance.simd_eq(0.0);
-        let inverse = distance.simd_eq(0.0).select(zero, inverse);
 
         // How squarely each walks at the other.
         let ahead = (heading_x * to_x + heading_y * to_y) * inverse;
@@ -119,48 +118,47 @@ pub(super) fn plan<S: Simd>(
     (place, coincide)
 }
 
-/// One round: the places of the agents in `slots`, pushed out of their neighbors.
+/// One round: the places of the agents from slot `first` on, pushed out of their neighbors.
 #[inline(always)]
 pub(super) fn push<S: Simd>(
     simd: S,
     places: &[Place],
-    slots: [u32; LANES],
+    first: usize,
     contacts: &[Contacts],
 ) -> [f32x8<S>; 4] {
-    let [x, y, radius, friction] = load(simd, places, &slots);
+    let [x, y, radius, friction] = load_block(simd, places, first);
     let zero = f32x8::splat(simd, 0.0);
     let (mut push_x, mut push_y, mut total, mut deepest) = (zero, zero, zero, zero);
     for contact in contacts {
         crate::work::step();
         let other = load(simd, places, &contact.slots);
         let (from_x, from_y) = (x - other[0], y - other[1]);
-        let distance = (from_x * from_x + from_y * from_y).sqrt();
+        let (distance, inverse) = length_and_inverse(from_x, from_y);
         let overlap = (radius + other[2] - distance).max(0.0);
         let (low, high) = u16x8::simd_from(simd, contact.shares).widen();
         let share: f32x8<S> = low.combine(high).cast_signed().to_float();
         let push = overlap * (share * SHARE_UNIT);
-        let scale = distance.simd_gt(0.0).select(push / distance, zero);
-        push_x += from_x * scale;
-        push_y += from_y * scale;
+        push_x += from_x * inverse * push;
+        push_y += from_y * inverse * push;
         total += push;
         deepest = deepest.max(push);
     }
-    let length = (push_x * push_x + push_y * push_y).sqrt();
+    let (_, inverse) = length_and_inverse(push_x, push_y);
     let scale = (deepest * MAX_LOAD / total.max(TINY))
-        .min(radius * MAX_PUSH / length.max(TINY))
+        .min(radius * MAX_PUSH * inverse)
         .min(1.0);
     [x + push_x * scale, y + push_y * scale, radius, friction]
 }
 
-/// Shortens the moves of the agents in `slots` by their friction.
+/// Shortens the moves of the agents from slot `first` on by their friction.
 #[inline(always)]
 pub(super) fn drag<S: Simd>(
     simd: S,
     bodies: &[Body],
-    slots: [u32; LANES],
+    first: usize,
     [x, y, radius, friction]: [f32x8<S>; 4],
 ) -> [f32x8<S>; 4] {
-    let [start_x, start_y, ..] = load(simd, bodies, &slots);
+    let [start_x, start_y, ..] = load_block(simd, bodies, first);
     let (move_x, move_y) = (x - start_x, y - start_y);
     let length = (move_x * move_x + move_y * move_y).sqrt();
     let lost = (friction / length.max(TINY)).min(1.0);
@@ -173,5 +171,27 @@ fn load<S: Simd>(simd: S, records: &[[f32; 4]], slots: &[u32; LANES]) -> [f32x8<
         simd,
         #[inline(always)]
         |lane| records[slots[lane] as usize],
+    )
+}
+
+#[inline(always)]
+fn load_block<S: Simd>(simd: S, records: &[[f32; 4]], first: usize) -> [f32x8<S>; 4] {
+    let block = &records[first..first + LANES];
+    gather(
+        simd,
+        #[inline(always)]
+        |lane| block[lane],
+    )
+}
+
+/// The length of a vector, and its inverse or else zero. The root and the division do not wait for
+/// each other.
+#[inline(always)]
+fn length_and_inverse<S: Simd>(x: f32x8<S>, y: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+    let squared = x * x + y * y;
+    let length = squared.sqrt();
+    (
+        length,
+        length * (f32x8::splat(x.simd, 1.0) / squared.max(TINY)),
     )
 }

@@ -9,33 +9,38 @@ use super::agent::{Agent, InvalidAgent};
 use crate::components::{CrowdAgent, HitOrder, HitSpace, Order};
 use crate::hierarchy::{Hierarchy, KnownSpaces, ParentPoses, Spaces};
 
-type Row = (
+type Traits = (
     Entity,
     &'static CrowdAgent,
-    &'static Transform,
-    Option<&'static ChildOf>,
     Option<&'static HitOrder>,
     Option<&'static HitSpace>,
 );
 
-type Reader<'w, 's> = (Query<'w, 's, Row>, Hierarchy<'w, 's>);
-type Writer<'w, 's> = Query<'w, 's, &'static mut Transform, With<CrowdAgent>>;
+type Roots<'w, 's> = Query<'w, 's, (Traits, &'static mut Transform), Without<ChildOf>>;
+type Children<'w, 's> = Query<'w, 's, (Traits, &'static Transform, &'static ChildOf)>;
+type Movables<'w, 's> = Query<'w, 's, &'static mut Transform, With<CrowdAgent>>;
 
-/// An agent may be another's parent, so reading and writing take turns.
+/// An agent may be another's parent, so these take turns.
+type Access<'w, 's> = (
+    Roots<'w, 's>,
+    (Children<'w, 's>, Hierarchy<'w, 's>),
+    Movables<'w, 's>,
+);
+
 #[derive(SystemParam)]
 pub(super) struct Components<'w, 's> {
-    access: ParamSet<'w, 's, (Reader<'static, 'static>, Writer<'static, 'static>)>,
+    access: ParamSet<'w, 's, Access<'static, 'static>>,
     spaces: Spaces<'w, 's>,
+    all: Query<'w, 's, (), With<CrowdAgent>>,
 }
 
-/// The agents of a tick. The valid ones are by index.
+/// The agents of a tick. The valid ones are by index, and those that have parents come last.
 #[derive(Default)]
 pub(super) struct Roster {
     pub agents: Vec<Agent>,
     pub entities: Vec<Entity>,
     /// It ends with the last agent that has a key.
     keys: Vec<Option<HitOrder>>,
-    /// By rising index.
     children: Vec<Child>,
     pub skipped: Vec<(Entity, InvalidAgent)>,
     poses: ParentPoses,
@@ -46,7 +51,7 @@ pub(super) struct Roster {
 
 /// An agent that has a parent.
 struct Child {
-    index: u32,
+    index: usize,
     parent: Entity,
     /// In its parent's space.
     motion: Vec2,
@@ -54,45 +59,59 @@ struct Child {
 
 impl Roster {
     pub fn read(&mut self, components: &mut Components) {
+        let count = components.all.count();
+        self.agents.clear();
+        self.agents.fit(count);
+        self.entities.clear();
+        self.entities.fit(count);
         self.keys.reuse();
         self.children.reuse();
         self.skipped.reuse();
         self.poses.clear();
         self.spaces.clear(&components.spaces);
-        let (query, hierarchy) = components.access.p0();
-        self.agents.clear();
-        self.agents.fit(query.count());
-        self.entities.clear();
-        self.entities.fit(query.count());
-        query
-            .iter()
-            .for_each(|(entity, agent, transform, child_of, key, space)| {
-                let position = match child_of {
-                    None => Ok(transform.translation.truncate()),
-                    Some(child_of) => {
-                        position_under(&mut self.poses, &hierarchy, child_of.parent(), transform)
-                    }
-                };
-                let inherited = || Some(self.spaces.of(&components.spaces, child_of?.parent()));
-                let HitSpace(space) = space.copied().or_else(inherited).unwrap_or_default();
-                let agent = match position.and_then(|position| Agent::new(agent, position, space)) {
-                    Ok(agent) => agent,
-                    Err(fault) => return self.skipped.push((entity, fault)),
-                };
+
+        components.access.p0().iter().for_each(
+            #[inline(always)]
+            |((entity, agent, key, space), transform)| {
+                let HitSpace(space) = space.copied().unwrap_or_default();
+                self.add(
+                    entity,
+                    key,
+                    Agent::new(agent, transform.translation.truncate(), space),
+                );
+            },
+        );
+        let (children, hierarchy) = components.access.p1();
+        for ((entity, agent, key, space), transform, &ChildOf(parent)) in &children {
+            let HitSpace(space) =
+                (space.copied()).unwrap_or_else(|| self.spaces.of(&components.spaces, parent));
+            let agent = position_under(&mut self.poses, &hierarchy, parent, transform)
+                .and_then(|position| Agent::new(agent, position, space));
+            if agent.is_ok() {
+                let (index, motion) = (self.agents.len(), Vec2::ZERO);
+                self.children.push(Child {
+                    index,
+                    parent,
+                    motion,
+                });
+            }
+            self.add(entity, key, agent);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, entity: Entity, key: Option<&HitOrder>, agent: Result<Agent, InvalidAgent>) {
+        match agent {
+            Ok(agent) => {
                 if key.is_some() {
                     self.keys.resize(self.agents.len(), None);
                     self.keys.push(key.copied());
                 }
-                if let Some(child_of) = child_of {
-                    self.children.push(Child {
-                        index: self.agents.len() as u32,
-                        parent: child_of.parent(),
-                        motion: Vec2::ZERO,
-                    });
-                }
                 self.agents.push(agent);
                 self.entities.push(entity);
-            });
+            }
+            Err(fault) => self.skipped.push((entity, fault)),
+        }
     }
 
     /// An agent's place in the order of events.
@@ -104,31 +123,43 @@ impl Roster {
 
     /// Puts each agent at the `end` of its index. One that stays is not marked as changed.
     pub fn write(&mut self, components: &mut Components, end: impl Fn(usize) -> Vec2) {
-        self.find_local_motions(components.access.p0(), &end);
-        let (mut transforms, mut children) =
-            (components.access.p1(), self.children.iter().peekable());
-        for (index, (agent, &entity)) in self.agents.iter().zip(&self.entities).enumerate() {
-            let child = children.next_if(|child| child.index as usize == index);
-            let has_moved =
-                child.map_or(end(index) != agent.position, |it| it.motion != Vec2::ZERO);
-            if has_moved && let Ok(mut transform) = transforms.get_mut(entity) {
-                let translation = &mut transform.translation;
-                let place = child.map_or(end(index), |it| translation.truncate() + it.motion);
-                *translation = place.extend(translation.z);
+        self.find_local_motions(components, &end);
+        // The query lists them as it did before.
+        let mut index = 0;
+        components.access.p0().iter_mut().for_each(
+            #[inline(always)]
+            |((entity, ..), mut transform)| {
+                if self.entities.get(index) == Some(&entity) {
+                    let place = end(index);
+                    if place != transform.translation.truncate() {
+                        transform.translation = place.extend(transform.translation.z);
+                    }
+                    index += 1;
+                }
+            },
+        );
+        debug_assert_eq!(index + self.children.len(), self.agents.len());
+
+        let mut transforms = components.access.p2();
+        for child in self.children.iter().filter(|it| it.motion != Vec2::ZERO) {
+            if let Ok(mut transform) = transforms.get_mut(self.entities[child.index]) {
+                transform.translation.x += child.motion.x;
+                transform.translation.y += child.motion.y;
             }
         }
     }
 
     /// An ancestor that is an agent carries its descendants along, perhaps into a wall. So its own
     /// move is taken off theirs.
-    fn find_local_motions(&mut self, (query, hierarchy): Reader, end: &impl Fn(usize) -> Vec2) {
+    fn find_local_motions(&mut self, components: &mut Components, end: &impl Fn(usize) -> Vec2) {
+        let (_, hierarchy) = components.access.p1();
         self.indices.clear();
         let motion = |index: usize| end(index) - self.agents[index].position;
         for siblings in self.children.chunk_by_mut(|a, b| a.parent == b.parent) {
             let parent = siblings[0].parent;
             let above = |&entity: &Entity| Some(hierarchy.get(entity).ok()?.1?.parent());
             let carrier = core::iter::successors(Some(parent), above)
-                .filter(|&ancestor| query.contains(ancestor))
+                .filter(|&ancestor| components.all.contains(ancestor))
                 .find_map(|ancestor| {
                     if self.indices.is_empty() {
                         self.indices.extend(self.entities.iter().copied().zip(0..));
@@ -138,7 +169,7 @@ impl Roster {
             let carried = carrier.map_or(Vec2::ZERO, motion);
             let to_local = to_local(&mut self.poses, &hierarchy, parent).unwrap_or(Mat2::ZERO);
             for child in siblings {
-                child.motion = to_local * (motion(child.index as usize) - carried);
+                child.motion = to_local * (motion(child.index) - carried);
             }
         }
     }

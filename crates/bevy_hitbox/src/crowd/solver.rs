@@ -5,9 +5,9 @@ use fearless_simd::{Level, dispatch};
 use hitbox_broadphase::{Buffer, Executor};
 
 use super::agent::Agent;
-use super::chunk::{CHUNK, Chunk};
+use super::chunk::Chunk;
 use super::grid::Grids;
-use super::kernels::{Body, Intent, Place};
+use super::kernels::{Body, Intent, Place, TINY};
 use super::neighbors::Candidates;
 use super::walls::Walls;
 use crate::geometry::simd::lanes::LANES;
@@ -15,15 +15,19 @@ use crate::geometry::simd::lanes::LANES;
 /// How many times in a tick the agents are pushed apart.
 const ROUNDS: usize = 4;
 
-/// With fewer agents, waking threads costs more than it saves: for a search, and for a lighter stage.
-const PARALLEL_SEARCH: usize = 2 * CHUNK;
-const PARALLEL_STAGE: usize = 6 * CHUNK;
+/// A thread is given no fewer agents than this, or waking it would cost more than it saves.
+const LEAST_CHUNK: usize = 2048;
+
+/// An agent's place in its chunk has sixteen bits.
+const MAX_CHUNK: usize = 1 << 16;
 
 /// Memory that is reused. Nothing in it carries over from one tick to the next.
 #[derive(Default)]
 pub(super) struct Solver {
     grids: Grids,
     chunks: Vec<Chunk>,
+    /// How many slots each has, but for the last.
+    chunk_len: usize,
     /// By slot, as are the two below.
     bodies: Vec<Body>,
     /// Once all have planned, it holds every other round's places.
@@ -41,20 +45,29 @@ impl Solver {
         walls: Option<&Walls>,
         (level, executor): (Level, &dyn Executor),
     ) {
-        let for_searches = executor.only_if(agents.len() >= PARALLEL_SEARCH);
-        let for_stages = executor.only_if(agents.len() >= PARALLEL_STAGE);
+        // With one chunk for each thread, most data stays in one cache from stage to stage.
+        let threads = executor.threads().min(agents.len() / LEAST_CHUNK).max(1);
+        let chunks = agents.len().div_ceil(MAX_CHUNK).next_multiple_of(threads);
+        self.chunk_len = agents
+            .len()
+            .div_ceil(chunks.max(1))
+            .max(1)
+            .next_multiple_of(LANES);
+        self.chunks
+            .resize_with(agents.len().div_ceil(self.chunk_len), Chunk::default);
+
         self.grids.rebuild(agents, order);
-        self.load(agents, for_stages);
-        self.list(level, for_searches);
-        self.plan(level, for_stages);
+        self.load(agents, executor);
+        self.list(level, executor);
+        self.plan(level, executor);
         if let Some(walls) = walls {
-            self.gather(walls, for_searches);
+            self.gather(walls, executor);
         }
         for round in 1..=ROUNDS {
-            self.push(round == ROUNDS, level, for_stages);
+            self.push(round == ROUNDS, level, executor);
         }
         if let Some(walls) = walls {
-            self.slide_the_rest(walls, for_searches);
+            self.slide_the_rest(walls, executor);
         }
     }
 
@@ -66,46 +79,53 @@ impl Solver {
 
     /// Copies the agents in the order of their slots.
     fn load(&mut self, agents: &[Agent], executor: &dyn Executor) {
-        // Each column of the candidates has room for a vector past its end.
+        let len = self.chunk_len;
+        // A vector may start at the last slot.
         for records in [&mut self.bodies, &mut self.intents, &mut self.places] {
             records.refit(agents.len() + LANES, [0.0; 4]);
         }
-        self.chunks.truncate(agents.len().div_ceil(CHUNK));
-        (self.chunks).extend((self.chunks.len()..agents.len().div_ceil(CHUNK)).map(Chunk::new));
 
         let mut columns = self
             .places
             .as_flattened_mut()
             .chunks_mut(agents.len() + LANES);
         let [x, y, reach, groups] =
-            [(); 4].map(|()| columns.next().expect("there are four").chunks_mut(CHUNK));
-        let records = (self.bodies.chunks_mut(CHUNK)).zip(self.intents.chunks_mut(CHUNK));
+            [(); 4].map(|()| columns.next().expect("there are four").chunks_mut(len));
+        let records = (self.bodies.chunks_mut(len)).zip(self.intents.chunks_mut(len));
         let tasks =
-            (self.grids.indices.chunks(CHUNK).zip(records)).zip(x.zip(y).zip(reach.zip(groups)));
+            (self.grids.indices.chunks(len).zip(records)).zip(x.zip(y).zip(reach.zip(groups)));
         executor.for_each(
             tasks,
             |((indices, (bodies, intents)), ((x, y), (reach, groups)))| {
                 for (slot, &index) in indices.iter().enumerate() {
                     let agent = &agents[index as usize];
                     let Agent { position, step, .. } = *agent;
-                    let heading = step / step.length().max(f32::MIN_POSITIVE.sqrt());
                     bodies[slot] = [position.x, position.y, agent.radius, agent.inverse_mass];
-                    intents[slot] = [step.x, step.y, heading.x, heading.y];
+                    intents[slot] = [step.x, step.y, 0.0, 0.0];
                     [x[slot], y[slot], reach[slot], groups[slot]] = Candidates::fields_of(agent);
+                }
+                // Apart, so that no root holds up the loads above, which mostly miss the cache.
+                for [x, y, heading @ ..] in intents {
+                    let step = Vec2::new(*x, *y);
+                    *heading = (step / step.length_squared().max(TINY).sqrt()).to_array();
                 }
             },
         );
     }
 
     fn list(&mut self, level: Level, executor: &dyn Executor) {
+        let len = self.chunk_len;
         let candidates = Candidates::in_columns(self.places.as_flattened());
-        executor.for_each(self.chunks.iter_mut(), |chunk| {
-            dispatch!(level, simd => chunk.list(simd, &self.grids, &candidates));
+        let tasks = self.chunks.iter_mut().zip(self.grids.indices.chunks(len));
+        executor.for_each(tasks.enumerate(), |(number, (chunk, indices))| {
+            let slots = number * len..number * len + indices.len();
+            dispatch!(level, simd => chunk.list(simd, slots, &self.grids, &candidates));
         });
     }
 
     fn plan(&mut self, level: Level, executor: &dyn Executor) {
-        let places = self.places[..self.grids.indices.len()].chunks_mut(CHUNK);
+        let len = self.chunk_len;
+        let places = self.places.chunks_mut(len);
         executor.for_each(self.chunks.iter_mut().zip(places), |(chunk, places)| {
             let records = (&self.bodies[..], &self.intents[..]);
             dispatch!(level, simd => chunk.plan(simd, &self.grids, records, places));
@@ -114,8 +134,9 @@ impl Solver {
     }
 
     fn gather(&mut self, walls: &Walls, executor: &dyn Executor) {
-        let records = (self.bodies.chunks_mut(CHUNK)).zip(self.places.chunks_mut(CHUNK));
-        let tasks = (self.chunks.iter_mut().zip(self.grids.indices.chunks(CHUNK))).zip(records);
+        let len = self.chunk_len;
+        let records = (self.bodies.chunks_mut(len)).zip(self.places.chunks_mut(len));
+        let tasks = (self.chunks.iter_mut().zip(self.grids.indices.chunks(len))).zip(records);
         executor.for_each(tasks, |((chunk, indices), (bodies, places))| {
             walls.gather(indices, bodies, &mut chunk.planes);
             chunk.planes.confine(bodies, places);
@@ -123,8 +144,9 @@ impl Solver {
     }
 
     fn push(&mut self, is_last: bool, level: Level, executor: &dyn Executor) {
-        let next = self.intents[..self.grids.indices.len()].chunks_mut(CHUNK);
-        let tasks = self.chunks.iter().zip(self.bodies.chunks(CHUNK)).zip(next);
+        let len = self.chunk_len;
+        let next = self.intents.chunks_mut(len);
+        let tasks = self.chunks.iter().zip(self.bodies.chunks(len)).zip(next);
         executor.for_each(tasks, |((chunk, bodies), next)| {
             let starts = is_last.then_some(&self.bodies[..]);
             dispatch!(level, simd => chunk.push(simd, &self.places, starts, next));
@@ -134,9 +156,10 @@ impl Solver {
     }
 
     fn slide_the_rest(&mut self, walls: &Walls, executor: &dyn Executor) {
-        let records = self.bodies.chunks(CHUNK).zip(self.places.chunks_mut(CHUNK));
+        let len = self.chunk_len;
+        let records = self.bodies.chunks(len).zip(self.places.chunks_mut(len));
         executor.for_each(
-            self.grids.indices.chunks(CHUNK).zip(records),
+            self.grids.indices.chunks(len).zip(records),
             |(indices, (bodies, places))| {
                 walls.slide_the_rest(indices, bodies, places);
             },

@@ -27,6 +27,10 @@ fn xy(record: [f32; 4]) -> Vec2 {
     Vec2::from_slice(&record)
 }
 
+fn inverse_length(vector: Vec2) -> f32 {
+    vector.length() * (1.0 / vector.length_squared().max(TINY))
+}
+
 /// The twin of [`kernels::plan`]: the place, and the share for each neighbor.
 fn plain_plan(
     (bodies, intents): (&[Body], &[Intent]),
@@ -40,8 +44,7 @@ fn plain_plan(
     let shares = neighbors.iter().map(|&other| {
         let [.., other_radius, other_inverse_mass] = bodies[other];
         let offset = xy(bodies[other]) - position;
-        let distance = offset.length();
-        let inverse = if distance > 0.0 { 1.0 / distance } else { 0.0 };
+        let (distance, inverse) = (offset.length(), inverse_length(offset));
         let ahead = heading.dot(offset) * inverse;
         let other_ahead = -heading_of(other).dot(offset) * inverse;
         let by_mass = inverse_mass / (inverse_mass + other_inverse_mass).max(TINY);
@@ -71,13 +74,11 @@ fn plain_push(places: &[Place], slot: usize, neighbors: &[usize], shares: &[u16]
         let share = f32::from(share) * SHARE_UNIT;
         let offset = position - xy(places[other]);
         let push = (radius + places[other][2] - offset.length()).max(0.0) * share;
-        if offset.length() > 0.0 {
-            sum += offset * (push / offset.length());
-        }
+        sum += offset * inverse_length(offset) * push;
         (total, greatest) = (total + push, greatest.max(push));
     }
     let by_load = greatest * MAX_LOAD / total.max(TINY);
-    let by_length = radius * MAX_PUSH / sum.length().max(TINY);
+    let by_length = radius * MAX_PUSH * inverse_length(sum);
     let end = position + sum * by_load.min(by_length).min(1.0);
     [end.x, end.y, radius, friction]
 }
@@ -120,9 +121,9 @@ fn check_kernels<S: Simd>(simd: S, rng: &mut Rng) {
         ..Contacts::default()
     }));
 
-    let (planned, coincide) = kernels::plan(simd, (&bodies, &intents), slots, &mut contacts);
-    let pushed = kernels::push(simd, &bodies, slots, &contacts);
-    let dragged = kernels::drag(simd, &bodies, slots, planned);
+    let (planned, coincide) = kernels::plan(simd, (&bodies, &intents), 0, &mut contacts);
+    let pushed = kernels::push(simd, &bodies, 0, &contacts);
+    let dragged = kernels::drag(simd, &bodies, 0, planned);
     for (lane, list) in lists.iter().enumerate() {
         let of_lane = |fields: [f32x8<S>; 4]| fields.map(|field| field[lane]);
         let (place, shares) = plain_plan((&bodies, &intents), lane, list);

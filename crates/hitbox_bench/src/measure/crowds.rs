@@ -126,8 +126,8 @@ impl Runner {
                 f64::from(game.overlaps().mean) > Overlaps::LIMIT
             });
             let overlaps = game.overlaps();
-            eprintln!("{contender}, {substeps} substeps: {overlaps:?}");
-            let setting = format!("{substeps} substeps");
+            eprintln!("{contender}, substeps: {substeps}, {overlaps:?}");
+            let setting = format!("substeps: {substeps}");
             (!has_melted && f64::from(overlaps.percentile_99) < Overlaps::LIMIT
                 || substeps == MOST_SUBSTEPS)
                 .then(|| Self::new(case, (contender, setting), game))

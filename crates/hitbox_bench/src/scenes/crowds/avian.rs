@@ -28,7 +28,7 @@ impl Solver for Avian {
         .disable::<CcdPlugin>();
         app.insert_resource(PhysicsTransformConfig {
             propagate_before_physics: false,
-            transform_to_position: false,
+            transform_to_position: true,
             position_to_transform: true,
             transform_to_collider_scale: false,
         })

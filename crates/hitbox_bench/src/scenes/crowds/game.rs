@@ -83,7 +83,7 @@ impl Game {
 }
 
 /// Turns an engine's velocity, in units a second, a tenth of the way toward a step. Set outright, it
-/// would collapse the crowd at any setting.
+/// would undo the solver's work in every tick.
 #[cfg(feature = "peers")]
 pub fn blend(velocity: &mut Vec2, step: Vec2) {
     *velocity = velocity.lerp(step * TICKS_PER_SECOND, 0.1);
