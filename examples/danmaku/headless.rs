@@ -106,11 +106,13 @@ impl fmt::Display for Report {
             "\n{:<16}{:>11}{:>11}{:>11}",
             "time, ms", "median", "max", "last"
         )?;
-        let search = is_battle.then_some(&timings::SEARCH);
+        let of_battle = [&timings::SEARCH, &timings::CROWD]
+            .into_iter()
+            .filter(|_| is_battle);
         let stages = timings::STAGES.iter().chain([&timings::PASS]);
         for row in
             stages
-                .chain(search)
+                .chain(of_battle)
                 .chain([&timings::GAME, &timings::QUERY_TREES, &timings::FRAME])
         {
             let [median, max, last] = self.summary(row).map(milliseconds);

@@ -14,6 +14,8 @@ pub struct GameTimes {
     pub total: Duration,
     /// The part of the total in which units looked for their nearest enemy.
     pub search: Duration,
+    /// The part in which `move_crowds` moved them.
+    pub crowd: Duration,
 }
 
 /// What one frame measured.
@@ -46,8 +48,9 @@ pub const PASS: Row<Duration> = row("collision pass", |sample| sample.stats.tota
 /// A part of the game's own time, in the tick before.
 pub const QUERY_TREES: Row<Duration> = row("query trees", |sample| sample.stats.query_build_time);
 pub const SEARCH: Row<Duration> = row("nearest enemy", |sample| sample.game.search);
+pub const CROWD: Row<Duration> = row("move crowds", |sample| sample.game.crowd);
 pub const GAME: Row<Duration> = row("game logic", |sample| {
-    sample.game.total.saturating_sub(sample.game.search)
+    (sample.game.total).saturating_sub(sample.game.search + sample.game.crowd)
 });
 pub const FRAME: Row<Duration> = row("whole frame", |sample| sample.frame);
 

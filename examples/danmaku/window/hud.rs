@@ -6,9 +6,9 @@ use bevy_egui::egui::{self, Align2, Color32, vec2};
 
 use super::overlay::{Icon, Overlay};
 use super::{egui_rect, grouped, keyboard, layout::Layout, view::Backdrop};
-use crate::scenes::battle::{Faction, War};
+use crate::scenes::battle::{Faction, MAX_TICKS, Outcome, REINFORCED_TICKS, Unit, War};
 use crate::scenes::danmaku::{Boss, Health, Score};
-use crate::scenes::{Scene, actors::Speech, cavern::Expedition};
+use crate::scenes::{Player, Scene, actors::Speech, cavern::Expedition};
 use crate::simulation::{Playback, TICKS_PER_SECOND};
 use crate::{art, controls::Autopilot, guard::Guard};
 
@@ -22,6 +22,7 @@ pub struct Games<'w, 's> {
     autopilot: Option<Res<'w, Autopilot>>,
     speech: Res<'w, Speech>,
     war: Res<'w, War>,
+    champion: Option<Single<'w, 's, (&'static Unit, &'static Faction), With<Player>>>,
     expedition: Res<'w, Expedition>,
 }
 
@@ -102,15 +103,35 @@ impl Games<'_, '_> {
     fn battle(&self, overlay: &mut Overlay) {
         let (war, corners) = (&self.war, [Align2::LEFT_TOP, Align2::RIGHT_TOP]);
         for (faction, corner) in Faction::BOTH.into_iter().zip(corners) {
-            let bases = war.bases[faction as usize];
-            let kills = grouped(war.kills[faction as usize] as usize);
-            let text = format!("{faction:?}    bases {bases}    kills {kills}");
+            let [bases, units, kills] =
+                [war.bases, war.units, war.kills].map(|it| grouped(it[faction as usize] as usize));
+            let text = format!("{faction:?}    bases {bases}    units {units}    kills {kills}");
             overlay.label(corner, &text, 18.0, faction.color());
         }
-        if let Some(winner) = war.winner() {
-            let title = format!("{winner:?} wins");
-            overlay.notice(0.55, &title, winner.color(), "The next war starts soon.");
+        if let Some((champion, faction)) = self.champion.as_deref() {
+            overlay.gauge(champion.share_of_health(), faction.color());
+            let text = format!("Champion's health {}", grouped(champion.health as usize));
+            overlay.label(corners[**faction as usize], &text, 15.0, Color::WHITE);
         }
+        let (title, color) = match war.outcome {
+            Some(Outcome::Won(winner)) => (format!("{winner:?} wins"), winner.color()),
+            Some(Outcome::Draw) => (String::from("A draw"), art::GOLD),
+            None => {
+                let (what, end) = match war.has_reinforcements() {
+                    true => ("The fallen return for", REINFORCED_TICKS),
+                    false => ("No reinforcements. The larger army wins in", MAX_TICKS),
+                };
+                let seconds = end.saturating_sub(war.ticks).div_ceil(TICKS_PER_SECOND);
+                overlay.label(
+                    Align2::CENTER_BOTTOM,
+                    &format!("{what} {seconds} s"),
+                    15.0,
+                    art::GOLD,
+                );
+                return;
+            }
+        };
+        overlay.notice(0.55, &title, color, "The next war starts soon.");
     }
 
     fn cavern(&self, overlay: &mut Overlay) {

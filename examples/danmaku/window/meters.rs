@@ -28,7 +28,9 @@ impl History {
             return;
         };
         let mut totals = vec![(&timings::PASS, art::GREEN)];
-        totals.extend((scene == Scene::Battle).then_some((&timings::SEARCH, art::GOLD)));
+        if scene == Scene::Battle {
+            totals.extend([(&timings::SEARCH, art::GOLD), (&timings::CROWD, art::PINK)]);
+        }
         totals.extend([(&timings::GAME, art::VIOLET), (&timings::FRAME, art::BLUE)]);
 
         ui.spacing_mut().interact_size.y = 14.0;

@@ -7,7 +7,6 @@ use super::{Faction, IN_SCENE, War, layer};
 use crate::art::{self, Art};
 use crate::scenes::effects::flash;
 use crate::scenes::{Field, Scene};
-use crate::simulation::TICKS_PER_SECOND;
 
 /// Red's bases, as shares of the way from the field's center to its corner. Blue's mirror them.
 const SITES: [Vec2; 3] = [
@@ -29,8 +28,8 @@ pub fn spawn(mut commands: Commands, field: Res<Field>, old_bases: Query<Entity,
         .iter()
         .for_each(|base| commands.entity(base).despawn());
     commands.insert_resource(War {
-        kills: [0; 2],
         bases: [SITES.len() as u32; 2],
+        ..default()
     });
     let size = Vec2::splat(0.07 * field.height());
     for faction in Faction::BOTH {
@@ -66,10 +65,7 @@ pub fn besiege(
     )>,
 ) {
     for (entity, transform, mut base, mut faction, mut layers, mut sprite) in &mut bases {
-        base.damage += hits
-            .of(entity)
-            .filter(|hit| faction.is_hostile(hit))
-            .count();
+        base.damage += hits.of(entity).count();
         if base.damage >= STRENGTH {
             war.bases[*faction as usize] -= 1;
             *faction = faction.enemy();
@@ -87,16 +83,5 @@ pub fn besiege(
         }
         let ruin = base.damage as f32 / STRENGTH as f32;
         sprite.color = art::tint(faction.color().mix(&art::GRAY, ruin));
-    }
-}
-
-pub fn start_next_war(war: Res<War>, mut next: ResMut<NextState<Scene>>, mut waited: Local<u32>) {
-    *waited = if war.winner().is_some() {
-        *waited + 1
-    } else {
-        0
-    };
-    if *waited == 4 * TICKS_PER_SECOND {
-        next.set(Scene::Battle);
     }
 }

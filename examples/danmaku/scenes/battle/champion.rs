@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use super::units::{Course, Unit};
+use super::units::{ARMS_LENGTH, SPEED, Unit};
 use super::{Faction, IN_SCENE, layer};
 use crate::art::Art;
 use crate::controls::Controls;
@@ -12,7 +12,8 @@ use crate::scenes::{Field, Player, STAGE};
 
 const RADIUS: f32 = 18.0;
 const HEALTH: u32 = 3000;
-const PACE: f32 = 2.5;
+const MASS: f32 = 60.0;
+const PACE: f32 = 2.5 * SPEED;
 const REACH: f32 = 64.0;
 const SWORD_DAMAGE: u32 = 40;
 
@@ -33,13 +34,16 @@ pub fn join(
         Some(&(turncoat, _)) => commands.entity(turncoat).despawn(),
         None => {}
     }
+    let mut agent = CrowdAgent::new(RADIUS, layer::FENCE);
+    agent.mass = MASS;
     let champion = commands
         .spawn((
             Player,
             Name::new("champion"),
-            Unit::new(HEALTH, 0.05),
+            Unit::new(HEALTH),
+            agent,
             faction,
-            Collider::circle(RADIUS),
+            Collider::circle(RADIUS * ARMS_LENGTH),
             faction.layers(layer::CHAMPION),
             Art::Champion.tinted(Vec2::splat(2.0 * RADIUS), faction.color()),
             Transform::from_xyz(faction.side() * field.max.x.min(STAGE.x) / 2.0, 0.0, 4.0),
@@ -51,7 +55,7 @@ pub fn join(
         .observe(wound);
 }
 
-/// The champion turns toward its course, so ahead is always its own up.
+/// The champion turns toward its step, so ahead is always its own up.
 pub fn swing(controls: Res<Controls>, mut sword: Single<&mut Sword>) {
     if controls.slow {
         sword.swing(Vec2::Y);
@@ -64,6 +68,6 @@ fn wound(hit: On<HitStarted>, mut units: Query<&mut Unit>) {
     }
 }
 
-pub fn steer(controls: Res<Controls>, mut course: Single<&mut Course, With<Player>>) {
-    course.0 = controls.movement * PACE;
+pub fn steer(controls: Res<Controls>, mut agent: Single<&mut CrowdAgent, With<Player>>) {
+    agent.step = controls.movement * PACE;
 }

@@ -1,11 +1,13 @@
-//! Two armies and their bases. It shows nearest-enemy search and contacts, both from `par_iter`.
+//! Two armies and their bases. It shows crowd agents, and a nearest-enemy search from `par_iter`.
 
 mod bases;
 mod champion;
+mod fence;
 mod search;
 #[cfg(test)]
 mod tests;
 mod units;
+mod war;
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
@@ -13,11 +15,14 @@ use bevy_hitbox::prelude::*;
 use super::{Scene, add_scene, sword};
 use crate::art;
 pub use search::Search;
+pub use units::Unit;
+pub use war::{MAX_TICKS, Outcome, REINFORCED_TICKS, War};
 
 /// The collision layers. Each faction has one too: see [`Faction::layer`].
 mod layer {
     pub const BASE: u32 = 1 << 2;
     pub const CHAMPION: u32 = 1 << 3;
+    pub const FENCE: u32 = 1 << 4;
 }
 
 pub const LAYER_NAMES: &[(u32, &str)] = &[
@@ -25,6 +30,7 @@ pub const LAYER_NAMES: &[(u32, &str)] = &[
     (Faction::Red.layer(), "Red"),
     (layer::BASE, "bases"),
     (layer::CHAMPION, "champion"),
+    (layer::FENCE, "fence"),
 ];
 
 const IN_SCENE: DespawnOnExit<Scene> = DespawnOnExit(Scene::Battle);
@@ -47,9 +53,9 @@ impl Faction {
         1 << self as u32
     }
 
-    /// On this faction's layer and on `extra`, and told of friend and foe.
+    /// On this faction's layer and on `extra`, and detecting the enemy.
     fn layers(self, extra: u32) -> HitLayers {
-        HitLayers::new(self.layer() | extra, Self::Blue.layer() | Self::Red.layer())
+        HitLayers::new(self.layer() | extra, self.enemy().layer())
     }
 
     fn enemy(self) -> Self {
@@ -60,41 +66,24 @@ impl Faction {
     fn side(self) -> f32 {
         [-1.0, 1.0][self as usize]
     }
-
-    fn is_hostile(self, hit: &Hit) -> bool {
-        hit.other_layers.member_of & self.enemy().layer() != 0
-    }
-}
-
-/// How the war stands, indexed by [`Faction`].
-#[derive(Resource, Default)]
-pub struct War {
-    pub kills: [u32; 2],
-    pub bases: [u32; 2],
-}
-
-impl War {
-    pub fn winner(&self) -> Option<Faction> {
-        let holds_a_base = |faction: Faction| self.bases[faction as usize] > 0;
-        Faction::BOTH
-            .into_iter()
-            .find(|&faction| holds_a_base(faction) && !holds_a_base(faction.enemy()))
-    }
 }
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<War>();
-    let populate = (bases::spawn, units::spawn);
+    let populate = (bases::spawn, fence::spawn, units::spawn);
     let play = (
         champion::join,
         champion::steer,
         champion::swing,
         sword::turn,
         search::find_enemies,
-        units::fight_and_march,
-        bases::besiege,
+        move_crowds,
+        units::time_the_crowd,
+        units::face_ahead,
+        units::fight,
+        bases::besiege.run_if(war::is_undecided),
         units::respawn,
-        bases::start_next_war,
+        war::judge,
     );
     add_scene(app, Scene::Battle, populate.chain(), play.chain());
 }

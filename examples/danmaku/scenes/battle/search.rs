@@ -6,7 +6,7 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
-use super::{Faction, units::Course};
+use super::{Faction, units::SPEED};
 use crate::scenes::{Crowd, SceneSettings};
 use crate::timings::GameTimes;
 
@@ -32,7 +32,7 @@ pub fn find_enemies(
     settings: Res<SceneSettings>,
     space: SpatialQuery,
     everyone: Query<(&Transform, &Faction)>,
-    mut units: Query<(&Transform, &Faction, &mut Course), With<Crowd>>,
+    mut units: Query<(&Transform, &Faction, &mut CrowdAgent), With<Crowd>>,
     mut times: ResMut<GameTimes>,
 ) {
     let start = Instant::now();
@@ -44,7 +44,7 @@ pub fn find_enemies(
     }
     units
         .par_iter_mut()
-        .for_each(|(transform, faction, mut course)| {
+        .for_each(|(transform, faction, mut agent)| {
             let (position, enemy) = (transform.translation.xy(), faction.enemy());
             let nearest = match settings.search {
                 Search::Quadtree => {
@@ -56,7 +56,8 @@ pub fn find_enemies(
                 Search::ExactScan => scan(position, &armies[enemy as usize], Vec2::length_squared),
                 Search::ApproxScan => scan(position, &armies[enemy as usize], approx_length),
             };
-            course.0 = nearest.map_or(Vec2::ZERO, |enemy| (enemy - position).normalize_or_zero());
+            let way = nearest.map_or(Vec2::ZERO, |enemy| enemy - position);
+            agent.step = way.normalize_or_zero() * SPEED;
         });
     times.search = start.elapsed();
 }

@@ -1,4 +1,4 @@
-//! The units: they march, fight on a hit, push each other apart, and return when they fall.
+//! The units: they march as a crowd, fight on a hit, and return when they fall.
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
@@ -8,33 +8,32 @@ use super::{Faction, IN_SCENE, War, bases::Base, layer};
 use crate::art::{self, Art};
 use crate::scenes::effects::flash;
 use crate::scenes::{Crowd, Field, Random, Scene, SceneSettings, facing, move_to, turned_to};
+use crate::timings::GameTimes;
 
-const SPEED: f32 = 1.5;
+pub const SPEED: f32 = 1.5;
+/// A unit's collider is this many times as wide as its agent, so it hits the enemies that it is up against.
+pub const ARMS_LENGTH: f32 = 1.1;
 const CHAMPION_DAMAGE: u32 = 12;
 
 #[derive(Component)]
-#[require(Course)]
 pub struct Unit {
     /// Each enemy that the unit hits takes some away every tick.
     pub health: u32,
     full_health: u32,
-    /// The share of an overlap by which it gives way.
-    pliancy: f32,
 }
 
 impl Unit {
-    pub fn new(health: u32, pliancy: f32) -> Self {
+    pub fn new(health: u32) -> Self {
         Self {
             health,
             full_health: health,
-            pliancy,
         }
     }
-}
 
-/// Where a unit wants to go, as a multiple of the marching speed.
-#[derive(Component, Default)]
-pub struct Course(pub Vec2);
+    pub fn share_of_health(&self) -> f32 {
+        self.health as f32 / self.full_health as f32
+    }
+}
 
 pub fn spawn(
     mut commands: Commands,
@@ -47,15 +46,26 @@ pub fn spawn(
         let faction = Faction::BOTH[index % 2];
         let camp = Rect::new(0.3 * field.max.x, field.min.y, field.max.x, field.max.y);
         let position = random_point(camp, &mut random) * Vec2::new(faction.side(), 1.0);
-        let (collider, art) = if random.f32() < settings.circle_share {
-            (Collider::circle(size / 2.0), Art::Soldier)
+        let (width, collider, art) = if random.f32() < settings.circle_share {
+            (
+                size,
+                Collider::circle(size * ARMS_LENGTH / 2.0),
+                Art::Soldier,
+            )
         } else {
-            (Collider::rectangle(0.9 * size, 0.9 * size), Art::Shieldman)
+            // A square needs more room, for its corners.
+            let width = 1.1 * size;
+            (
+                width,
+                Collider::from(Rectangle::from_length(width * ARMS_LENGTH)),
+                Art::Shieldman,
+            )
         };
         (
             Crowd,
             Name::new(["blue unit", "red unit"][faction as usize]),
-            Unit::new(random.u32(15..60), 0.5),
+            Unit::new(random.u32(15..60)),
+            CrowdAgent::new(width / 2.0, layer::FENCE),
             faction,
             collider,
             faction.layers(0),
@@ -67,56 +77,40 @@ pub fn spawn(
     commands.spawn_batch((0..settings.actors).map(unit).collect::<Vec<_>>());
 }
 
-/// Each unit reads its own hits and changes only itself, so all can run in parallel.
-pub fn fight_and_march(
-    hits: Res<Hits>,
-    space: SpatialQuery,
-    field: Res<Field>,
-    mut units: Query<(
-        Entity,
-        &Faction,
-        &Course,
-        &Collider,
-        &mut Unit,
-        &mut Transform,
-    )>,
-) {
-    units.par_iter_mut().for_each(
-        |(entity, faction, course, collider, mut unit, mut transform)| {
-            let (mut stride, mut push) = (course.0 * SPEED, Vec2::ZERO);
-            for hit in hits.of(entity) {
-                if faction.is_hostile(&hit) {
-                    let by_champion = hit.other_layers.member_of & layer::CHAMPION != 0;
-                    let damage = if by_champion { CHAMPION_DAMAGE } else { 1 };
-                    unit.health = unit.health.saturating_sub(damage);
-                }
-                if let Some(contact) = space.contact(entity, hit.other) {
-                    push += contact.normal * contact.depth;
-                    // Walk around whoever is in the way, not into them.
-                    stride -=
-                        contact.normal * stride.dot(contact.normal).min(0.0) * 2.0 * unit.pliancy;
-                }
-            }
-            let position = transform.translation.xy() + stride + push * unit.pliancy;
-            move_to(&mut transform, position.clamp(field.min, field.max));
-            // Turning is free for a circle. A rectangle would leave the plugin's fastest path.
-            if matches!(collider.shape(), ColliderShape::Circle { .. }) && course.0 != Vec2::ZERO {
-                transform.rotation = turned_to(course.0);
-            }
-        },
-    );
+pub fn time_the_crowd(stats: Res<CollisionStats>, mut times: ResMut<GameTimes>) {
+    times.crowd = stats.crowd_time;
 }
 
-/// Sends the fallen back into the fight from near a base of theirs, as the same entities.
+pub fn face_ahead(units: Query<(&CrowdAgent, &Collider, &mut Transform)>) {
+    for (agent, collider, mut transform) in units {
+        // Turning is free for a circle. A rectangle would leave the plugin's fastest path.
+        if matches!(collider.shape(), ColliderShape::Circle { .. }) && agent.step != Vec2::ZERO {
+            transform.rotation = turned_to(agent.step);
+        }
+    }
+}
+
+/// Units detect only the enemy, so every hit hurts.
+pub fn fight(hits: Res<Hits>, mut units: Query<&mut Unit>) {
+    for hit in hits.iter() {
+        if let Ok(mut unit) = units.get_mut(hit.entity) {
+            let by_champion = hit.other_layers.member_of & layer::CHAMPION != 0;
+            let damage = if by_champion { CHAMPION_DAMAGE } else { 1 };
+            unit.health = unit.health.saturating_sub(damage);
+        }
+    }
+}
+
+/// While there are reinforcements, the fallen return near a base of theirs, as the same entities.
 pub fn respawn(
     mut commands: Commands,
     (field, settings): (Res<Field>, Res<SceneSettings>),
     mut random: ResMut<Random>,
     mut war: ResMut<War>,
     bases: Query<(&Transform, &Faction), With<Base>>,
-    mut units: Query<(&Faction, &mut Unit, &mut Transform, &mut Collider), Without<Base>>,
+    mut units: Query<(Entity, &Faction, &mut Unit, &mut Transform, &mut Collider), Without<Base>>,
 ) {
-    for (&faction, mut unit, mut transform, mut collider) in &mut units {
+    for (entity, &faction, mut unit, mut transform, mut collider) in &mut units {
         if unit.health > 0 {
             continue;
         }
@@ -129,6 +123,10 @@ pub fn respawn(
             art::GOLD,
         ));
         war.kills[faction.enemy() as usize] += 1;
+        if !war.has_reinforcements() {
+            commands.entity(entity).despawn();
+            continue;
+        }
 
         let own_bases = || bases.iter().filter(|&(_, &holder)| holder == faction);
         let choice = random.usize(..own_bases().count().max(1));
