@@ -146,7 +146,7 @@ impl<'a> Walls<'a> {
                 .filter(|_| self.space.admits(id, filter))
             {
                 if let Some(free) = list.get_mut(len) {
-                    let member = tree.snapshots().get(id);
+                    let member = tree.snapshot(id);
                     *free = Some(Wall {
                         id,
                         entity: member.entity,
