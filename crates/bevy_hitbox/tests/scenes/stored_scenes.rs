@@ -2,6 +2,7 @@
 //!
 //! The workspace's root package builds this test, since only it has Bevy's scene feature.
 
+mod crowds;
 mod empty_and_projectile;
 mod levels_melee_swarms;
 mod members;
