@@ -96,8 +96,7 @@ fn draw(
     (swarms, ticks): (Query<(Entity, Ref<HitSwarm>)>, SystemChangeTick),
     (spaces, mut known): (Spaces, Local<KnownSpaces>),
     (agents, hierarchy, mut parents): (Query<AgentRow>, Hierarchy, Local<ParentPoses>),
-    gizmos: Option<Gizmos>,
-    mut points: Local<Vec<Vec2>>,
+    (gizmos, mut points): (Option<Gizmos>, Local<Vec<Vec2>>),
 ) {
     let (Some(tree), Some((hits, swarm_hits)), Some(mut gizmos)) =
         (tree, hits.zip(swarm_hits), gizmos)
