@@ -18,8 +18,8 @@ const ROUNDING_SHIFT: f64 = (3_u64 << 51) as f64;
 /// Radii below this are of one size class.
 const LEAST_RADIUS: f32 = 1.0 / (1 << 20) as f32;
 
-/// A disc that spans more cells than this might wrap all the way round their coordinates.
-const MAX_SPAN: f32 = (1 << 20) as f32;
+/// A disc this many times as large as a grid's agents might wrap all the way round its coordinates.
+const MAX_RATIO: f32 = (1 << 20) as f32;
 
 /// So few agents are searched faster in one run than by cells.
 const FEW: usize = 16;
@@ -54,7 +54,7 @@ pub(super) struct Grid {
     pub class: Class,
     /// Where its agents are in the sorted order.
     pub slots: Range<usize>,
-    /// The greatest of its agents. A cell is twice as wide.
+    /// The greatest of its agents'. A cell is twice as wide.
     reach: f32,
     /// Around their midpoints.
     bounds: Rect,
@@ -228,6 +228,9 @@ impl Grids {
     /// not searched by cells.
     #[inline(always)]
     pub fn runs_beside(&self, grid: &Grid, center: Vec2) -> Option<[Range<usize>; 3]> {
+        if grid.slots.len() <= FEW || !grid.class.has_groups() {
+            return None;
+        }
         let [column, row] = grid.coordinates(center);
         let starts = &self.starts[grid.first_cell..=grid.first_cell + grid.size as usize];
         let run = |row: u32| {
@@ -235,7 +238,6 @@ impl Grids {
             let end = *starts.get(first + 3)?;
             Some(starts[first] as usize..end as usize)
         };
-        (grid.slots.len() > FEW && grid.class.has_groups()).then_some(())?;
         Some([
             run(row.wrapping_sub(1))?,
             run(row)?,
@@ -254,7 +256,7 @@ impl Grids {
             rows: 0,
             pending: Some(grid.slots.clone()),
         };
-        if grid.slots.len() > FEW && radius <= grid.reach * MAX_SPAN {
+        if grid.slots.len() > FEW && radius <= grid.reach * MAX_RATIO {
             let [left, bottom] = grid.coordinates(center - (radius + grid.reach));
             let [right, top] = grid.coordinates(center + (radius + grid.reach));
             let (columns, rows) = (right.wrapping_sub(left), top.wrapping_sub(bottom));

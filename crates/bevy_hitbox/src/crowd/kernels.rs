@@ -18,7 +18,7 @@ pub(super) const YIELDING: f32 = 0.18;
 pub(super) const FULL_STOP: f32 = 0.25;
 
 /// An agent in a queue loses up to this share of its step from whatever move it makes. Since the
-/// one behind yields more, a jam would otherwise churn like a pot on the boil.
+/// one behind yields more, a jam would otherwise keep circulating.
 pub(super) const FRICTION: f32 = 0.05;
 
 /// The share of its step by which an agent veers to its right, when it walks straight at one that
@@ -128,7 +128,7 @@ pub(super) fn push<S: Simd>(
 ) -> [f32x8<S>; 4] {
     let [x, y, radius, friction] = load_block(simd, places, first);
     let zero = f32x8::splat(simd, 0.0);
-    let (mut push_x, mut push_y, mut total, mut deepest) = (zero, zero, zero, zero);
+    let (mut push_x, mut push_y, mut total, mut greatest) = (zero, zero, zero, zero);
     for contact in contacts {
         crate::work::step();
         let other = load(simd, places, &contact.slots);
@@ -141,10 +141,10 @@ pub(super) fn push<S: Simd>(
         push_x += from_x * inverse * push;
         push_y += from_y * inverse * push;
         total += push;
-        deepest = deepest.max(push);
+        greatest = greatest.max(push);
     }
     let (_, inverse) = length_and_inverse(push_x, push_y);
-    let scale = (deepest * MAX_LOAD / total.max(TINY))
+    let scale = (greatest * MAX_LOAD / total.max(TINY))
         .min(radius * MAX_PUSH * inverse)
         .min(1.0);
     [x + push_x * scale, y + push_y * scale, radius, friction]
