@@ -170,7 +170,9 @@ mod tests {
     #[test]
     fn the_seed_decides_a_run_and_the_broad_phase_does_not() {
         for scene in ["danmaku", "actors", "battle", "cavern"] {
-            let line = format!("--scene {scene} --actors 400 --fireflies 400 --frames 90");
+            // The armies take a while to meet.
+            let frames = if scene == "battle" { 130 } else { 90 };
+            let line = format!("--scene {scene} --actors 400 --fireflies 400 --frames {frames}");
             let expected = hit_counts(&line);
             for same in [
                 "--broad-phase grid",

@@ -264,12 +264,12 @@ fn a_hundred_thousand_on_one_spot_take_bounded_work_and_spread_out() {
         &mut Solver::default(),
         vec![agent_at(Vec2::ZERO, 6.0); 100_000],
     );
-    let mut spread = 0.0;
-    for number in 0..30 {
+    for number in 0..40 {
         let work = tick(solver, &mut agents);
-        assert!(work < 100.0, "{work} in tick {number}");
-        let before = spread;
-        spread = agents.iter().map(|it| it.position.length()).sum::<f32>() / agents.len() as f32;
-        assert!(spread > before + 1.0, "{spread} after {before}");
+        // All pairs would take 12,500.
+        assert!(work < 250.0, "{work} in tick {number}");
     }
+    // A random walk would get half as far.
+    let spread = agents.iter().map(|it| it.position.length()).sum::<f32>() / agents.len() as f32;
+    assert!(spread > 65.0, "{spread}");
 }

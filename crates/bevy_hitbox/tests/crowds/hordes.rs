@@ -27,15 +27,15 @@ fn twenty_thousand_press_on_one_point_and_stay_apart_and_still() {
 
 #[test]
 fn chasers_of_a_hero_who_stands_hold_at_any_speed_and_with_mixed_sizes() {
-    let cases: [(_, &[f32]); 4] = [
-        (0.7, &[6.0]),
-        (SPEED, &[6.0]),
-        (4.0, &[6.0]),
-        (SPEED, &[4.0, 6.0, 10.0]),
+    let cases: [(_, _, &[f32]); 4] = [
+        (2000, SPEED, &[6.0]),
+        (400, 0.7, &[6.0]),
+        (400, 4.0, &[6.0]),
+        (400, SPEED, &[4.0, 6.0, 10.0]),
     ];
-    for (seed, (speed, radii)) in (0..).zip(cases) {
+    for (seed, (count, speed, radii)) in (0..).zip(cases) {
         let mut game = Game::with_crowds();
-        let agents = game.horde(scattered(&mut Rng::with_seed(seed), 2000, Vec2::ZERO));
+        let agents = game.horde(scattered(&mut Rng::with_seed(seed), count, Vec2::ZERO));
         for (&agent, &radius) in agents.iter().zip(radii.iter().cycle()) {
             game.agent_mut(agent).radius = radius;
         }

@@ -34,7 +34,6 @@ fn played(mut app: App) -> Vec<(Name, CrowdAgent, Transform)> {
 
 #[test]
 fn a_saved_scene_comes_back_whole() {
-    std::fs::write("/tmp/h/crowds.scn.ron", save(&mut stage())).unwrap(); // TEMP
     assert_eq!(played(load(&save(&mut stage())).unwrap()), played(stage()));
 }
 
