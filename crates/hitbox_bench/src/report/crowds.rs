@@ -7,6 +7,7 @@ use super::{
     target::{Goal, Target},
 };
 use crate::{
+    contender::Contender,
     measure::{
         crowds::{CrowdRun, cases},
         results::Results,
@@ -53,14 +54,16 @@ pub(super) fn targets(results: &Results) -> Vec<Target> {
     let mut targets = Vec::new();
     for runs in &results.crowds {
         for run in runs.iter().filter(|it| !it.contender.is_peer()) {
-            add_targets(run, runs, &mut targets);
+            // The engines use all cores, so only a run that does is held against them.
+            let races_engines = run.contender == Contender::Hitbox || results.machine.cores == 1;
+            add_targets(run, runs, races_engines, &mut targets);
         }
     }
     targets
 }
 
 /// Those of one of our runs, among all the `runs` that took turns with it.
-fn add_targets(run: &CrowdRun, runs: &[CrowdRun], targets: &mut Vec<Target>) {
+fn add_targets(run: &CrowdRun, runs: &[CrowdRun], races_engines: bool, targets: &mut Vec<Target>) {
     let mut add = |what: &str, measured, goal| {
         let what = format!("crowd, {}: {what}", run.contender);
         let scene = run.case.scene.to_string();
@@ -74,7 +77,9 @@ fn add_targets(run: &CrowdRun, runs: &[CrowdRun], targets: &mut Vec<Target>) {
     let cost = |run: &CrowdRun| run.cost_ms.median;
     let [field, tiles, bosses, _] = cases(runs[0].case.count);
     if run.case == field {
-        let engines = runs.iter().filter(|it| it.contender.is_peer());
+        let engines = runs
+            .iter()
+            .filter(|it| races_engines && it.contender.is_peer());
         if let Some(engine) = engines.min_by(|a, b| cost(a).total_cmp(&cost(b))) {
             let what = format!("{} / ours", engine.contender);
             add(&what, ratio(cost(engine), cost(run)), Goal::AtLeast(20.0));
