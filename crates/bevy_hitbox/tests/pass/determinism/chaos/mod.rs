@@ -2,6 +2,7 @@
 //!
 //! Its own lists drive it, never an entity's id, and it uses none of the platform's trigonometry.
 
+mod crowds;
 mod level;
 mod questions;
 mod record;
@@ -72,7 +73,7 @@ pub fn play(settings: CollisionSettings, shuffles_archetypes: bool) -> Digest {
         record: default(),
         reasons: Vec::new(),
     };
-    chaos.game.insert_resource(settings);
+    chaos.game.insert_resource(settings.clone());
     chaos.build_level();
     chaos.spawn_swarms();
     chaos.fill_pool();
@@ -104,6 +105,7 @@ pub fn play(settings: CollisionSettings, shuffles_archetypes: bool) -> Digest {
         chaos.react(&events);
     }
     assert_eq!(chaos.reasons.len(), 8, "only {:?}", chaos.reasons);
+    crowds::play(settings, shuffles_archetypes, &mut chaos.record);
     chaos.record.digest()
 }
 
