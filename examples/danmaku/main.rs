@@ -18,7 +18,6 @@ mod host;
 mod numbers;
 mod scenes;
 mod simulation;
-mod swarm_sprite;
 #[cfg(test)]
 mod testing;
 mod timings;

@@ -23,30 +23,34 @@ use bevy::app::PluginGroupBuilder;
 use bevy::{log::LogPlugin, prelude::*, render::RenderPlugin};
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass, egui, input::EguiWantsInput};
 use bevy_hitbox::prelude::*;
+use bevy_hitbox_sprite::SwarmSpritePlugin;
 use hitbox_scenes::grouped;
 
 use crate::compare::{Comparison, Method};
 use crate::scenes::{Player, STAGE, SceneSettings};
-use crate::{flags::Flags, simulation, swarm_sprite, timings::milliseconds};
+use crate::{flags::Flags, simulation, timings::milliseconds};
 use layout::PANEL_WIDTH;
 
 /// Adds the example to an app that has the [`engine`].
 pub fn app(mut app: App, flags: &Flags) -> App {
     simulation::add_to(&mut app, flags);
     screenshot::add_to(&mut app, flags);
-    app.add_plugins((CollisionDebugPlugin, EguiPlugin::default()))
-        .add_plugins((
-            history::plugin,
-            keyboard::plugin,
-            layout::plugin,
-            selection::plugin,
-            swarm_sprite::plugin,
-            tiles::plugin,
-            view::plugin,
-            widgets::plugin,
-        ))
-        .add_systems(EguiPrimaryContextPass, (hud::show, panel::show).chain())
-        .add_systems(Last, (log_changes, log_verdict));
+    app.add_plugins((
+        CollisionDebugPlugin,
+        SwarmSpritePlugin,
+        EguiPlugin::default(),
+    ))
+    .add_plugins((
+        history::plugin,
+        keyboard::plugin,
+        layout::plugin,
+        selection::plugin,
+        tiles::plugin,
+        view::plugin,
+        widgets::plugin,
+    ))
+    .add_systems(EguiPrimaryContextPass, (hud::show, panel::show).chain())
+    .add_systems(Last, (log_changes, log_verdict));
     app
 }
 

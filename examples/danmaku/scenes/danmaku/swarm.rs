@@ -4,12 +4,12 @@
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
+use bevy_hitbox_sprite::SwarmSprite;
 
 use super::bullets::{BULLET_LAYERS, Bullet, Kind, Storage};
 use super::player::{Blast, GrazeRing};
 use super::{Clock, IN_SCENE, MARGIN, Score, z};
 use crate::scenes::{Crowd, Field, SceneSettings};
-use crate::swarm_sprite::SwarmSprite;
 
 /// What the game knows of a swarm's members, in step with it by index.
 #[derive(Component)]
@@ -56,12 +56,7 @@ pub fn spawn(mut commands: Commands, settings: Res<SceneSettings>) {
                 velocities: Vec::new(),
                 next_grazes: Vec::new(),
             },
-            SwarmSprite {
-                image: sprite.image,
-                rect: sprite.rect,
-                size: sprite.custom_size.unwrap_or_default(),
-                color: sprite.color,
-            },
+            SwarmSprite::new(sprite),
             Transform::from_xyz(0.0, 0.0, z::BULLET),
             IN_SCENE,
         ));

@@ -1,0 +1,5 @@
+//! What a `SwarmSprite` remembers, and what it draws.
+
+mod drawing;
+mod members;
+mod stage;
