@@ -124,3 +124,25 @@ fn a_mover_stays_in_its_chamber_on_whole_numbers() {
 fn a_mover_stays_in_its_chamber_on_random_numbers() {
     roam(Numbers::Random);
 }
+
+/// Where it ends, `f32` is spaced far more widely than where it starts.
+#[test]
+fn a_point_from_near_the_origin_stays_before_a_far_thin_wall() {
+    let rng = &mut Rng::with_seed(3);
+    for _ in 0..30 {
+        let (way, across) = (direction(rng), point_within(rng, 0.5));
+        let ends = [-500.0, 500.0].map(|it| 2000.0 * way + it * (way.perp() + across));
+        let mut game = Game::of([(Collider::polyline(0.0, ends), Transform::IDENTITY)]);
+        let [a, b] = ends.map(|it| it.as_dvec2());
+        let side = |place: Vec2| (b - a).perp_dot(place.as_dvec2() - a);
+        for _ in 0..20 {
+            let mut walker = Walker::top_down(&Collider::point(), point_within(rng, 2.0));
+            walker.settings = SlideSettings::projectile();
+            for _ in 0..2 {
+                game.ask(|space| walker.step(space, 3000.0 * way));
+                assert!(side(walker.position) * side(Vec2::ZERO) > 0.0, "{walker:?}");
+                assert!(walker.position.length() > 1990.0, "{walker:?}");
+            }
+        }
+    }
+}

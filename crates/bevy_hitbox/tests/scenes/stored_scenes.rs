@@ -70,7 +70,8 @@ fn stage() -> App {
 }
 
 fn save(app: &mut App) -> String {
-    let mut colliders = app.world_mut().query_filtered::<Entity, With<Collider>>();
+    let mut ours =
+        (app.world_mut()).query_filtered::<Entity, Or<(With<Collider>, With<HitSwarm>)>>();
     let world = app.world();
     let registry = world.resource::<AppTypeRegistry>().read();
     let scene = DynamicWorldBuilder::from_world(world, &registry)
@@ -78,7 +79,7 @@ fn save(app: &mut App) -> String {
         .deny_component::<TransformTreeChanged>()
         .allow_resource::<CollisionSettings>()
         .allow_resource::<CollisionStats>()
-        .extract_entities(colliders.iter(world))
+        .extract_entities(ours.iter(world))
         .extract_resources();
     scene.build().serialize(&registry).unwrap()
 }
