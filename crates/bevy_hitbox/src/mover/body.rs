@@ -28,8 +28,9 @@ pub(super) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
+    /// It allows for rounding where it is, and at a `place`.
     #[inline(always)]
-    pub fn new(shape: WorldShape<'a>) -> Self {
+    pub fn new(shape: WorldShape<'a>, place: Vec2) -> Self {
         let hull = shape.hull();
         let (center, half_size) = hull.bounds();
         let farthest = (center.abs() + half_size).max(shape.center().abs().as_dvec2());
@@ -39,7 +40,7 @@ impl<'a> Body<'a> {
             axis_aligned: None,
             center,
             half_size,
-            spacing: spacing_at(farthest.as_vec2()),
+            spacing: spacing_at(farthest.as_vec2().max(place.abs())),
             skin: Skin::NONE,
         };
         // However coarse the rounding, it must not sink through what it grazes.
@@ -60,7 +61,8 @@ impl<'a> Body<'a> {
     #[inline(always)]
     pub fn roomy_region(bounds: Rect, path: Path) -> SweptAabb {
         let region = SweptAabb::between([bounds.min.as_dvec2(), bounds.max.as_dvec2()], path);
-        let spacing = f64::from(bounds.max.max(-bounds.min).max_element() * f32::EPSILON);
+        let farthest = f64::from(bounds.max.max(-bounds.min).max_element()) + path.length;
+        let spacing = farthest * f64::from(f32::EPSILON);
         let room = 3.0 * CONTACT_SHARE * region.half_size.max_element() + 48.0 * spacing + 2e-6;
         region.grown(room)
     }
@@ -84,6 +86,12 @@ impl<'a> Body<'a> {
     #[inline(always)]
     pub fn thin_radius(&self) -> f64 {
         8.0 * self.spacing.max_element() + 1e-6
+    }
+
+    /// Whether rounding at a `place` might take a thin part across a thin wall.
+    #[inline(always)]
+    pub fn is_too_thin_at(&self, place: Vec2) -> bool {
+        self.may_be_thin() && 4.0 * spacing_at(place).max_element() > self.thin_radius()
     }
 
     #[inline(always)]

@@ -94,21 +94,29 @@ impl SpatialQuery<'_, '_> {
         if surroundings.is_clear_of(&way.bounds()) && lift_travel.is_none() {
             return result;
         }
-        let mut body = Body::new(posed);
-        let mut mover = Mover {
-            body: &mut body,
-            surroundings: &mut surroundings,
-            settings,
-            slopes,
-            position: DVec2::ZERO,
-            traveled: 0.0,
-            walks_from: None,
-            result,
-        };
-        mover.run(wish, lift_travel);
-        SlideResult {
-            motion: mover.round(&shape, pose),
-            ..mover.result
+        let mut far_end = None;
+        loop {
+            let mut body = Body::new(posed, far_end.unwrap_or_default());
+            let mut mover = Mover {
+                body: &mut body,
+                surroundings: &mut surroundings,
+                settings,
+                slopes,
+                position: DVec2::ZERO,
+                traveled: 0.0,
+                walks_from: None,
+                result,
+            };
+            mover.run(wish, lift_travel);
+            // A body that ends where `f32` is much coarser moves again, with a margin for that.
+            let end = pose.0.translation + mover.position.as_vec2();
+            if far_end.replace(end).is_some() || !mover.body.is_too_thin_at(end) {
+                let motion = mover.round(&shape, pose);
+                return SlideResult {
+                    motion,
+                    ..mover.result
+                };
+            }
         }
     }
 }
