@@ -137,7 +137,7 @@ fn swarms_and_entities_find_the_same_hits_in_every_barrage_that_stops_its_shots(
 }
 
 #[test]
-fn a_horde_is_also_run_with_a_grid_and_with_swept_and_hit_once() {
+fn a_horde_is_also_run_with_a_grid_and_with_each_feature() {
     let flags = "--suites swarms --barrages dense --sizes 400 --frames 2";
     let (_, json) = results("horde.json", flags);
     let runs = json["swarms"].as_array().unwrap().iter();
@@ -148,6 +148,7 @@ fn a_horde_is_also_run_with_a_grid_and_with_swept_and_hit_once() {
         "hand-written",
         "swept-swarm",
         "hit-once-swarm",
+        "scaled-swarm",
     ];
     assert_eq!(contenders, expected);
 }
