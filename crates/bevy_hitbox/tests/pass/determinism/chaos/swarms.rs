@@ -42,8 +42,10 @@ impl Chaos {
             while swarm.len() < MEMBERS {
                 swarm.push(any_spot(&mut self.rng, FIELD), any_turn(&mut self.rng));
             }
-            swarm.set_scale(self.rng.usize(..MEMBERS), 0.5 + 3.0 * self.rng.f32());
-            swarm.teleport(self.rng.usize(..MEMBERS));
+            // A random `usize` differs between 32 and 64 bits.
+            let any_member = |rng: &mut fastrand::Rng| rng.u64(..MEMBERS as u64) as usize;
+            swarm.set_scale(any_member(&mut self.rng), 0.5 + 3.0 * self.rng.f32());
+            swarm.teleport(any_member(&mut self.rng));
             let (positions, rotations) = swarm.poses_mut();
             for (position, rotation) in positions.iter_mut().zip(rotations) {
                 *rotation *= Rot2 {
