@@ -14,8 +14,16 @@ use crate::hierarchy::{KnownSpaces, Spaces};
 use crate::query::{SpatialFilter, SpatialQuery};
 
 /// A back end for Bevy's picking, so that pointer events reach colliders.
-/// [`CollisionPickingSettings`] limits it, and the [manual](crate::manual::picking) has the rules.
-/// A camera picks in the [`HitSpace`](crate::HitSpace) that it is in.
+/// [`CollisionPickingSettings`] limits it, and the [manual](crate::manual::picking) has an example.
+///
+/// | case | outcome |
+/// | --- | --- |
+/// | depth | It is the z of the collider's `GlobalTransform`. |
+/// | `Pickable` | It works as for sprites, but a collider needs none. |
+/// | cameras | Every active orthographic one picks, within its viewport and between its near and far planes. |
+/// | [`HitSpace`](crate::HitSpace) | A camera picks in its own space, which it may inherit. |
+/// | `RenderLayers` | The camera and the collider must share one. |
+/// | a child collider | Its events bubble up through `ChildOf`, as all pointer events do. They do not follow `HitOwner`. |
 ///
 /// Without Bevy's `PickingPlugin` and a [`CollisionPlugin`](crate::CollisionPlugin), it warns and
 /// picks nothing.

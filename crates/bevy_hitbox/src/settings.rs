@@ -33,13 +33,29 @@ pub struct CollisionSettings {
     pub grid_cell_size: Option<f32>,
     /// Past this many hits in one [`HitSpace`](crate::HitSpace), counting each direction, a pass sheds
     /// hits inside [piles](crate::manual::limits#piles). All other hits stay exact. The default is 2²⁰.
+    /// The hits of a space's swarms have the same bound again, but are shed with no regard to the last pass.
+    ///
+    /// A hit is shed only between two *crowded* colliders. Each must overlap very many others that have
+    /// the other's [`HitLayers`](crate::HitLayers) value: 64, or `max_hits` divided by the colliders of
+    /// the space, if that is more. Which hits are shed depends only on this setting, the shapes, their
+    /// [order](crate::manual::hits#order) and [`Hits`](crate::Hits), so it rolls back.
+    ///
+    /// Bounding boxes that overlap with no hit, as those of one owner do, cost time too. So there are
+    /// three more rules:
+    ///
+    /// - A space is past the bound if more than 8 × `max_hits` pairs of boxes, and more than 128 for
+    ///   each collider, overlap with no hit.
+    /// - A collider is crowded if its box overlaps more than 128 boxes of one value, and more than
+    ///   16 × `max_hits` divided by the colliders.
+    /// - If a space has more than 32 values of `HitLayers`, the rarest count as one value.
     pub max_hits: usize,
     /// Whether large passes use the threads of Bevy's `ComputeTaskPool`. The default is `true`.
     pub parallel: bool,
     /// The vector instructions to use.
     pub instruction_set: InstructionSet,
     /// Whether a pass writes [`HitStarted`](crate::HitStarted) and [`HitEnded`](crate::HitEnded)
-    /// messages. The default is `true`. Without them, observers still run, and
+    /// messages. The default is `true`. Without them, their buffers take no memory,
+    /// observers still run, and
     /// [`Hits::started`](crate::Hits::started) and [`ended`](crate::Hits::ended) have the events.
     pub write_messages: bool,
 }

@@ -10,7 +10,17 @@ use bevy::transform::components::Transform;
 /// A disc that [`move_crowds`](crate::move_crowds) moves, and keeps out of other agents and of walls.
 ///
 /// It needs no [`Collider`](crate::Collider), and causes no hits. Its lengths are in world space,
-/// whatever its parents and its scale. The [manual](crate::manual::crowds) has the rules.
+/// whatever its parents and its scale. The [manual](crate::manual::crowds) shows how to use it.
+///
+/// If an ancestor is an agent too, its move does not carry this one along. An agent meets only the
+/// agents and the walls of its own [`HitSpace`](crate::HitSpace).
+///
+/// An invalid agent neither moves nor pushes. A warning names it, and
+/// [`skipped_agents`](crate::CollisionStats::skipped_agents) counts it. It is invalid if:
+///
+/// - its radius or its mass is NaN or negative;
+/// - its radius, its position or the end of its step is not finite, or is beyond 10¹²;
+/// - its parents form a loop, or one has a scale of zero.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -38,9 +48,9 @@ pub struct CrowdAgent {
     /// The radius of its disc.
     pub radius: f32,
     /// Of two agents, the lighter gives way more. One of infinite mass never does, not even to
-    /// another such. The default is 1.
+    /// another such, so those two pass through each other. The default is 1.
     pub mass: f32,
-    /// Two agents keep apart if they share a bit. The default is 1.
+    /// Two agents keep apart if they share a bit. With 0, only walls stop it. The default is 1.
     pub groups: u32,
     /// The [layers](crate::HitLayers::member_of) whose colliders stop it. Its own collider never
     /// does, nor one that it [owns](crate::HitOwner).

@@ -14,8 +14,13 @@ use super::hit_layers::HitLayers;
 /// owner, are neither in [`Hits`](crate::Hits) nor in events. What the others detect of it does not
 /// change.
 ///
-/// It forgets a target whose own collider is restarted, since a pool has made a new thing of that.
-/// `Hits` holds what it has hit, so that rolls back.
+/// Of several hits in one pass, the earliest is the one whose start would be sent first. The hits that
+/// are left out still count toward [`max_hits`](crate::CollisionSettings::max_hits).
+///
+/// It forgets all targets when it is restarted, or when a pass finds this component removed. It
+/// forgets one target when that target's own collider is restarted, but not when it is disabled. It
+/// remembers a despawned owner while a collider names it. `Hits` holds what it has hit, so that rolls
+/// back.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]

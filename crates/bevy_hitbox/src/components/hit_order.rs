@@ -11,7 +11,8 @@ use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 /// If all colliders have distinct keys, two worlds that differ only in their entity ids give the
 /// same events and query results, bit for bit.
 ///
-/// A key may change. The collider's hits then go on, with no end and no start.
+/// A key may change. The collider's hits then go on, with no end and no start. Ends keep the order
+/// of the pass before.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[type_path = "bevy_hitbox"]

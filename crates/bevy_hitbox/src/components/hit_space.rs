@@ -10,8 +10,9 @@ use hitbox_broadphase::SpaceId;
 /// same coordinates, and each space gives the events that it would give alone.
 ///
 /// An entity without one has its nearest ancestor's, or else the default, 0. A query sees
-/// [one space](crate::SpatialFilter::in_space). A change of space ends a collider's hits, and sweeps
-/// nothing.
+/// [one space](crate::SpatialFilter::in_space). A change of space ends a collider's hits as
+/// [`Filtered`](crate::EndReason::Filtered), and sweeps nothing. Two colliders that change together
+/// start a new hit. An empty space costs nothing.
 ///
 /// ```
 /// # use bevy::prelude::*;

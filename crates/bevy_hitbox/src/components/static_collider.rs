@@ -7,8 +7,12 @@ use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 
 /// Marks a collider as scenery. Two static colliders never hit each other.
 ///
-/// Scenery has its own quadtree, which is kept from pass to pass, so it costs almost nothing. It may
-/// move, come and go. A few changes leave that tree alone, and many rebuild it.
+/// Scenery has its own quadtree, which is kept from pass to pass, so it costs almost nothing.
+///
+/// It may move, be spawned and be despawned. One that goes is taken out of that tree, and one that comes
+/// or moves joins a small second set. The tree is rebuilt when that set has cost as much as a rebuild, when
+/// it would hold more than an eighth of the scenery, or when half of the scenery has gone. So do not put
+/// this on many colliders that move in every pass.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]

@@ -53,7 +53,14 @@ pub struct Crowds<'w, 's> {
 /// and the walls allow. Run it once a tick, after setting the steps and before the pass.
 ///
 /// It sees walls as [`SpatialQuery`] does, so it needs the [`CollisionPlugin`](crate::CollisionPlugin).
-/// It keeps nothing from one tick to the next. The [manual](crate::manual::crowds) has the rules.
+/// The [manual](crate::manual::crowds) has the rules.
+///
+/// It keeps nothing from one tick to the next, so a rollback saves only the transforms and the agents.
+/// Its result has the same bits on any threads, instruction set and platform, but depends on the
+/// [order](crate::manual::hits#order) of the agents.
+///
+/// Walls cost more for an agent whose step is longer than its radius, or that is near a one-way
+/// surface: it takes a whole [`move_and_slide`](SpatialQuery::move_and_slide).
 ///
 /// ```
 /// # use bevy::prelude::*;

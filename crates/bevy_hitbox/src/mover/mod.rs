@@ -41,7 +41,15 @@ impl SpatialQuery<'_, '_> {
     /// [`crushed`](SlideResult::crushed), or fits a gap so exactly that no place in `f32` is clear.
     /// This keeps no state and writes nothing. Leave the shape's
     /// own collider out with the `filter`. A motion, a pose or a shape that is not valid gives no
-    /// movement. [Levels and moving](crate::manual::levels) has the rules and recipes.
+    /// movement. [Levels and moving](crate::manual::levels) has recipes.
+    ///
+    /// A body that starts partly in the open is pushed only toward that open space, and never through
+    /// anything solid. Only one that is wholly buried takes the shortest way out. A crushed body may
+    /// still move, but no deeper. One move slides along up to 16 surfaces.
+    ///
+    /// The gap that it leaves is a few steps of `f32`, in pixels or in meters, and a body fits a corridor
+    /// of its own width. If no position in `f32` is clear of both walls, the body overlaps one by a
+    /// rounding error. It is not crushed then, but a pass may report the hit.
     ///
     /// ```
     /// # use bevy::prelude::*;

@@ -25,7 +25,8 @@ pub struct SlideSettings {
     /// A body that walks on a floor follows it down any slope up to `max_slope`, and down drops of
     /// this much more.
     pub snap: f32,
-    /// A body that walks on a floor climbs steps up to this high.
+    /// A body that walks on a floor climbs steps up to this high, if there is room above and a floor on
+    /// top. It may be infinite.
     pub step_height: f32,
     /// Whether it passes through what is one-way, as when a player presses down.
     pub drop_through: bool,
@@ -45,6 +46,14 @@ impl SlideSettings {
     }
 
     /// Up is +y, and floors are up to 46° steep. It neither snaps nor steps.
+    ///
+    /// | case | outcome |
+    /// | --- | --- |
+    /// | on a floor | The part of the motion against `up` causes no sliding. The body walks along the slope at its own speed, uphill and downhill. |
+    /// | on a steeper slope | It slides down. Pushing at the slope neither climbs it nor holds on. |
+    /// | in a V of steep slopes, or of one and a wall | It has a floor whose normal is `up`, so it can jump. |
+    /// | over a crest, or off a drop | If it starts on a floor and does not move up, it follows any floor down, and drops of [`snap`](Self::snap) more. |
+    /// | on several cells or colliders | [`floor`](crate::SlideResult::floor) names the one that bears most of it. |
     #[must_use]
     pub const fn platformer() -> Self {
         Self {

@@ -8,6 +8,17 @@
 //! | [`diff`] | the sorted `Hits`, and their changes in the [`outbox`] | |
 //! | [`swarms`] | `SwarmHits`, from the members and the same boxes | |
 //! | [`notify`] | events | [`notify`] |
+//!
+//! A *proxy* is what a pass knows of one collider: its box, and its shape in world space. Proxies are made
+//! eight at a time, however the colliders are rotated, scaled or parented. A shape of many points or parts
+//! stays in its own coordinates with a tree of its own, and its proxy is a pose and a handle.
+//!
+//! Everything but the scenery is rebuilt from the components in each pass. When all things move, that is
+//! faster than updating a tree, and nothing can go stale.
+//!
+//! The diff gives each collider that is in a hit a *rank*, its place in the order of events. A pair is then
+//! one 64-bit number made of two ranks, and these are sorted. That sort is why neither the broad phase nor
+//! the number of threads can change the order of events.
 
 mod broad_phase;
 pub(crate) mod detect;

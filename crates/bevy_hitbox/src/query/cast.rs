@@ -35,7 +35,8 @@ pub struct CastHit {
     /// Where they meet, in world space. Where flat sides meet, it is the middle of all that touches.
     pub point: Vec2,
     /// The unit normal of the collider's surface there. At a corner, a ray's points back along the
-    /// ray, and a shape gets that of the exposed face that turns it least.
+    /// ray, and a shape gets that of the exposed face most parallel to its motion. So a box gets onto a
+    /// ramp, and never catches on a buried edge.
     pub normal: Vec2,
     /// Which link of a polyline, part of a compound, or [cell](crate::HitTileMap::cell_of_part) of a
     /// tile map it is. Links and parts count as they were given. For other shapes it is 0. Of several
@@ -93,7 +94,8 @@ impl SpatialQuery<'_, '_> {
     }
 
     /// Every collider on a ray once, nearest first. The rules are those of
-    /// [`cast_ray`](Self::cast_ray), for each collider as if it were alone.
+    /// [`cast_ray`](Self::cast_ray), for each collider as if it were alone. So a ray along a seam meets
+    /// a corner of each. Hits at one distance come in [order](crate::manual::hits#order).
     pub fn ray_hits(
         &self,
         origin: Vec2,
@@ -128,6 +130,12 @@ impl SpatialQuery<'_, '_> {
     /// distance 0, and the normal is the shortest way out. Otherwise the distance allows for rounding,
     /// so that a shape which is moved by it does not hit. A point, or a segment that moves along
     /// itself, counts borders as a [ray](Self::cast_ray) does.
+    ///
+    /// Sinking in by a rounding error, or by 0.00001 of the shape's size, still counts as touching. To
+    /// get a shape clear before a cast, use [`contacts`](Self::contacts).
+    ///
+    /// Of several colliders that it meets at once, it names the one that bears most of the shape on that
+    /// face, and then the first in [order](crate::manual::hits#order).
     #[must_use]
     pub fn cast_shape(
         &self,

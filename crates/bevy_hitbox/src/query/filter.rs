@@ -10,6 +10,8 @@ use crate::components::HitSpace;
 /// are on some layer, in the default [`HitSpace`].
 ///
 /// Prefer layers where they will do: a query passes over other layers without looking at them.
+///
+/// A collider's [`detects`](field@crate::HitLayers::detects) plays no part.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct SpatialFilter<'a> {

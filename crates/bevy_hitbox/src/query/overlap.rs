@@ -109,7 +109,8 @@ impl SpatialQuery<'_, '_> {
     }
 
     /// How to push `entity` out of `other`, if they overlapped at the last pass, whatever their
-    /// layers. With the two swapped, the normal is exactly opposite.
+    /// layers. With the two swapped, the normal is exactly opposite. Two entities in different spaces
+    /// have no contact, and no [`hit_parts`](Self::hit_parts).
     #[must_use]
     pub fn contact(&self, entity: Entity, other: Entity) -> Option<Contact> {
         if !self.can_meet(entity, other) {

@@ -21,8 +21,15 @@ pool!(CANDIDATES: (u32, BoxId));
 /// entity that has since been despawned or disabled, or has lost its collider. It reads no component, so
 /// it can stand beside `&mut Transform`, and it can be used inside `par_iter`.
 ///
-/// An argument that is NaN or out of range gives no result. The
-/// [manual](crate::manual::queries) has examples.
+/// It also works inside another query's predicate. Once its buffers have grown it allocates nothing, unless
+/// it finds tens of thousands of colliders. The [manual](crate::manual::queries) has examples.
+///
+/// The first few queries after a pass scan the boxes. A tree is built only when enough queries come to pay
+/// for it, and that time is spent in the system that asks.
+///
+/// These arguments give no result: a NaN anywhere; a point farther than 10¹² from the origin; a shape that a
+/// pass would [skip](crate::manual::limits#skipped-colliders); a direction that is zero or infinite; a
+/// `max_distance` of zero or less; a negative range. Distances and ranges may be infinite.
 #[derive(SystemParam)]
 pub struct SpatialQuery<'w, 's> {
     pub(crate) tree: Res<'w, LinearQuadtree>,

@@ -20,6 +20,20 @@ use super::tiles::cells::Cells;
 ///
 /// This is plain data, which each pass reads as it is. Sizes may be zero. A collider with a negative or
 /// non-finite size, or with a convex polygon that is not convex, is skipped with a warning.
+///
+/// # Cost
+///
+/// Points, circles, capsules and rectangles cost about the same, rotated or not. Ellipses and polygons
+/// cost more where they nearly touch something, and so does a shape under non-uniform scale.
+///
+/// A convex polygon or a polyline is validated once for each change, and prepared only when something
+/// comes near it. Equal ones share that work, and a test then looks only at the nearby corners or links.
+/// Each pass still compares the points with its copy, unless the collider is
+/// [static](crate::StaticCollider). One that you pass to a query is not prepared, so it costs time for each
+/// of its points.
+///
+/// A `HitPolygon`, a [`HitCompound`] and a [`HitTileMap`] are prepared once, and clones share that. So
+/// they are cheap to clone, to move and to pass to a query, at any size.
 // A compound is stored through serde with any features, and so are its parts.
 #[derive(Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, Default, PartialEq)]

@@ -40,6 +40,22 @@ use shape::{MemberShape, is_plain_turn};
 /// [`HitSpace`](crate::HitSpace), and its [`Swept`](crate::Swept) and [`HitOnce`](crate::HitOnce) hold
 /// for each. Keep their velocities and all else in arrays of your own, in step by index.
 ///
+/// A member whose pose or scale is not finite, or that reaches past 10¹², is skipped with a warning and
+/// counted in [`CollisionStats::skipped`](crate::CollisionStats::skipped). If the shape is invalid, all
+/// are. A rotation that is not of unit length scales the shape too, as it does in an `Isometry2d`.
+///
+/// A scene stores the shape and every member with its id and scale, with or without the `serialize`
+/// feature. A swarm for each emitter is fine: small swarms share their common work.
+///
+/// | what | bytes, besides spare capacity |
+/// | --- | --- |
+/// | a member | 22 |
+/// | with scales, once one is set | 4 more, or 12 if a few are over twice the usual |
+/// | with `Swept`; with `Swept::turning` | 24 more; 40 more |
+/// | with `HitOnce` | 48 more, and 16 for each target, in a list that starts with room for four |
+/// | once [`index_of`](Self::index_of) is called | 6 to 12 more |
+/// | a hit; with impacts | 28; 88 |
+///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_hitbox::prelude::*;
@@ -177,6 +193,8 @@ impl HitSwarm {
 
     /// Keeps the members for which `keep` holds, in their order. It is called once for each, in
     /// order, with the index that the member had before the call.
+    ///
+    /// It moves every member. If few leave in a frame, [`swap_remove`](Self::swap_remove) is cheaper.
     pub fn retain(&mut self, mut keep: impl FnMut(usize, Vec2, Rot2) -> bool) {
         let (len, has_extras, mut kept) = (self.len(), !self.extras.is_empty(), 0);
         let (positions, rotations) = (&mut self.positions[..len], &mut self.rotations[..len]);

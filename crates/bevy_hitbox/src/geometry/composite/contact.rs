@@ -16,7 +16,9 @@ use crate::geometry::world_shape::WorldShape;
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
-    /// How far the first shape must move. Between convex shapes, no shorter move will do.
+    /// How far the first shape must move. Between convex shapes, no shorter move will do. Out of a shape
+    /// of many parts, it is the shortest move that a search finds, which starts in eight directions and
+    /// slides along the border from there.
     pub depth: f32,
     /// The unit direction in which the first shape must move.
     pub normal: Vec2,

@@ -2,6 +2,10 @@
 //!
 //! The vector filter decides most pairs, and exact tests the rest. Colliders and the members of swarms
 //! differ only in their [`Loader`], so they give the same bits.
+//!
+//! The filter works in `f32`, and answers only where rounding cannot matter. The exact tests work in `f64`:
+//! points, circles, capsules and rectangles in closed form, and all else by GJK on the Minkowski difference.
+//! Depths come from EPA, and casts from portal refinement.
 
 mod swings;
 
