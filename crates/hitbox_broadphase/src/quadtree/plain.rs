@@ -1,6 +1,6 @@
 //! The whole method, in scalar code and without tuning. The tests hold the fast tree to it.
 //!
-//! The page "quadtree" of `bevy_hitbox`'s manual explains Morton order. What matters here is that
+//! This crate's README explains Morton order. What matters here is that
 //! in this order, every cell at every level is one run of the array.
 //!
 //! The fast tree differs in how it gets there. It sorts only as many digits as it needs, keeps its
