@@ -1,8 +1,8 @@
 //! Why a shape cannot be made, or a collider cannot be tested.
 
-use super::limits::{MAX_CELLS, MAX_MAGNITUDE, MAX_PARTS, MAX_SHAPES, MAX_SIDE};
+use super::limits::{MAX_CELLS, MAX_MAGNITUDE, MAX_PARTS, MAX_PIXELS, MAX_SHAPES, MAX_SIDE};
 
-/// Why some points are not a polygon, or a shape cannot be a tile.
+/// Why some points are not a polygon, a shape cannot be a tile, or a mask cannot be traced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ShapeError {
@@ -64,6 +64,15 @@ pub enum ShapeError {
     /// The tile map has as many shapes as it can hold.
     #[error("a tile map holds at most {MAX_SHAPES} shapes")]
     TooManyTiles,
+    /// The tolerance for a mask is negative or NaN.
+    #[error("the tolerance for a mask must be 0 or more")]
+    InvalidTolerance,
+    /// The mask is too large.
+    #[error("a mask has at most {MAX_PIXELS} pixels, and {MAX_SIDE} on a side")]
+    TooManyPixels,
+    /// The mask has more islands than a compound has parts.
+    #[error("a mask has at most {MAX_PARTS} islands")]
+    TooManyIslands,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -10,6 +10,8 @@ pub(super) const MAX_PARTS: usize = 1 << 18;
 pub(super) const MAX_NESTING: u8 = 3;
 
 pub(super) const MAX_CELLS: u64 = 1 << 28;
+pub(super) const MAX_PIXELS: u64 = 1 << 26;
+/// Of a tile map or a mask.
 pub(super) const MAX_SIDE: u32 = 1 << 20;
 
 /// A cell has twelve bits, and three of its values hold no shape.

@@ -10,6 +10,7 @@ mod convexity;
 pub(crate) mod definition;
 pub(crate) mod error;
 pub(crate) mod limits;
+mod mask;
 pub(crate) mod outline;
 mod piece;
 pub(crate) mod polygon;

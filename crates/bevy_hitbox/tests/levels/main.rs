@@ -26,6 +26,7 @@ mod bad_input;
 mod casts;
 #[cfg(feature = "debug")]
 mod gizmos;
+mod masks;
 mod memory;
 mod one_way;
 mod platforms;
