@@ -1,4 +1,7 @@
-//! Draws a [`HitSwarm`](bevy_hitbox::HitSwarm) as sprites, in one instanced draw call.
+//! Sprites for `bevy_hitbox`. [`ColliderFromSprite`] gives a sprite the collider of its opaque pixels, and
+//! [`SwarmSprite`] draws a [`HitSwarm`](bevy_hitbox::HitSwarm) in one instanced draw call.
+//!
+//! # Drawing a swarm
 //!
 //! Add [`SwarmSpritePlugin`], and put a [`SwarmSprite`] beside the swarm. Each member then looks as
 //! an entity with that `Sprite` would, at the member's position, rotation and scale.
@@ -41,7 +44,7 @@
 //! }
 //! ```
 //!
-//! # Where the look comes from
+//! ## Where the look comes from
 //!
 //! | what | for the whole swarm | for one member |
 //! | --- | --- | --- |
@@ -56,7 +59,7 @@
 //! Members are in world space, so of the entity's transform only z counts. A camera's MSAA, HDR, tone
 //! mapping and compositing space apply as they do to sprites.
 //!
-//! # Cost
+//! ## Cost
 //!
 //! Every frame sends 16 bytes a member to the GPU, on screen or not. Scales add 4, colors 16 and frames
 //! 16, each only if some member has one. A hidden swarm sends nothing.
@@ -65,7 +68,7 @@
 //! [`HitSwarm::index_of`](bevy_hitbox::HitSwarm::index_of) in every frame. For a million bullets in a few
 //! colors, a swarm for each color is cheaper.
 //!
-//! # Limits
+//! ## Limits
 //!
 //! | case | outcome |
 //! | --- | --- |
@@ -77,10 +80,12 @@
 //! | The app has no renderer | The plugin draws nothing, so a server can run the same code. |
 #![forbid(unsafe_code)]
 
+mod collider;
 mod overrides;
 mod plugin;
 mod render;
 mod swarm_sprite;
 
+pub use collider::{ColliderFromSprite, ColliderFromSpritePlugin};
 pub use plugin::SwarmSpritePlugin;
 pub use swarm_sprite::SwarmSprite;

@@ -7,6 +7,7 @@ mod empty_and_projectile;
 mod levels_melee_swarms;
 mod members;
 mod spaces_and_auras;
+mod sprite_colliders;
 
 use std::any::TypeId;
 
@@ -31,6 +32,7 @@ impl LoadFromPath for NoAssets {
 fn empty_game() -> App {
     let mut app = App::new();
     app.add_plugins(CollisionPlugin::default())
+        .register_type::<bevy_hitbox_sprite::ColliderFromSprite>()
         .register_type::<Transform>()
         .register_type::<Name>()
         .register_type::<empty_and_projectile::Movement>();

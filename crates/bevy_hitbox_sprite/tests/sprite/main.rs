@@ -1,5 +1,9 @@
-//! What a `SwarmSprite` remembers, and what it draws.
+//! Colliders from sprites, what a `SwarmSprite` remembers, and what it draws.
 
+#[path = "../../../bevy_hitbox/tests/pass/support/log.rs"]
+mod log;
+
+mod colliders;
 mod drawing;
 mod members;
 mod stage;

@@ -15,7 +15,7 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::{core_pipeline::CorePipelinePlugin, log::LogPlugin, mesh::MeshPlugin, prelude::*};
 use bevy::{sprite::SpritePlugin, sprite_render::SpriteRenderPlugin};
-use bevy_hitbox_sprite::SwarmSpritePlugin;
+use bevy_hitbox_sprite::{ColliderFromSpritePlugin, SwarmSpritePlugin};
 
 /// The picture's width and height. A pixel is a unit, and the origin is in the middle.
 pub const SIDE: u32 = 64;
@@ -83,29 +83,30 @@ impl Stage {
             ..default()
         };
         let mut app = App::new();
-        // It comes first, to show that the order does not matter.
-        app.add_plugins(SwarmSpritePlugin).add_plugins((
-            MinimalPlugins,
-            LogPlugin::default(),
-            TransformPlugin,
-            WindowPlugin {
-                primary_window: None,
-                exit_condition: bevy::window::ExitCondition::DontExit,
-                ..default()
-            },
-            AssetPlugin::default(),
-            RenderPlugin {
-                render_creation: settings.into(),
-                synchronous_pipeline_compilation: true,
-                ..default()
-            },
-            ImagePlugin::default_nearest(),
-            MeshPlugin,
-            CameraPlugin,
-            CorePipelinePlugin,
-            SpritePlugin,
-            SpriteRenderPlugin,
-        ));
+        // They come first, to show that the order does not matter.
+        app.add_plugins((ColliderFromSpritePlugin, SwarmSpritePlugin))
+            .add_plugins((
+                MinimalPlugins,
+                LogPlugin::default(),
+                TransformPlugin,
+                WindowPlugin {
+                    primary_window: None,
+                    exit_condition: bevy::window::ExitCondition::DontExit,
+                    ..default()
+                },
+                AssetPlugin::default(),
+                RenderPlugin {
+                    render_creation: settings.into(),
+                    synchronous_pipeline_compilation: true,
+                    ..default()
+                },
+                ImagePlugin::default_nearest(),
+                MeshPlugin,
+                CameraPlugin,
+                CorePipelinePlugin,
+                SpritePlugin,
+                SpriteRenderPlugin,
+            ));
         while app.plugins_state() == PluginsState::Adding {
             bevy::tasks::tick_global_task_pools_on_main_thread();
         }

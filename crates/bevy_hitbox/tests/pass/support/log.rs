@@ -11,7 +11,7 @@ struct Recorder;
 impl io::Write for Recorder {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         let text = String::from_utf8_lossy(line);
-        if text.contains("WARN bevy_hitbox") {
+        if text.contains("WARN bevy_hitbox") || text.contains("ERROR bevy_hitbox") {
             WARNINGS.with_borrow_mut(|warnings| warnings.push(text.into_owned()));
         }
         Ok(line.len())
@@ -35,7 +35,7 @@ pub fn capture() {
     });
 }
 
-/// The plugin's warnings on this thread since the last call.
+/// Our crates' warnings and errors on this thread since the last call.
 pub fn take_warnings() -> Vec<String> {
     WARNINGS.take()
 }
