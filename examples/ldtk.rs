@@ -1,82 +1,125 @@
-//! Gives a collider to an LDtk level that `bevy_ecs_ldtk` loads, and walks a hero through it.
+//! Shows the colliders of every level of an LDtk project.
 //!
-//! `cargo run --example ldtk --features ldtk`
+//! `cargo run --example ldtk --features ldtk -- PATH --solid LAYER`
+//!
+//! `LAYER=1,3` takes only those values of an IntGrid.
 
-mod hero;
+mod level_viewer;
 
 use bevy::prelude::*;
 use bevy_ecs_ldtk::prelude::*;
-use bevy_hitbox::prelude::*;
+use bevy_hitbox_ldtk::{LdtkCells, LdtkCollidersPlugin, LdtkCollidersSpawned};
+
+use level_viewer::{Flags, LEVEL, Level, Spawned};
+
+/// Between two levels.
+const GAP: f32 = 32.0;
+
+/// The id of each level, in the order of the file, and its colliders once it has them.
+#[derive(Resource)]
+struct Levels(Vec<(LevelIid, Vec2, Option<Level>)>);
 
 fn main() -> AppExit {
-    hero::app()
-        .add_plugins(LdtkPlugin)
-        .insert_resource(LevelSelection::index(0))
-        .add_systems(Startup, load)
-        .add_systems(Update, (spawn_terrain, mark_route))
-        .run()
+    level_viewer::run(app(&Flags::parse_or(
+        "room.ldtk",
+        &["Terrain"],
+        &["Terrain=4"],
+    )))
 }
 
-fn load(assets: Res<AssetServer>, mut commands: Commands) {
-    commands.spawn(LdtkWorldBundle {
-        ldtk_handle: assets.load("levels/room.ldtk").into(),
-        transform: Transform::from_xyz(-160.0, -96.0, 0.0),
+fn app(flags: &Flags) -> Result<App, String> {
+    let mut colliders = LdtkCollidersPlugin::default();
+    for layer in &flags.solid {
+        colliders = colliders.solid(cells(layer)?, LEVEL);
+    }
+    for layer in &flags.one_way {
+        colliders = colliders.one_way(cells(layer)?, LEVEL);
+    }
+    if flags
+        .path
+        .as_ref()
+        .is_some_and(|it| it.ends_with("assets/levels/room.ldtk"))
+    {
+        for (value, side) in [(2, 8.0), (3, -8.0)] {
+            let slope = Triangle2d::new(vec2(-8.0, -8.0), vec2(8.0, -8.0), vec2(side, 8.0));
+            colliders = colliders.shaped(("Terrain", [value]), slope, LEVEL);
+        }
+    }
+
+    let (mut app, path) = flags.app((LdtkPlugin, colliders))?;
+    let ldtk_handle = app.world().load_asset::<LdtkProject>(path).into();
+    app.world_mut().spawn(LdtkWorldBundle {
+        ldtk_handle,
         ..default()
     });
+    app.add_observer(note_level).add_systems(
+        Update,
+        (
+            choose_all_levels.run_if(not(resource_exists::<Levels>)),
+            finish.run_if(resource_exists_and_changed::<Levels>),
+        ),
+    );
+    Ok(app)
 }
 
-/// Makes one collider of all the cells of an IntGrid layer.
-fn spawn_terrain(
-    layers: Query<(&LayerMetadata, &Children, &ChildOf), Added<LayerMetadata>>,
-    cells: Query<(&GridCoords, &IntGridCell)>,
-    mut commands: Commands,
-) -> Result {
-    for (layer, children, level) in &layers {
-        if layer.identifier != "Terrain" {
-            continue;
-        }
-        let cell_size = Vec2::splat(layer.grid_size as f32);
-        let mut map = HitTileMap::new(IVec2::new(layer.c_wid, layer.c_hei).as_uvec2(), cell_size);
-        let slope_up = map.add_shape(slope(cell_size, 1.0)?)?;
-        let slope_down = map.add_shape(slope(cell_size, -1.0)?)?;
-
-        for (&coords, cell) in cells.iter_many(children) {
-            let tile = match cell.value {
-                1 => HitTile::Solid,
-                2 => slope_up,
-                3 => slope_down,
-                4 => HitTile::OneWay,
-                _ => HitTile::Empty,
-            };
-            // `GridCoords` count from the lower left, as the map's cells do.
-            map.set(IVec2::from(coords).as_uvec2(), tile);
-        }
-
-        // The level's origin is its lower left corner. The layer's is the centre of a tile.
-        let offset = IVec2::new(layer.px_total_offset_x, -layer.px_total_offset_y);
-        commands.spawn((
-            Collider::tiles(map),
-            StaticCollider,
-            Transform::from_translation(offset.as_vec2().extend(0.0)),
-            ChildOf(level.parent()),
-        ));
-    }
-    Ok(())
+fn cells(flag: &str) -> Result<LdtkCells, String> {
+    let Some((layer, values)) = flag.split_once('=') else {
+        return Ok(flag.into());
+    };
+    let values: Result<Vec<i32>, _> = values.split(',').map(|it| it.trim().parse()).collect();
+    let values =
+        values.map_err(|_| format!("{flag}: values are whole numbers, as in {layer}=1,3"))?;
+    Ok((layer, values).into())
 }
 
-/// Half a cell, which is high on the right if `side` is 1, and on the left if it is -1.
-fn slope(cell_size: Vec2, side: f32) -> Result<Collider, ShapeError> {
-    let corners = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(side, 1.0)];
-    Collider::polygon(corners.map(|corner| corner * cell_size / 2.0))
-}
-
-fn mark_route(
-    layers: Query<(Entity, &LayerMetadata), Added<LayerMetadata>>,
+/// Lays them out in rows, since levels may overlap in their world, or have no place in it.
+fn choose_all_levels(
+    world: Single<(&LdtkProjectHandle, &mut LevelSet)>,
+    projects: Res<Assets<LdtkProject>>,
     mut commands: Commands,
 ) {
-    for (entity, layer) in &layers {
-        if layer.identifier == "Route" {
-            commands.entity(entity).insert(hero::Route);
-        }
+    let (handle, mut chosen) = world.into_inner();
+    let Some(project) = projects.get(handle) else {
+        return;
+    };
+    let sizes = project
+        .iter_raw_levels()
+        .map(|level| ivec2(level.px_wid, level.px_hei));
+    let spacing = sizes.fold(IVec2::ZERO, IVec2::max).as_vec2() + GAP;
+    let columns = project.iter_raw_levels().count().isqrt() + 1;
+    let levels = project.iter_raw_levels().enumerate().map(|(index, level)| {
+        let place = vec2((index % columns) as f32, -((index / columns) as f32)) * spacing;
+        (LevelIid::new(&level.iid), place, None)
+    });
+    let levels = Levels(levels.collect());
+    chosen
+        .iids
+        .extend(levels.0.iter().map(|level| level.0.clone()));
+    commands.insert_resource(levels);
+}
+
+fn note_level(
+    spawned: On<LdtkCollidersSpawned>,
+    mut spawned_levels: Query<(&LevelIid, &Name, &mut Transform)>,
+    (names, parents): (Query<&Name>, Query<&ChildOf, With<EntityIid>>),
+    mut levels: ResMut<Levels>,
+) {
+    if let Ok((iid, name, mut transform)) = spawned_levels.get_mut(spawned.entity)
+        && let Some((_, place, level)) = levels.0.iter_mut().find(|it| it.0 == *iid)
+    {
+        transform.translation = place.extend(0.0);
+        // A tile map has its layer's name, and an entity is a child of its layer.
+        let layer = |collider| names.get(parents.get(collider).map_or(collider, ChildOf::parent));
+        let rows = spawned
+            .colliders
+            .iter()
+            .filter_map(|&it| Some((layer(it).ok()?.to_string(), it)));
+        *level = Some((name.to_string(), rows.collect()));
+    }
+}
+
+fn finish(levels: Res<Levels>, mut commands: Commands) {
+    if let Some(all) = levels.0.iter().map(|level| level.2.clone()).collect() {
+        commands.insert_resource(Spawned(all));
     }
 }

@@ -1,77 +1,88 @@
-//! Gives colliders to a Tiled map that `bevy_ecs_tiled` loads, and walks a hero through it.
+//! Shows the colliders of a Tiled map.
 //!
-//! `cargo run --example tiled --features tiled`
+//! `cargo run --example tiled --features tiled -- PATH --solid LAYER`
 
-mod hero;
+mod level_viewer;
+
+use std::path::Path;
 
 use bevy::prelude::*;
-use bevy_ecs_tiled::prelude::*;
-use bevy_hitbox::prelude::*;
+use bevy_ecs_tiled::prelude::{TiledMap, TiledName, TiledPlugin, tiled};
+use bevy_hitbox_tiled::{TiledCollidersPlugin, TiledCollidersSpawned};
+
+use level_viewer::{Flags, LEVEL, Spawned};
 
 fn main() -> AppExit {
-    hero::app()
-        .add_plugins((
-            TiledPlugin::default(),
-            TiledPhysicsPlugin::<HitboxBackend>::default(),
-        ))
-        .add_systems(Startup, load)
-        .add_systems(Update, mark_by_name)
-        .run()
+    level_viewer::run(app(&Flags::parse_or(
+        "room.tmx",
+        &["Terrain", "Props"],
+        &["Ledges"],
+    )))
 }
 
-fn load(assets: Res<AssetServer>, mut commands: Commands) {
-    commands.spawn((
-        TiledMap(assets.load("levels/room.tmx")),
-        TilemapAnchor::Center,
-        TiledPhysicsSettings::<HitboxBackend> {
-            // The filter matches only if it is in lower case.
-            objects_layer_filter: vec!["props"].into(),
-            ..default()
-        },
-    ));
+fn app(flags: &Flags) -> Result<App, String> {
+    let colliders = TiledCollidersPlugin::default();
+    let colliders = flags
+        .solid
+        .iter()
+        .fold(colliders, |it, layer| it.solid(layer, LEVEL));
+    let colliders = flags
+        .one_way
+        .iter()
+        .fold(colliders, |it, layer| it.one_way(layer, LEVEL));
+
+    flags.path.as_deref().map_or(Ok(()), check_orientation)?;
+    let (mut app, path) = flags.app((TiledPlugin::default(), colliders))?;
+    let name = path
+        .path()
+        .file_stem()
+        .unwrap_or_default()
+        .display()
+        .to_string();
+    let map = TiledMap(app.world().load_asset(path));
+    (app.world_mut().spawn(map))
+        .observe(
+            move |spawned: On<TiledCollidersSpawned>,
+                  parents: Query<&ChildOf>,
+                  names: Query<&TiledName>,
+                  mut commands: Commands| {
+                let layer = |collider| {
+                    Some(
+                        names
+                            .get(parents.get(collider).ok()?.parent())
+                            .ok()?
+                            .0
+                            .clone(),
+                    )
+                };
+                let rows = spawned
+                    .colliders
+                    .iter()
+                    .filter_map(|&it| Some((layer(it)?, it)));
+                commands.insert_resource(Spawned(vec![(name.clone(), rows.collect())]));
+            },
+        )
+        // The map is refused.
+        .observe(
+            |_: On<Remove, TiledMap>, mut exit: MessageWriter<AppExit>| {
+                exit.write(AppExit::error());
+            },
+        );
+    Ok(app)
 }
 
-/// Makes one collider of each tile layer, and one of each object.
-#[derive(Clone, Debug, Default, Reflect)]
-struct HitboxBackend;
+/// The loader would say so by a panic.
+fn check_orientation(path: &Path) -> Result<(), String> {
+    use tiled::Orientation::{Oblique, Staggered};
 
-impl TiledPhysicsBackend for HitboxBackend {
-    fn spawn_colliders(
-        &self,
-        commands: &mut Commands,
-        _source: TiledColliderSource,
-        origin: Entity,
-        areas: Vec<geo::MultiPolygon<f32>>,
-    ) -> Option<Entity> {
-        let mut parts = Vec::new();
-        // The tiles of a layer come merged, so a closed room is one polygon with a hole.
-        for polygon in areas.iter().flatten() {
-            let holes = polygon.interiors().iter().map(points);
-            match Collider::polygon_with_holes(points(polygon.exterior()), holes) {
-                Ok(part) => parts.push((Isometry2d::IDENTITY, part)),
-                Err(error) => error!("A polygon of {origin} is left out: {error}"),
-            }
-        }
-        if parts.is_empty() {
-            return None;
-        }
-        let collider = Collider::compound(parts);
-        commands.entity(origin).insert((collider, StaticCollider));
-        Some(origin)
-    }
-}
-
-fn points(ring: &geo::LineString<f32>) -> Vec<Vec2> {
-    ring.coords().map(|at| Vec2::new(at.x, at.y)).collect()
-}
-
-/// Gives layers and objects the meaning of their names in the editor.
-fn mark_by_name(names: Query<(Entity, &TiledName), Added<TiledName>>, mut commands: Commands) {
-    for (entity, name) in &names {
-        match name.0.as_str() {
-            "Ledge" => commands.entity(entity).insert(OneWayCollider::default()),
-            "Route" => commands.entity(entity).insert(hero::Route),
-            _ => continue,
-        };
+    match tiled::Loader::new()
+        .load_tmx_map(path)
+        .map(|map| map.orientation)
+    {
+        Ok(kind @ (Oblique | Staggered)) => Err(format!(
+            "{} is a {kind} map, which bevy_ecs_tiled does not support",
+            path.display()
+        )),
+        _ => Ok(()),
     }
 }

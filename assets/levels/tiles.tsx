@@ -20,4 +20,9 @@
    </object>
   </objectgroup>
  </tile>
+ <tile id="3">
+  <objectgroup draworder="index" id="2">
+   <object id="1" x="0" y="0" width="16" height="4"/>
+  </objectgroup>
+ </tile>
 </tileset>

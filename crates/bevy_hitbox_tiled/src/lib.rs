@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod grid;
+mod loading;
+mod plugin;
+mod rules;
+mod shapes;
+mod spawn;
+mod tile_layer;
+
+pub use plugin::TiledCollidersPlugin;
+pub use spawn::TiledCollidersSpawned;

@@ -1,0 +1,84 @@
+//! Names the cause where `bevy_ecs_tiled` cannot load a map as Tiled saves it.
+
+use bevy::asset::{AssetLoadError, AssetLoadFailedEvent};
+use bevy::prelude::*;
+use bevy_ecs_tiled::prelude::{RespawnTiledMap, TiledMap, TiledMapAsset, tiled};
+use tiled::{Chunk, ChunkData, Layer, TileLayer};
+
+const CHUNK: IVec2 = ivec2(ChunkData::WIDTH as i32, ChunkData::HEIGHT as i32);
+
+pub(crate) fn explain_failures(mut failures: MessageReader<AssetLoadFailedEvent<TiledMapAsset>>) {
+    for AssetLoadFailedEvent { path, error, .. } in failures.read() {
+        if matches!(path.get_extension(), Some("tmj" | "json")) {
+            error!("{path} is JSON, which bevy_ecs_tiled does not read. Save it as TMX.");
+        } else if error.to_string().contains("Missing attribute: source") {
+            // The parser takes a tileset that it cannot read for the link to one in another file.
+            error!(
+                "{path} has a tileset that lacks an attribute, such as the `tilecount` that an old Tiled \
+                 left out. Open it in Tiled, and save it again."
+            );
+        } else if let AssetLoadError::AssetLoaderPanic { .. } = error {
+            error!(
+                "bevy_ecs_tiled cannot load {path}. It supports no staggered or oblique map, and no \
+                 infinite map whose tile layers are all empty."
+            );
+        }
+    }
+}
+
+type Spawning = Or<(Changed<TiledMap>, With<RespawnTiledMap>)>;
+
+/// The loader sizes an infinite map by the layers that are in no group, and panics on a tile beyond them.
+pub(crate) fn refuse_stray_chunks(
+    maps: Query<(Entity, &TiledMap), Spawning>,
+    assets: Res<Assets<TiledMapAsset>>,
+    mut commands: Commands,
+) {
+    for (entity, handle) in maps {
+        let Some(asset) = assets.get(&handle.0) else {
+            continue;
+        };
+        let ungrouped = asset.map.layers().flat_map(chunks);
+        let first = ungrouped
+            .map(|it| it.0)
+            .reduce(IVec2::min)
+            .unwrap_or_default();
+        let last = first + UVec2::from(asset.tilemap_size).as_ivec2() - 1;
+        let spanned = IRect {
+            min: first,
+            max: last,
+        };
+        if let Some(layer) = asset.map.layers().find_map(|layer| stray(layer, spanned)) {
+            error!(
+                "{} is not spawned: in an infinite map, bevy_ecs_tiled needs a tile layer that is in no \
+                 group and spans all others. The layer {:?} reaches farther.",
+                asset.map.source.display(),
+                layer.name,
+            );
+            commands.entity(entity).remove::<TiledMap>();
+        }
+    }
+}
+
+/// Each with its first cell. A finite layer has none.
+fn chunks(layer: Layer<'_>) -> Vec<(IVec2, Chunk<'_>)> {
+    let Some(TileLayer::Infinite(tiles)) = layer.as_tile_layer() else {
+        return Vec::new();
+    };
+    tiles
+        .chunks()
+        .map(|(at, chunk)| (IVec2::from(at) * CHUNK, chunk))
+        .collect()
+}
+
+fn stray(layer: Layer, spanned: IRect) -> Option<Layer> {
+    if let Some(group) = layer.as_group_layer() {
+        return group.layers().find_map(|inner| stray(inner, spanned));
+    }
+    let has_stray = |(first, chunk): &(IVec2, Chunk)| {
+        let mut cells = (0..CHUNK.y).flat_map(|y| (0..CHUNK.x).map(move |x| ivec2(x, y)));
+        cells
+            .any(|cell| !spanned.contains(first + cell) && chunk.get_tile(cell.x, cell.y).is_some())
+    };
+    chunks(layer).iter().any(has_stray).then_some(layer)
+}

@@ -1,0 +1,172 @@
+//! What the `tiled` and `ldtk` examples share: their flags, their table of colliders, and their window.
+
+mod headless;
+mod window;
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use bevy::app::Plugins;
+use bevy::asset::{AssetMetaCheck, AssetPath, UntypedAssetLoadFailedEvent};
+use bevy::{log::LogPlugin, prelude::*, reflect::enums::Enum};
+use bevy_hitbox::prelude::*;
+use clap::Parser;
+
+/// The level is on a layer of its own, and detects nothing.
+pub const LEVEL: HitLayers = HitLayers::new(1 << 1, 0);
+
+/// It holds any level.
+const EVERYWHERE: f32 = 1e7;
+
+/// Shows the colliders of a level file. With no display, it only prints a row for each.
+#[derive(Parser)]
+pub struct Flags {
+    /// The level file. Without one, a small room is shown.
+    pub path: Option<PathBuf>,
+    /// A layer that is solid. Repeat the flag for more.
+    #[arg(long, value_name = "LAYER")]
+    pub solid: Vec<String>,
+    /// A layer of one-way platforms.
+    #[arg(long, value_name = "LAYER")]
+    pub one_way: Vec<String>,
+    /// Open no window, even if there is a display.
+    #[arg(long)]
+    headless: bool,
+}
+
+/// A level's name and its colliders, each with the name of its layer.
+pub type Level = (String, Vec<(String, Entity)>);
+
+/// The example inserts it once all of the file is spawned.
+#[derive(Resource)]
+pub struct Spawned(pub Vec<Level>);
+
+impl Flags {
+    /// With no path, these are the flags for a `room` among the assets.
+    pub fn parse_or(room: &str, solid: &[&str], one_way: &[&str]) -> Self {
+        let mut flags = Self::parse();
+        if flags.path.is_none() {
+            flags.path = Some(
+                Path::new(env!("CARGO_MANIFEST_DIR"))
+                    .join("assets/levels")
+                    .join(room),
+            );
+            if flags.solid.is_empty() && flags.one_way.is_empty() {
+                flags.solid.extend(solid.iter().map(ToString::to_string));
+                flags
+                    .one_way
+                    .extend(one_way.iter().map(ToString::to_string));
+            }
+        }
+        flags
+    }
+
+    /// An app with a level `loader`, and the path by which it finds the level.
+    pub fn app<Marker>(
+        &self,
+        loader: impl Plugins<Marker>,
+    ) -> Result<(App, AssetPath<'static>), String> {
+        if self.solid.is_empty() && self.one_way.is_empty() {
+            return Err("name a layer with --solid or --one-way".into());
+        }
+        let path = self.path.clone().unwrap_or_default();
+        let path = (path.canonicalize()).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        // A level may name tilesets anywhere on its disk.
+        let root = path.ancestors().last().unwrap_or(&path);
+        let assets = AssetPlugin {
+            file_path: root.to_string_lossy().into(),
+            meta_check: AssetMetaCheck::Never,
+            ..default()
+        };
+
+        let mut app = App::new();
+        let lacks_display =
+            cfg!(target_os = "linux") && env::var_os("DISPLAY").is_none_or(|it| it.is_empty());
+        let report = print_rows
+            .after(CollisionSystems::Notify)
+            .run_if(resource_added::<Spawned>);
+        if self.headless || lacks_display {
+            app.add_plugins(LogPlugin::default());
+            headless::add_loader(&mut app, assets, loader);
+            app.add_systems(Last, exit.run_if(resource_exists::<Spawned>));
+        } else {
+            let engine = DefaultPlugins
+                .set(assets)
+                .set(ImagePlugin::default_nearest());
+            app.add_plugins(engine)
+                .add_plugins(loader)
+                .add_plugins(window::plugin);
+        }
+        app.add_plugins(CollisionPlugin::default())
+            .add_systems(PostUpdate, (report, exit_on_failure));
+        Ok((
+            app,
+            path.strip_prefix(root).unwrap_or(&path).to_owned().into(),
+        ))
+    }
+}
+
+/// Runs the app, or says why there is none.
+pub fn run(app: Result<App, String>) -> AppExit {
+    app.map_or_else(
+        |cause| {
+            eprintln!("error: {cause}");
+            AppExit::error()
+        },
+        |mut app| app.run(),
+    )
+}
+
+fn print_rows(
+    spawned: Res<Spawned>,
+    colliders: Query<(&Collider, Has<OneWayCollider>, Has<Visibility>)>,
+    space: SpatialQuery,
+) {
+    let everywhere = Collider::rectangle(EVERYWHERE, EVERYWHERE);
+    println!(
+        "{:<20} {:<20} {:<18} {:>8}",
+        "layer", "level", "collider", "cells"
+    );
+    for (level, own) in &spawned.0 {
+        for &(ref layer, entity) in own {
+            let Ok((collider, is_one_way, is_object)) = colliders.get(entity) else {
+                continue;
+            };
+            let kind = format!(
+                "{}{}",
+                if is_one_way { "one-way " } else { "" },
+                kind(collider.shape())
+            );
+            // An object is drawn, and has no cells. A layer's collider has a part for each.
+            let cells = if is_object {
+                0
+            } else {
+                space.parts(entity, &everywhere, Vec2::ZERO).len()
+            };
+            println!("{layer:<20} {level:<20} {kind:<18} {cells:>8}");
+        }
+    }
+}
+
+fn kind(shape: &ColliderShape) -> String {
+    shape.variant_name().to_lowercase()
+}
+
+fn exit(spawned: Res<Spawned>, mut exit: MessageWriter<AppExit>) {
+    let has_none = spawned.0.iter().all(|(_, colliders)| colliders.is_empty());
+    exit.write(if has_none {
+        AppExit::error()
+    } else {
+        AppExit::Success
+    });
+}
+
+fn exit_on_failure(
+    mut failures: MessageReader<UntypedAssetLoadFailedEvent>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    for failure in failures.read() {
+        eprintln!("error: {}", failure.error);
+        exit.write(AppExit::error());
+    }
+}
