@@ -27,7 +27,7 @@ pub enum Contender {
     Kiddo,
     /// The plugin with default settings (frames, crowds, memory), and with an entity for each shot (swarms)
     Hitbox,
-    /// The plugin on one thread (frames, variants, movers, crowds, tile-memory, polygons)
+    /// The plugin on one thread (frames, variants, movers, crowds, tile-memory, polygons, masks)
     HitboxSerial,
     /// On one thread, a pass for bounce alone (frames), or a grid of a horde (swarms)
     HandWritten,

@@ -105,11 +105,12 @@ fn memory_is_charged_to_those_who_use_it() {
 
 #[test]
 fn the_suites_of_levels_reach_the_tables_and_the_json() {
-    let flags = "--suites movers,polygons --sizes 200 --frames 2 --contenders hitbox-serial";
+    let flags = "--suites movers,polygons,masks --sizes 200 --frames 2 --contenders hitbox-serial";
     let (tables, json) = results("levels.json", flags);
     assert!(tables.contains("## Movers") && tables.contains("## Polygons"));
     assert_eq!(json["movers"][0]["frames"], 2);
     assert_eq!(json["polygons"][0]["points"], 200);
+    assert!(tables.contains("## Masks") && json["masks"][3]["pixels"] == 200);
 
     let (tables, json) = results(
         "cells.json",

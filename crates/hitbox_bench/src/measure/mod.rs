@@ -5,6 +5,7 @@ mod boxes;
 pub mod crowds;
 mod frames;
 pub mod lengths;
+pub mod masks;
 pub mod memory;
 pub mod movers;
 mod nearest;
@@ -57,6 +58,7 @@ fn run_job(job: Job, options: &Options, results: &mut Results) -> Result<(), Str
         Job::Crowds(agents) => results.crowds.push(crowds::run(agents, options)?),
         Job::TileMemory(cells) => results.tile_memory.push(tile_memory::run(cells, options)),
         Job::Polygons(points) => results.polygons.push(polygons::run(points, options)?),
+        Job::Masks(pixels) => results.masks.extend(masks::run(pixels, options)?),
         Job::Swarms(case) => results.swarms.extend(swarms::run(case, options)?),
         Job::SwarmMemory(case) => results.swarm_memory.push(swarm_memory::run(case, options)),
         Job::Memory(case) => results.memory.push(memory::run(case, options)),

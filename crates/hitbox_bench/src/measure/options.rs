@@ -108,6 +108,8 @@ pub enum Suite {
     TileMemory,
     /// The time to make a concave polygon and run its first pass, for each number of points
     Polygons,
+    /// The time to trace a collider from a mask, for each number of pixels and a tenth of it
+    Masks,
     /// Whole frames of a game whose shots are entities, or the members of swarms, on all cores
     Swarms,
     /// Our bytes for each member of a swarm, and our allocations in a steady serial pass

@@ -5,7 +5,7 @@ use serde::Serialize;
 use std::fs;
 
 use super::{
-    crowds::CrowdRun, lengths::LengthRun, memory::MemoryRun, movers::MoverRun,
+    crowds::CrowdRun, lengths::LengthRun, masks::MaskRun, memory::MemoryRun, movers::MoverRun,
     polygons::PolygonRun, run::Runs, swarm_memory::SwarmMemoryRun, swarms::SwarmRun,
     tile_memory::TileMemoryRun, variants::VariantRun,
 };
@@ -24,6 +24,7 @@ pub struct Results {
     pub crowds: Vec<Vec<CrowdRun>>,
     pub tile_memory: Vec<TileMemoryRun>,
     pub polygons: Vec<PolygonRun>,
+    pub masks: Vec<MaskRun>,
     pub swarms: Vec<SwarmRun>,
     pub swarm_memory: Vec<SwarmMemoryRun>,
     pub memory: Vec<MemoryRun>,

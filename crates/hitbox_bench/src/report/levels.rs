@@ -1,4 +1,4 @@
-//! The tables and targets of movers, tile maps and polygons.
+//! The tables and targets of movers, tile maps, polygons and masks.
 
 use hitbox_scenes::grouped;
 
@@ -25,7 +25,7 @@ fn best_mover(results: &Results, bodies: usize, contender: Contender) -> Option<
 }
 
 pub(super) fn tables(results: &Results) -> String {
-    [mover_table, tile_memory_table, polygon_table]
+    [mover_table, tile_memory_table, polygon_table, mask_table]
         .map(|table| table(results))
         .concat()
 }
@@ -95,9 +95,44 @@ fn polygon_table(results: &Results) -> String {
     table("Polygons: making one, and its first pass", header, rows)
 }
 
+fn mask_table(results: &Results) -> String {
+    let header = [
+        "picture",
+        ">pixels",
+        ">tolerance",
+        ">median",
+        ">noise",
+        ">a tenth of the pixels",
+    ];
+    let rows = results.masks.iter().map(|run| {
+        [
+            format!("{:?}", run.picture),
+            grouped(run.pixels),
+            run.tolerance.to_string(),
+            rounded(run.time_ms.median),
+            percent(run.time_ms.noise),
+            rounded(run.tenth_ms.median),
+        ]
+    });
+    table("Masks: tracing one", header, rows)
+}
+
 pub(super) fn targets(results: &Results) -> impl Iterator<Item = Target> {
     let checks = [against_avian, bytes_per_cell, no_second_copy, n_log_n];
-    checks.into_iter().filter_map(|check| check(results))
+    let masks = results.masks.iter().map(|run| {
+        let what = format!("masks: tolerance {} / a tenth of the pixels", run.tolerance);
+        let measured = ratio(run.time_ms.median, run.tenth_ms.median);
+        Target::named(
+            what,
+            (&format!("{:?}", run.picture), run.pixels),
+            measured,
+            Goal::AtMost(15.0),
+        )
+    });
+    checks
+        .into_iter()
+        .filter_map(|check| check(results))
+        .chain(masks)
 }
 
 fn against_avian(results: &Results) -> Option<Target> {

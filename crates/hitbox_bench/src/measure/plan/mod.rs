@@ -5,7 +5,7 @@ use hitbox_scenes::{BarrageKind, SceneKind, grouped};
 use std::fmt;
 
 use super::{
-    crowds, movers,
+    crowds, masks, movers,
     options::{Options, Suite, is_chosen},
     polygons, swarms, tile_memory,
 };
@@ -51,6 +51,7 @@ impl Options {
                 Suite::Crowds => plan.extend(counts(&[crowds::AGENTS]).map(Job::Crowds)),
                 Suite::TileMemory => plan.extend(counts(&tile_memory::CELLS).map(Job::TileMemory)),
                 Suite::Polygons => plan.extend(counts(&polygons::POINTS).map(Job::Polygons)),
+                Suite::Masks => plan.extend(counts(&[masks::PIXELS]).map(Job::Masks)),
                 Suite::Swarms => plan.extend(self.swarm_cases(suite).map(Job::Swarms)),
                 Suite::SwarmMemory => plan.extend(self.swarm_cases(suite).map(Job::SwarmMemory)),
                 Suite::Memory => plan.extend(cases.map(Job::Memory)),
@@ -168,7 +169,7 @@ impl Suite {
             ],
             Self::Nearest => &[Quadtree, DoubleLoop, Kiddo],
             Self::Frames => &[Hitbox, HitboxSerial, HandWritten, Rapier, Avian],
-            Self::Variants | Self::TileMemory | Self::Polygons => &[HitboxSerial],
+            Self::Variants | Self::TileMemory | Self::Polygons | Self::Masks => &[HitboxSerial],
             Self::Movers => &[HitboxSerial, Avian],
             Self::Crowds => &crowds::CONTENDERS,
             Self::Swarms => &swarms::CONTENDERS,
@@ -190,6 +191,7 @@ pub enum Job {
     Crowds(usize),
     TileMemory(usize),
     Polygons(usize),
+    Masks(usize),
     Swarms(SwarmCase),
     SwarmMemory(SwarmCase),
     Memory(Case),
@@ -209,6 +211,7 @@ impl fmt::Display for Job {
             Self::Crowds(agents) => write!(f, "crowds: {}", grouped(*agents)),
             Self::TileMemory(cells) => write!(f, "tile memory: {}", grouped(*cells)),
             Self::Polygons(points) => write!(f, "polygons: {}", grouped(*points)),
+            Self::Masks(pixels) => write!(f, "masks: {}", grouped(*pixels)),
             Self::Swarms(case) => write!(f, "swarms: {case}"),
             Self::SwarmMemory(case) => write!(f, "swarm memory: {case}"),
             Self::Memory(case) => write!(f, "memory: {case}"),
