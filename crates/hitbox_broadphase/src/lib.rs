@@ -67,6 +67,7 @@ mod space;
 mod spine;
 mod store;
 mod stream;
+mod team;
 #[cfg(test)]
 mod tests;
 mod work;

@@ -8,7 +8,7 @@ use hitbox_broadphase::Buffer;
 
 use super::grid::Grids;
 use super::kernels::{self, Body, Contacts, Intent, Place};
-use super::neighbors::{Candidates, Neighbors};
+use super::neighbors::{Candidates, Neighbors, interleave};
 use super::pile;
 use super::planes::WallPlanes;
 use crate::bits::ones;
@@ -65,13 +65,12 @@ impl Chunk {
             if self.contacts.capacity() < self.contacts.len() + longest {
                 self.contacts.fit(self.contacts.len() + longest);
             }
-            for number in 0..longest {
-                let mut contact = Contacts::default();
-                for (lane, list) in lists.iter().enumerate() {
-                    contact.slots[lane] = list.slot_or(number, (first + lane) as u32);
-                }
-                self.contacts.push(contact);
-            }
+            interleave(simd, &lists, (first as u32, longest), |slots| {
+                self.contacts.push(Contacts {
+                    slots,
+                    ..Contacts::default()
+                });
+            });
             let contacts = longest as u16;
             self.blocks.push(Block { contacts, piled });
         }

@@ -46,10 +46,6 @@ impl Class {
     }
 }
 
-fn runs_of_a_class(agents: &[Agent]) -> impl Iterator<Item = &[Agent]> {
-    agents.chunk_by(|a, b| Class::of(a) == Class::of(b))
-}
-
 pub(super) struct Grid {
     pub class: Class,
     /// Where its agents are in the sorted order.
@@ -69,6 +65,39 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    fn new(class: Class) -> Self {
+        Self {
+            class,
+            slots: 0..0,
+            reach: LEAST_RADIUS,
+            bounds: Rect::EMPTY,
+            cells_per_unit: 0.0,
+            size: 0,
+            stride: 0,
+            max_span: 0,
+            first_cell: 0,
+        }
+    }
+
+    /// Counts and measures the first `agents`, as long as they are of its class. Returns how many those are.
+    fn take_run(&mut self, agents: &[Agent]) -> usize {
+        let (mut len, mut reach, mut bounds) = (0, self.reach, self.bounds);
+        for agent in agents.iter().take_while(|it| Class::of(it) == self.class) {
+            // Nothing is NaN, and `max` and `union_point` would pay to allow for that.
+            let point = agent.midpoint();
+            reach = if agent.reach() > reach {
+                agent.reach()
+            } else {
+                reach
+            };
+            bounds.min = Vec2::select(point.cmplt(bounds.min), point, bounds.min);
+            bounds.max = Vec2::select(point.cmpgt(bounds.max), point, bounds.max);
+            len += 1;
+        }
+        (self.slots.end, self.reach, self.bounds) = (self.slots.end + len, reach, bounds);
+        len
+    }
+
     /// Chooses the cells and the table, for agents of a known reach and bounds.
     fn fit(&mut self) {
         let len = self.slots.len();
@@ -120,12 +149,12 @@ pub(super) struct Grids {
     pub indices: Vec<u32>,
     /// By index. On the way there it holds each agent's grid, and then its cell.
     pub slots: Vec<u32>,
+    /// Of the grids before they were sorted.
     classes: Vec<Class>,
 }
 
 impl Grids {
     pub fn rebuild<K: Ord>(&mut self, agents: &[Agent], order: impl Fn(u32) -> K) {
-        self.list_classes(agents);
         let cells = self.lay_out(agents);
         for (agent, key) in agents.iter().zip(&mut self.slots) {
             let grid = &self.grids[*key as usize];
@@ -143,52 +172,28 @@ impl Grids {
         }
     }
 
-    fn list_classes(&mut self, agents: &[Agent]) {
-        // Sizes come in any order, so this keeps most repeats out of the sort.
-        let mut recent = [None; 64];
-        self.classes.reuse();
-        for run in runs_of_a_class(agents) {
-            let class = Class::of(&run[0]);
-            let seen = &mut recent[class.space.wrapping_add(class.size) as usize % 64];
-            if seen.replace(class) != Some(class) {
-                self.classes.push(class);
-            }
-        }
-        self.classes.sort_unstable();
-        self.classes.dedup();
-    }
-
     /// Makes a grid to fit each class, and notes each agent's. Returns how many cells they have.
     fn lay_out(&mut self, agents: &[Agent]) -> usize {
+        // Sizes come in any order, so this keeps most classes from getting a second grid.
+        let (mut recent, mut first) = ([None::<usize>; 64], 0);
         self.grids.reuse();
-        self.grids.extend(self.classes.iter().map(|&class| Grid {
-            class,
-            slots: 0..0,
-            reach: LEAST_RADIUS,
-            bounds: Rect::EMPTY,
-            cells_per_unit: 0.0,
-            size: 0,
-            stride: 0,
-            max_span: 0,
-            first_cell: 0,
-        }));
         self.slots.refit(agents.len(), 0);
-        let mut keys = self.slots.iter_mut();
-        for run in runs_of_a_class(agents) {
-            let number = self.classes.partition_point(|it| *it < Class::of(&run[0]));
-            let grid = &mut self.grids[number];
-            grid.slots.end += run.len();
-            let (mut reach, mut bounds) = (grid.reach, grid.bounds);
-            for (agent, key) in run.iter().zip(&mut keys) {
-                *key = number as u32;
-                reach = if agent.reach() > reach {
-                    agent.reach()
-                } else {
-                    reach
-                };
-                bounds = bounds.union_point(agent.midpoint());
-            }
-            (grid.reach, grid.bounds) = (reach, bounds);
+        while let Some(agent) = agents.get(first) {
+            let class = Class::of(agent);
+            let seen = &mut recent[class.space.wrapping_add(class.size) as usize % 64];
+            let number = seen
+                .filter(|&it| self.grids[it].class == class)
+                .unwrap_or_else(|| {
+                    self.grids.push(Grid::new(class));
+                    self.grids.len() - 1
+                });
+            *seen = Some(number);
+            let len = self.grids[number].take_run(&agents[first..]);
+            self.slots[first..first + len].fill(number as u32);
+            first += len;
+        }
+        if !self.grids.is_sorted_by(|a, b| a.class < b.class) {
+            self.sort_grids();
         }
         let (mut slots, mut cells) = (0, 0);
         for grid in &mut self.grids {
@@ -197,6 +202,27 @@ impl Grids {
             (slots, cells) = (grid.slots.end, cells + grid.size as usize);
         }
         cells
+    }
+
+    /// Puts the grids in order, joins those of one class, and notes each agent's anew.
+    fn sort_grids(&mut self) {
+        self.classes.reuse();
+        self.classes
+            .extend(self.grids.iter().map(|grid| grid.class));
+        self.grids.sort_unstable_by_key(|grid| grid.class);
+        self.grids.dedup_by(|other, kept| {
+            let is_same = other.class == kept.class;
+            if is_same {
+                kept.slots.end += other.slots.end;
+                (kept.reach, kept.bounds) =
+                    (kept.reach.max(other.reach), kept.bounds.union(other.bounds));
+            }
+            is_same
+        });
+        for run in self.slots.chunk_by_mut(|a, b| a == b) {
+            let class = self.classes[run[0] as usize];
+            run.fill(self.grids.partition_point(|it| it.class < class) as u32);
+        }
     }
 
     fn sort_by_cell(&mut self, cells: usize) {

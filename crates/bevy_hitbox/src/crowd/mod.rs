@@ -78,7 +78,7 @@ pub fn move_crowds(mut crowds: Crowds) {
     solver.solve(
         &roster.agents,
         |index| roster.order(index),
-        Walls::of(&crowds.space, &roster.agents, &roster.entities).as_ref(),
+        Walls::of(&crowds.space, roster).as_ref(),
         (crowds.settings.simd(), threads::executor(&crowds.settings)),
     );
     roster.write(&mut crowds.components, |index| solver.position(index));

@@ -7,7 +7,7 @@ use fearless_simd::{f32x8, prelude::*, u32x8};
 
 use super::agent::Agent;
 use super::grid::{Grid, Grids};
-use crate::geometry::simd::lanes::LANES;
+use crate::geometry::simd::lanes::{LANES, gather};
 
 /// An agent with more neighbors than this, of its own size class or larger, is in a pile. A packed
 /// crowd has six.
@@ -136,11 +136,34 @@ impl Neighbors {
         self.len = len;
         len
     }
+}
 
-    /// Branchless, because lists end unpredictably.
-    #[inline(always)]
-    pub fn slot_or(&self, number: usize, filler: u32) -> u32 {
-        core::hint::select_unpredictable(number < self.len, self.slots[number], filler)
+/// Gives the first neighbor of each of eight agents, then the second, and so on for the `longest` list. An
+/// agent that has no more names its own slot, which counts from `first`.
+#[inline(always)]
+pub(super) fn interleave<S: Simd>(
+    simd: S,
+    lists: &[Neighbors; LANES],
+    (first, longest): (u32, usize),
+    mut put: impl FnMut([u32; LANES]),
+) {
+    let own = u32x8::simd_from(simd, ONES[0xff]) + first;
+    let lens = u32x8::simd_from(simd, lists.each_ref().map(|list| list.len as u32));
+    for start in (0..longest).step_by(4) {
+        let columns = gather(
+            simd,
+            #[inline(always)]
+            |lane| {
+                let slots = &lists[lane].slots[start..start + 4];
+                core::array::from_fn(|at| f32::from_bits(slots[at]))
+            },
+        );
+        for (number, slots) in (start..longest).zip(columns) {
+            put(lens
+                .simd_gt(number as u32)
+                .select(slots.to_bits(), own)
+                .into());
+        }
     }
 }
 

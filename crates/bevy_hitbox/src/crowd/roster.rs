@@ -39,6 +39,8 @@ pub(super) struct Components<'w, 's> {
 pub(super) struct Roster {
     pub agents: Vec<Agent>,
     pub entities: Vec<Entity>,
+    /// Whether any of them minds walls.
+    pub has_walls: bool,
     /// It ends with the last agent that has a key.
     keys: Vec<Option<HitOrder>>,
     children: Vec<Child>,
@@ -64,6 +66,7 @@ impl Roster {
         self.agents.fit(count);
         self.entities.clear();
         self.entities.fit(count);
+        self.has_walls = false;
         self.keys.reuse();
         self.children.reuse();
         self.skipped.reuse();
@@ -107,6 +110,7 @@ impl Roster {
                     self.keys.resize(self.agents.len(), None);
                     self.keys.push(key.copied());
                 }
+                self.has_walls |= agent.walls != 0;
                 self.agents.push(agent);
                 self.entities.push(entity);
             }

@@ -2,7 +2,7 @@
 
 use bevy::math::Vec2;
 use fearless_simd::{Level, dispatch};
-use hitbox_broadphase::{Buffer, Executor};
+use hitbox_broadphase::{Buffer, Executor, prefetch};
 
 use super::agent::Agent;
 use super::chunk::Chunk;
@@ -20,6 +20,9 @@ const LEAST_CHUNK: usize = 2048;
 
 /// An agent's place in its chunk has sixteen bits.
 const MAX_CHUNK: usize = 1 << 16;
+
+/// How far ahead agents are prefetched, on their way into the order of slots and out of it.
+const AGENTS_AHEAD: usize = 24;
 
 /// Memory that is reused. Nothing in it carries over from one tick to the next.
 #[derive(Default)]
@@ -41,7 +44,7 @@ impl Solver {
     pub fn solve<K: Ord>(
         &mut self,
         agents: &[Agent],
-        order: impl Fn(u32) -> K,
+        order: impl Fn(u32) -> K + Send,
         walls: Option<&Walls>,
         (level, executor): (Level, &dyn Executor),
     ) {
@@ -56,24 +59,30 @@ impl Solver {
         self.chunks
             .resize_with(agents.len().div_ceil(self.chunk_len), Chunk::default);
 
-        self.grids.rebuild(agents, order);
-        self.load(agents, executor);
-        self.list(level, executor);
-        self.plan(level, executor);
-        if let Some(walls) = walls {
-            self.gather(walls, executor);
-        }
-        for round in 1..=ROUNDS {
-            self.push(round == ROUNDS, level, executor);
-        }
-        if let Some(walls) = walls {
-            self.slide_the_rest(walls, executor);
-        }
+        // The others wake during the sort.
+        executor.with_team(threads, |executor| {
+            self.grids.rebuild(agents, order);
+            self.load(agents, executor);
+            self.list(level, executor);
+            self.plan(level, executor);
+            if let Some(walls) = walls {
+                self.gather(walls, executor);
+            }
+            for round in 1..=ROUNDS {
+                self.push(round == ROUNDS, level, executor);
+            }
+            if let Some(walls) = walls {
+                self.slide_the_rest(walls, executor);
+            }
+        });
     }
 
     /// Where the agent with this index has ended.
     #[inline(always)]
     pub fn position(&self, index: usize) -> Vec2 {
+        if let Some(&later) = self.grids.slots.get(index + AGENTS_AHEAD) {
+            prefetch(self.places.as_ptr().wrapping_add(later as usize));
+        }
         Vec2::from_slice(&self.places[self.grids.slots[index] as usize])
     }
 
@@ -98,6 +107,11 @@ impl Solver {
             tasks,
             |((indices, (bodies, intents)), ((x, y), (reach, groups)))| {
                 for (slot, &index) in indices.iter().enumerate() {
+                    if let Some(&later) = indices.get(slot + AGENTS_AHEAD) {
+                        let later = agents.as_ptr().wrapping_add(later as usize);
+                        prefetch(later);
+                        prefetch(later.wrapping_byte_add(size_of::<Agent>() - 1));
+                    }
                     let agent = &agents[index as usize];
                     let Agent { position, step, .. } = *agent;
                     bodies[slot] = [position.x, position.y, agent.radius, agent.inverse_mass];

@@ -8,7 +8,7 @@ use hitbox_broadphase::{InstructionSet, Serial};
 use super::agent::Agent;
 use super::grid::Grids;
 use super::kernels::{self, *};
-use super::neighbors::{Candidates, Neighbors, PILE};
+use super::neighbors::{Candidates, Neighbors, PILE, interleave};
 use super::planes::{Plane, nearest_move};
 use super::solver::Solver;
 use crate::components::CrowdAgent;
@@ -186,17 +186,20 @@ fn the_search_finds_each_neighbor_once_or_a_pile() {
                     && agent.groups & other.groups != 0
                     && agent.midpoint().distance_squared(other.midpoint()) < reach * reach
             }));
-            let (mut neighbors, around) = (Neighbors::EMPTY, grids.around(slot));
-            let (is_listed, len) = dispatch!(set.level(), simd => {
-                let is_listed = neighbors.find(simd, (&grids, &candidates), around, slot);
-                (is_listed, neighbors.list(simd))
+            let (mut lists, around) = ([Neighbors::EMPTY; LANES], grids.around(slot));
+            let (lane, mut found) = (slot % LANES, Vec::new());
+            let is_listed = dispatch!(set.level(), simd => {
+                let is_listed = lists[lane].find(simd, (&grids, &candidates), around, slot);
+                let rows = ((slot - lane) as u32, lists[lane].list(simd) + 1);
+                interleave(simd, &lists, rows, |slots| found.push(slots[lane]));
+                is_listed
             });
+            assert_eq!(found.pop(), Some(slot as u32));
             let no_smaller = expected
                 .iter()
                 .filter(|&&it| it as usize >= around.0.slots.start);
             assert_eq!(is_listed, no_smaller.count() <= PILE, "seed {seed}");
             if is_listed && expected.len() <= 256 {
-                let mut found = Vec::from_iter((0..len).map(|it| neighbors.slot_or(it, 0)));
                 found.sort_unstable();
                 assert_eq!(found, expected, "seed {seed}");
                 listed += found.len();

@@ -12,6 +12,7 @@ use super::agent::Agent;
 use super::kernels::{Body, Place};
 use super::nearby::{Nearby, skin};
 use super::planes::WallPlanes;
+use super::roster::Roster;
 use crate::components::HitSpace;
 use crate::geometry::simd::tile_probe::TileProbe;
 use crate::geometry::world_shape::WorldShape;
@@ -39,15 +40,11 @@ pub(super) struct Walls<'a> {
 
 impl<'a> Walls<'a> {
     /// `None` if no agent minds any.
-    pub fn of(
-        space: &'a SpatialQuery<'a, 'a>,
-        agents: &'a [Agent],
-        entities: &'a [Entity],
-    ) -> Option<Self> {
-        agents.iter().any(|agent| agent.walls != 0).then_some(Self {
+    pub fn of(space: &'a SpatialQuery<'a, 'a>, roster: &'a Roster) -> Option<Self> {
+        roster.has_walls.then_some(Self {
             space,
-            agents,
-            entities,
+            agents: &roster.agents,
+            entities: &roster.entities,
         })
     }
 

@@ -70,3 +70,32 @@ fn a_query_may_interrupt_a_build_on_threads() {
     assert!(found == pairs_by(search, &scene.index(), Method::Quadtree, &Serial));
     assert!(pool.1.into_inner() > 0);
 }
+
+#[test]
+fn a_team_finishes_each_stage_before_the_next_with_or_without_its_helpers() {
+    let index = Scene::default().index();
+    let absent = Interrupted(&index, AtomicUsize::new(0));
+    for pool in [&Threads::default() as &dyn Executor, &absent] {
+        let mut cells = [0; 16];
+        pool.with_team(8, |team| {
+            assert_eq!(team.threads(), pool.threads());
+            for stage in 0..2000 {
+                let before = cells;
+                team.for_each(cells.iter_mut(), |cell| {
+                    assert_eq!(before, [stage; 16]);
+                    // A stage within a stage.
+                    team.for_each([cell].into_iter().chain([&mut 0]), |cell| *cell += 1);
+                });
+            }
+        });
+        assert_eq!(cells, [2000; 16]);
+    }
+}
+
+#[test]
+fn a_panic_in_a_team_ends_it() {
+    let pool: &dyn Executor = &Threads::default();
+    let lead = |team: &dyn Executor| team.for_each(0..9, |task| assert_ne!(task, 5));
+    let run = std::panic::AssertUnwindSafe(|| pool.with_team(2, lead));
+    assert!(std::panic::catch_unwind(run).is_err());
+}
