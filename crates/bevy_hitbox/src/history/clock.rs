@@ -29,6 +29,13 @@ impl Clock {
             && (self.restarts.get(&target)).is_none_or(|&restart| restart <= pass)
     }
 
+    /// Whether every hit on `target` still counts, in whatever pass.
+    #[inline(always)]
+    pub fn never_forgets(&self, target: Entity, once: HitOnce) -> bool {
+        once.period().is_none()
+            && (self.restarts.is_empty() || !self.restarts.contains_key(&target))
+    }
+
     pub fn note_restarts(
         &mut self,
         restarted: &[Entity],

@@ -127,12 +127,17 @@ impl<T: Copy + Ord + Into<Target> + MapEntities> Targets<T> {
             })
     }
 
+    /// Where the next strike goes.
+    #[inline(always)]
+    pub fn end(&self) -> *const Strike<T> {
+        self.strikes.as_ptr_range().end
+    }
+
     /// Fetches the latest strikes, and the place of the next.
     #[inline(always)]
     pub fn prefetch(&self) {
-        let end = self.strikes.as_ptr_range().end;
-        prefetch(end);
-        prefetch(end.wrapping_byte_sub(64));
+        prefetch(self.end());
+        prefetch(self.end().wrapping_byte_sub(64));
     }
 
     /// Takes the `new` strikes. Once the list has doubled, it keeps only those that are needed.
@@ -150,6 +155,10 @@ impl<T: Copy + Ord + Into<Target> + MapEntities> Targets<T> {
     pub fn push(&mut self, strike: Strike<T>) {
         let [a, b] = strike.target.into().bits();
         self.filter = [self.filter[0] | a, self.filter[1] | b];
+        // To move a short list costs more than to leave room in it.
+        if self.strikes.len() == self.strikes.capacity() && self.strikes.len() < LEAST_TIDIED {
+            self.strikes.reserve(3 * self.strikes.len());
+        }
         self.strikes.push(strike);
     }
 

@@ -1,10 +1,9 @@
 //! What a swarm keeps for each member only if it uses some feature.
 
-use bevy::ecs::entity::Entity;
 use bevy::math::{Rot2, Vec2};
 use hitbox_broadphase::Buffer;
 
-use crate::history::targets::Targets;
+use super::member_targets::MemberTargets;
 use crate::member_id::MemberId;
 
 /// What a swarm knows of where its members were. It cannot see whether its entity is
@@ -28,7 +27,7 @@ pub(crate) struct Extras {
     /// How each was turned then, if it sweeps its turns.
     pub turns: Option<Vec<Rot2>>,
     /// What each has hit, if it hits once.
-    pub targets: Option<Vec<Targets<Entity>>>,
+    pub targets: Option<Vec<MemberTargets>>,
 }
 
 /// Does the same to each column that is there.
@@ -68,7 +67,7 @@ impl Extras {
         self.turns.iter_mut().for_each(|it| push(it, rotation));
         self.targets
             .iter_mut()
-            .for_each(|it| push(it, Targets::default()));
+            .for_each(|it| push(it, MemberTargets::default()));
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use core::{fmt, iter, ops::Range};
 
 use bevy::ecs::{entity::Entity, resource::Resource};
+use bevy::math::Vec2;
 use bevy::reflect::Reflect;
 use hitbox_broadphase::{Buffer, Lazy};
 
@@ -52,7 +53,7 @@ impl Eq for SwarmHit {}
 pub struct SwarmHits {
     records: Vec<Record>,
     /// By record. It is empty if none has one.
-    impacts: Vec<Option<Impact>>,
+    impacts: Vec<Impact>,
     /// Those that hit something, in order.
     swarms: EntityList<Swarm>,
     others: Vec<Other>,
@@ -108,6 +109,9 @@ struct ByOther {
 
 /// Of a list.
 const END: u32 = u32::MAX;
+
+/// Stands for none. An `Option` would be larger, and slower to write.
+const NO_IMPACT: Impact = Impact::new(f32::INFINITY, Vec2::ZERO, Vec2::ZERO);
 
 impl SwarmHits {
     /// How many hits there are.
@@ -168,6 +172,14 @@ impl SwarmHits {
     }
 
     #[inline]
+    fn impact(&self, number: usize) -> Option<Impact> {
+        self.impacts
+            .get(number)
+            .filter(|it| it.time != NO_IMPACT.time)
+            .copied()
+    }
+
+    #[inline]
     fn hit_at(&self, number: usize) -> SwarmHit {
         let swarms = &self.swarms.items;
         let (swarm, Swarm { owner, .. }) =
@@ -186,7 +198,7 @@ impl SwarmHits {
             owner,
             other_owner: other.owner,
             other_layers: other.layers,
-            impact: self.impacts.get(number).copied().flatten(),
+            impact: self.impact(number),
         }
     }
 }
@@ -203,7 +215,7 @@ impl SwarmHits {
     }
 
     pub(crate) fn time_key(&self, number: usize) -> u32 {
-        Impact::time_key(self.impacts.get(number).copied().flatten())
+        Impact::time_key(self.impact(number))
     }
 
     /// Where the records of each swarm that has any are.
@@ -243,15 +255,16 @@ impl SwarmHits {
 
     /// Adds hits of a swarm. Either all of a pass come with `impacts`, or none.
     #[inline(always)]
-    pub(crate) fn extend(
+    pub(crate) fn extend<'a>(
         &mut self,
         [swarm, owner]: [Entity; 2],
         records: impl Iterator<Item = Record>,
-        impacts: impl Iterator<Item = Option<Impact>>,
+        impacts: impl Iterator<Item = Option<&'a Impact>>,
     ) {
         let start = self.len();
         self.records.extend(records);
-        self.impacts.extend(impacts);
+        self.impacts
+            .extend(impacts.map(|it| it.unwrap_or(&NO_IMPACT)));
         let records = start..self.len();
         match self.swarms.items.last_mut() {
             Some((last, details)) if *last == swarm => details.records.end = records.end,

@@ -5,6 +5,7 @@ mod extras;
 pub(crate) mod filter_queue;
 pub(crate) mod hits;
 mod indices;
+pub(crate) mod member_targets;
 mod overlapping;
 pub(crate) mod screen;
 pub(crate) mod shape;
@@ -14,7 +15,7 @@ pub(crate) mod sweeps;
 use core::fmt;
 use std::sync::Arc;
 
-use bevy::ecs::entity::{Entity, EntityMapper, MapEntities};
+use bevy::ecs::entity::{EntityMapper, MapEntities};
 use bevy::ecs::{component::Component, reflect::ReflectComponent};
 use bevy::math::{Isometry2d, Rect, Rot2, Vec2};
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
@@ -22,7 +23,6 @@ use hitbox_broadphase::{Buffer, Lazy};
 
 use crate::geometry::simd::circles::Circle;
 use crate::geometry::world_shape::WorldShape;
-use crate::history::targets::Targets;
 use crate::member_id::MemberId;
 use crate::pose::Pose;
 use crate::shape::ColliderShape;
@@ -30,6 +30,7 @@ use crate::shape::collider::Collider;
 use crate::shape::error::InvalidShape;
 use extras::{Extras, Tracking, push};
 use indices::Indices;
+use member_targets::MemberTargets;
 use shape::{MemberShape, is_plain_turn};
 
 /// Many bullets of one shape, with no entity each. [`SwarmHits`](crate::SwarmHits) tells what they
@@ -52,9 +53,9 @@ use shape::{MemberShape, is_plain_turn};
 /// | a member | 22 |
 /// | with scales, once one is set | 4 more, or 12 if a few are over twice the usual |
 /// | with `Swept`; with `Swept::turning` | 24 more; 40 more |
-/// | with `HitOnce` | 48 more, and 16 for each target, in a list that starts with room for four |
+/// | with `HitOnce` | 80 more, and 16 for each target, in a list with room for 4, 16 or 64 |
 /// | once [`index_of`](Self::index_of) is called | 6 to 12 more |
-/// | a hit; with impacts | 28; 88 |
+/// | a hit; with impacts | 28; 84 |
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -357,11 +358,11 @@ impl HitSwarm {
     }
 
     /// What each member has hit once.
-    pub(crate) fn targets_mut(&mut self) -> &mut [Targets<Entity>] {
+    pub(crate) fn targets_mut(&mut self) -> &mut [MemberTargets] {
         let len = self.len();
         self.extras
             .targets
-            .get_or_insert_with(|| vec![Targets::default(); len])
+            .get_or_insert_with(|| vec![MemberTargets::default(); len])
     }
 
     #[inline]

@@ -75,14 +75,12 @@ impl Loader for MemberLoader<'_, '_> {
         for pair in later.iter().take(BATCH) {
             context.tree.proxies.prefetch(pair.other);
         }
-        let of_circles =
-            self.radius
-                .filter(|_| !self.are_odd)
-                .and_then(|radius| match self.may_have_moved {
-                    false => self.filter_circles::<false>(pairs, radius),
-                    true => self.filter_circles::<true>(pairs, radius),
-                });
+        let mut of_circles = None;
         if !self.are_odd {
+            of_circles = self.radius.and_then(|radius| match self.may_have_moved {
+                false => self.filter_circles::<false>(pairs, radius),
+                true => self.filter_circles::<true>(pairs, radius),
+            });
             let in_empty_cells;
             (sifted, in_empty_cells) = match (of_circles, self.may_have_moved) {
                 (Some(sifted), _) => (sifted, 0),
@@ -139,9 +137,7 @@ impl Loader for MemberLoader<'_, '_> {
 impl<'t, 'a> MemberLoader<'t, 'a> {
     pub fn new(context: &'t SwarmContext<'a>, buffers: &'t mut Buffers, are_odd: bool) -> Self {
         let proxies = &context.tree.proxies;
-        let has_owners = proxies.sets.iter().any(|set| set.owners.len() > 0);
-        let has_turns =
-            !context.turns.is_empty() || proxies.sets.iter().any(|set| set.turns.len() > 0);
+        let has_turns = !context.turns.is_empty() || proxies.has_turns();
         let collider = context.swarm.collider();
         let radius = match *collider.shape() {
             ColliderShape::Circle { radius } if collider.offset() == Vec2::ZERO && !has_turns => {
@@ -155,7 +151,7 @@ impl<'t, 'a> MemberLoader<'t, 'a> {
             buffers,
             last_map: None,
             are_odd,
-            may_share_owner: has_owners || proxies.find(context.owner).is_some(),
+            may_share_owner: proxies.has_owners() || proxies.find(context.owner).is_some(),
             may_have_moved: proxies.has_motions() || !context.travels.is_empty(),
             counted: 0,
         }

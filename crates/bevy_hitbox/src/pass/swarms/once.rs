@@ -2,7 +2,7 @@
 //!
 //! The hits of members neither start nor end, so one that counts is listed in one pass only.
 
-use core::ops::Range;
+use core::{hint::select_unpredictable, ops::Range, ptr};
 
 use bevy::ecs::prelude::*;
 use hitbox_broadphase::{Buffer, prefetch};
@@ -12,13 +12,13 @@ use super::roster::{Components, Entry};
 use crate::components::{HitLayers, HitOnce};
 use crate::history::clock::Clock;
 use crate::history::strikes::Strikes;
-use crate::history::targets::{Strike, Struck, Target, Targets};
+use crate::history::targets::{Strike, Struck, Target};
 use crate::pass::diff::Presence;
 use crate::space::LinearQuadtree;
-use crate::swarm::hits::SwarmHits;
+use crate::swarm::{hits::SwarmHits, member_targets::MemberTargets};
 
-/// How far ahead of its hit a member's list is prefetched.
-const HITS_AHEAD: usize = 16;
+/// So many hits go through each step together, so that their cache misses overlap.
+const BLOCK: usize = 256;
 
 #[derive(Default)]
 pub(super) struct OnceFilter {
@@ -90,7 +90,7 @@ impl OnceFilter {
     fn judge_for_members(
         &mut self,
         (hits, numbers): (&SwarmHits, Range<usize>),
-        lists: &mut [Targets<Entity>],
+        lists: &mut [MemberTargets],
         (clock, once): (&Clock, HitOnce),
         mut can_be_hit: impl FnMut(Entity) -> bool,
     ) {
@@ -98,21 +98,38 @@ impl OnceFilter {
             &hits.records()[numbers.clone()],
             &mut self.new_strikes_of_member,
         );
-        for (at, (record, is_kept)) in records.iter().zip(&mut self.are_kept[numbers]).enumerate() {
-            if let Some([soon, .., later]) = records.get(at + HITS_AHEAD..=at + 2 * HITS_AHEAD) {
-                prefetch(&raw const lists[later.index as usize]);
-                prefetch(hits.other(soon));
-                lists[soon.index as usize].prefetch();
-            }
-            let (other, targets) = (hits.other(record), &mut lists[record.index as usize]);
-            if let Some(target) = once.target(other.layers, [other.entity, other.owner]) {
-                let struck = targets.strike(target, (clock, once), new);
-                *is_kept = struck != Struck::Already;
-                if struck == Struck::First {
-                    targets.add(new, |it| {
-                        it.still_counts(clock, once) && can_be_hit(it.target)
-                    });
+        // The hits of a block that only a member's whole list can judge, with their targets.
+        let mut doubts = [(0, Entity::PLACEHOLDER); BLOCK];
+        let blocks = records
+            .chunks(BLOCK)
+            .zip(self.are_kept[numbers].chunks_mut(BLOCK));
+        for (number, (block, are_kept)) in blocks.enumerate() {
+            let (mut len, next) = (0, records.get((number + 1) * BLOCK..).unwrap_or_default());
+            for (at, (record, is_kept)) in block.iter().zip(&mut *are_kept).enumerate() {
+                if let Some(later) = next.get(at) {
+                    prefetch(hits.other(later));
+                    prefetch(lists.as_ptr().wrapping_add(later.index as usize));
                 }
+                let other = hits.other(record);
+                if let Some(target) = once.target(other.layers, [other.entity, other.owner]) {
+                    let targets = &lists[record.index as usize];
+                    let goes_on = targets.is_latest(target) & clock.never_forgets(target, once);
+                    prefetch(select_unpredictable(
+                        goes_on,
+                        ptr::from_ref(targets).cast(),
+                        targets.all.end(),
+                    ));
+                    (*is_kept, doubts[len % BLOCK]) = (false, (at, target));
+                    len += usize::from(!goes_on);
+                }
+            }
+            for &(at, target) in &doubts[..len] {
+                let targets = &mut lists[block[at].index as usize];
+                are_kept[at] = targets.all.strike(target, (clock, once), new) != Struck::Already;
+                (targets.all).add(new, |it| {
+                    it.still_counts(clock, once) && can_be_hit(it.target)
+                });
+                targets.make_latest(target);
             }
         }
     }

@@ -2,16 +2,16 @@
 
 use hitbox_broadphase::{BoxId, Buffer};
 
-use crate::bits::{first_bits, ones};
+use crate::bits::ones;
 use crate::space::proxies::numbering::{Numbering, ProxyNumber};
 
-/// A bit set that counts. It is small enough for the nearest cache, as a number for each would not be.
 #[derive(Default)]
 pub(super) struct Others {
     numbering: Numbering,
+    /// A bit for each proxy: whether it is hit.
     words: Vec<u64>,
-    /// By word: how many bits the earlier ones have.
-    before: Vec<u32>,
+    /// By proxy. Those of the others are left over from earlier passes.
+    numbers: Vec<u32>,
     len: usize,
 }
 
@@ -23,11 +23,12 @@ impl Others {
         let words = &mut self.words[..];
         ids.map(|id| numbering.number(id).index())
             .for_each(|at| words[at / 64] |= 1 << (at % 64));
-        self.before.refit(self.words.len(), 0);
-        self.len = (self.before.iter_mut().zip(&self.words)).fold(0, |len, (before, word)| {
-            *before = len as u32;
-            len + word.count_ones() as usize
-        });
+        self.numbers.refit(numbering.len(), 0);
+        self.len = 0;
+        for at in set_bits(&self.words) {
+            self.numbers[at] = self.len as u32;
+            self.len += 1;
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -37,17 +38,18 @@ impl Others {
     #[inline(always)]
     pub fn number_of(&self, id: BoxId) -> Option<u32> {
         let at = self.numbering.number(id).index();
-        let word = self.words[at / 64];
-        (word >> (at % 64) & 1 == 1)
-            .then(|| self.before[at / 64] + (word & first_bits(at % 64)).count_ones())
+        (self.words[at / 64] >> (at % 64) & 1 == 1).then(|| self.numbers[at])
     }
 
     /// By number.
     #[inline(always)]
     pub fn ids(&self) -> impl Iterator<Item = BoxId> {
-        let words = (0..).step_by(64).zip(&self.words);
-        let numbers =
-            words.flat_map(|(first, &word)| ones(word).map(move |bit| first + bit as u32));
-        numbers.map(|number| self.numbering.id(ProxyNumber(number)))
+        set_bits(&self.words).map(|at| self.numbering.id(ProxyNumber(at as u32)))
     }
+}
+
+#[inline(always)]
+fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> {
+    let words = (0..).step_by(64).zip(words);
+    words.flat_map(|(first, &word)| ones(word).map(move |bit| first + bit))
 }

@@ -7,7 +7,6 @@ use hitbox_broadphase::{BoxId, Buffer};
 use super::context::SwarmContext;
 use super::loader::{Buffers, MemberLoader, Pair};
 use crate::bits::{BATCH, bits_of, ones};
-use crate::components::Order;
 use crate::geometry::cast::sweep::Impact;
 use crate::geometry::narrow_phase::{NarrowPhase, impact};
 use crate::pass::narrow_phase::Tally;
@@ -42,8 +41,8 @@ impl Tester {
     }
 
     #[inline(always)]
-    pub fn impact(&self, hit: &Found) -> Option<Impact> {
-        self.impacts.get(hit.impact as usize).copied()
+    pub fn impact(&self, hit: &Found) -> Option<&Impact> {
+        self.impacts.get(hit.impact as usize)
     }
 
     /// Adds the hits among some `pairs`, whose members either [are odd](crate::swarm::screen::Passed) or
@@ -68,14 +67,17 @@ impl Tester {
                 continue;
             }
             for (number, hit) in ones(outcome.hits).zip(&mut self.hits[first..]) {
-                let found = match [outcome.timed, outcome.moved].map(|it| it >> number & 1 == 1) {
-                    [true, _] => Some(narrow_phase.impacts[number]),
-                    [false, true] => impact(&loader, pairs[number]),
-                    [false, false] => None,
-                };
-                if let Some(found) = found {
-                    hit.impact = self.impacts.len() as u32;
-                    self.impacts.push(found);
+                // Each is copied straight from where it lies. By way of an `Option`, the copy stalls.
+                let before = self.impacts.len();
+                match [outcome.timed, outcome.moved].map(|it| it >> number & 1 == 1) {
+                    [true, _] => self
+                        .impacts
+                        .extend_from_slice(&narrow_phase.impacts[number..=number]),
+                    [false, true] => self.impacts.extend(impact(&loader, pairs[number])),
+                    [false, false] => {}
+                }
+                if self.impacts.len() > before {
+                    hit.impact = before as u32;
                 }
             }
         }
@@ -100,34 +102,47 @@ impl Tester {
 
     /// Sorts some of the hits by member, as they mostly are already, then by time and by collider.
     pub fn sort(&mut self, hits: Range<usize>, context: &SwarmContext) {
+        let has_impacts = self.has_impacts();
         let (hits, proxies) = (&mut self.hits[hits], &context.tree.proxies);
         let time = |hit: &Found| Impact::time_key(self.impacts.get(hit.impact as usize).copied());
-        let key = |hit: &Found| {
-            (
-                u64::from(hit.member) << 32 | u64::from(time(hit)),
-                proxies.order(hit.other),
-            )
-        };
-        hits.sort_unstable_by_key(|hit| hit.member);
-        // Which members have several is unpredictable, so those are picked out without a branch.
-        let mut sorted = 0;
-        for first in (1..hits.len()).step_by(BATCH) {
-            let neighbors = hits[first - 1..].windows(2).take(BATCH);
-            let same = bits_of(neighbors.map(|it| it[0].member == it[1].member));
-            for start in ones(same & !(same << 1)).map(|bit| first - 1 + bit) {
-                if let Some([few @ .., next]) = hits[start..].first_chunk_mut::<{ FEW + 1 }>()
-                    && next.member != few[0].member
-                {
-                    sort_few(few, key);
-                } else if start >= sorted {
-                    let member = hits[start].member;
-                    sorted = start
-                        + hits[start..]
-                            .iter()
-                            .take_while(|it| it.member == member)
-                            .count();
-                    hits[start..sorted].sort_unstable_by_key(key);
-                }
+        let index = |hit: &Found| proxies.entity(hit.other).index_u32();
+        // The narrowest key that will do, since most of the time goes to comparing them.
+        match [proxies.has_keys(), has_impacts] {
+            [false, false] => sort_by_member(hits, |hit| {
+                u64::from(hit.member) << 32 | u64::from(index(hit))
+            }),
+            [false, true] => sort_by_member(hits, |hit| {
+                u128::from(hit.member) << 64 | u128::from(time(hit)) << 32 | u128::from(index(hit))
+            }),
+            [true, _] => sort_by_member(hits, |hit| {
+                (hit.member, time(hit), proxies.order(hit.other))
+            }),
+        }
+    }
+}
+
+/// The `key` must sort by member first.
+#[inline(never)]
+fn sort_by_member<K: Ord>(hits: &mut [Found], key: impl Fn(&Found) -> K + Copy) {
+    hits.sort_unstable_by_key(|hit| hit.member);
+    // Which members have several is unpredictable, so those are picked out without a branch.
+    let mut sorted = 0;
+    for first in (1..hits.len()).step_by(BATCH) {
+        let neighbors = hits[first - 1..].windows(2).take(BATCH);
+        let same = bits_of(neighbors.map(|it| it[0].member == it[1].member));
+        for start in ones(same & !(same << 1)).map(|bit| first - 1 + bit) {
+            if let Some([few @ .., next]) = hits[start..].first_chunk_mut::<{ FEW + 1 }>()
+                && next.member != few[0].member
+            {
+                sort_few(few, key);
+            } else if start >= sorted {
+                let member = hits[start].member;
+                sorted = start
+                    + hits[start..]
+                        .iter()
+                        .take_while(|it| it.member == member)
+                        .count();
+                hits[start..sorted].sort_unstable_by_key(key);
             }
         }
     }
@@ -135,13 +150,12 @@ impl Tester {
 
 /// Sorts by counting what comes before each, which takes no branch.
 #[inline(always)]
-fn sort_few(hits: &mut [Found; FEW], key: impl Fn(&Found) -> (u64, Order)) {
+fn sort_few<K: Ord>(hits: &mut [Found; FEW], key: impl Fn(&Found) -> K) {
     let (unsorted, mut places) = (*hits, [0; FEW]);
     let keys = [key(&hits[0]), key(&hits[1]), key(&hits[2]), key(&hits[3])];
     for later in 1..FEW {
         for earlier in 0..later {
-            let (a, b) = (keys[later], keys[earlier]);
-            let is_swapped = (a.0 < b.0) | (a.0 == b.0) & (a.1 < b.1);
+            let is_swapped = keys[later] < keys[earlier];
             places[earlier] += usize::from(is_swapped);
             places[later] += usize::from(!is_swapped);
         }

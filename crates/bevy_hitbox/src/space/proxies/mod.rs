@@ -119,6 +119,14 @@ impl Proxies {
         self.sets.iter().any(|set| set.motions.len() > 0)
     }
 
+    pub fn has_turns(&self) -> bool {
+        self.sets.iter().any(|set| set.turns.len() > 0)
+    }
+
+    pub fn has_owners(&self) -> bool {
+        self.sets.iter().any(|set| set.owners.len() > 0)
+    }
+
     #[inline(always)]
     pub fn order(&self, id: BoxId) -> Order {
         Order::new(self.set_of(id).key(id.slot()), self.entity(id))
