@@ -19,6 +19,15 @@ use crate::request::Request;
 /// There is no sweep on the first pass after spawning, enabling,
 /// [`restart`](crate::Collider::restart) or [`teleport`](Self::teleport), unless it is told
 /// where it is [`starting_from`](Self::starting_from).
+///
+/// | case | outcome |
+/// | --- | --- |
+/// | It has rotated or changed its scale. | It has the present ones all the way, and its [offset](crate::Collider::with_offset) moves in a line. |
+/// | It leaves something. | That pass still has the hit, with an impact at time 0. That describes the pair of parts that overlapped deepest, so its normal need not lead out of a tile map, a polygon or a compound. [`contact`](crate::SpatialQuery::contact) finds the way out. |
+/// | It crosses a wall in one pass, and crosses back in the next. | Both passes have the hit, so it is one hit. Observe [`Hit`](crate::Hit) for each pass's impact, or restart the collider when it bounces. |
+/// | It is a point, or a segment that moves along itself. | It is a [ray](crate::manual::queries#borders): it hits a border that it runs along or arrives on, but not one that it starts on and leaves. |
+/// | It is mirrored. | That pass sweeps only the move of the entity's origin, and nothing if an ancestor has mirrored it. |
+/// | Neither side has swept, as at point-blank range. | The hit has no impact. `contact` gives a point and a normal, and [`hit_parts`](crate::SpatialQuery::hit_parts) the parts. |
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 #[type_path = "bevy_hitbox"]
@@ -45,7 +54,19 @@ impl Swept {
     ///
     /// It turns about the entity's origin, which moves in a line. So put the entity at the pivot, and
     /// give the shape an [offset](crate::Collider::with_offset). The
-    /// [manual](crate::manual::hits#swings) has an example, and the tolerance.
+    /// [manual](crate::manual::hits#swings) has an example.
+    ///
+    /// - It works for every shape, and against colliders that are swept or turning themselves.
+    /// - It misses nothing on the arc. Besides the [usual tolerance](crate::manual::shapes), a gap may count
+    ///   as a hit if it is less than 0.0002 of the arc of the shape's farthest point, for each of the two that
+    ///   turns. So a shape that turns while it touches another may hit it, unless it is a circle on its pivot.
+    /// - Exactly half a turn counts as counterclockwise.
+    /// - The turn is that of the world pose, parents included, but the origin still moves in a line. For a
+    ///   sword in a hand that circles the shoulder, put the entity at the shoulder.
+    /// - The present shape turns rigidly. Under a parent that is scaled unevenly, the true path is an
+    ///   ellipse, and is not followed.
+    /// - No turn is swept in the pass in which the entity is mirrored, or in which this takes the place of
+    ///   the default.
     #[must_use]
     pub fn turning() -> Self {
         Self {
@@ -79,7 +100,7 @@ impl Swept {
     }
 
     /// Skips the next pass's sweep, and those of the entity's descendants, as when a ship wraps round
-    /// the screen.
+    /// the screen. The entity itself needs no collider.
     pub fn teleport(&mut self) {
         (self.request, self.start) = (Request::pending(), None);
     }
