@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use bevy_ecs_ldtk::prelude::*;
 use bevy_hitbox_ldtk::{LdtkCells, LdtkCollidersPlugin, LdtkCollidersSpawned};
 
-use level_viewer::{Flags, LEVEL, Level, Spawned};
+use level_viewer::{Flags, LEVEL, Level, Row, Spawned};
 
 /// Between two levels.
 const GAP: f32 = 32.0;
@@ -109,11 +109,15 @@ fn note_level(
     {
         transform.translation = place.extend(0.0);
         // A tile map has its layer's name, and an entity is a child of its layer.
-        let layer = |collider| names.get(parents.get(collider).map_or(collider, ChildOf::parent));
-        let rows = spawned
-            .colliders
-            .iter()
-            .filter_map(|&it| Some((layer(it).ok()?.to_string(), it)));
+        let rows = spawned.colliders.iter().filter_map(|&collider| {
+            let parent = parents.get(collider).ok().map(ChildOf::parent);
+            let layer = names.get(parent.unwrap_or(collider)).ok()?.to_string();
+            Some(Row {
+                layer,
+                collider,
+                is_object: parent.is_some(),
+            })
+        });
         *level = Some((name.to_string(), rows.collect()));
     }
 }

@@ -7,10 +7,14 @@ mod level_viewer;
 use std::path::Path;
 
 use bevy::prelude::*;
-use bevy_ecs_tiled::prelude::{TiledMap, TiledName, TiledPlugin, tiled};
+use bevy_ecs_tiled::prelude::{TiledMap, TiledName, TiledObject, TiledPlugin, tiled};
 use bevy_hitbox_tiled::{TiledCollidersPlugin, TiledCollidersSpawned};
 
-use level_viewer::{Flags, LEVEL, Spawned};
+use level_viewer::{Flags, LEVEL, Row, Spawned};
+
+/// The name of the map's file.
+#[derive(Component)]
+struct Title(String);
 
 fn main() -> AppExit {
     level_viewer::run(app(&Flags::parse_or(
@@ -33,42 +37,40 @@ fn app(flags: &Flags) -> Result<App, String> {
 
     flags.path.as_deref().map_or(Ok(()), check_orientation)?;
     let (mut app, path) = flags.app((TiledPlugin::default(), colliders))?;
-    let name = path
-        .path()
-        .file_stem()
-        .unwrap_or_default()
-        .display()
-        .to_string();
+    let stem = path.path().file_stem().unwrap_or_default();
+    let title = Title(stem.display().to_string());
     let map = TiledMap(app.world().load_asset(path));
-    (app.world_mut().spawn(map))
-        .observe(
-            move |spawned: On<TiledCollidersSpawned>,
-                  parents: Query<&ChildOf>,
-                  names: Query<&TiledName>,
-                  mut commands: Commands| {
-                let layer = |collider| {
-                    Some(
-                        names
-                            .get(parents.get(collider).ok()?.parent())
-                            .ok()?
-                            .0
-                            .clone(),
-                    )
-                };
-                let rows = spawned
-                    .colliders
-                    .iter()
-                    .filter_map(|&it| Some((layer(it)?, it)));
-                commands.insert_resource(Spawned(vec![(name.clone(), rows.collect())]));
-            },
-        )
-        // The map is refused.
-        .observe(
-            |_: On<Remove, TiledMap>, mut exit: MessageWriter<AppExit>| {
-                exit.write(AppExit::error());
-            },
-        );
+    app.world_mut()
+        .spawn((map, title))
+        .observe(list)
+        .observe(give_up);
     Ok(app)
+}
+
+fn list(
+    spawned: On<TiledCollidersSpawned>,
+    title: Single<&Title>,
+    colliders: Query<(Entity, &ChildOf, Has<TiledObject>)>,
+    layers: Query<&TiledName>,
+    mut commands: Commands,
+) {
+    let rows =
+        colliders
+            .iter_many(&spawned.colliders)
+            .filter_map(|(collider, child_of, is_object)| {
+                let layer = layers.get(child_of.parent()).ok()?.0.clone();
+                Some(Row {
+                    layer,
+                    collider,
+                    is_object,
+                })
+            });
+    commands.insert_resource(Spawned(vec![(title.0.clone(), rows.collect())]));
+}
+
+/// The map has been refused.
+fn give_up(_: On<Remove, TiledMap>, mut exit: MessageWriter<AppExit>) {
+    exit.write(AppExit::error());
 }
 
 /// The loader would say so by a panic.

@@ -34,8 +34,16 @@ pub struct Flags {
     headless: bool,
 }
 
-/// A level's name and its colliders, each with the name of its layer.
-pub type Level = (String, Vec<(String, Entity)>);
+/// A level's name and its colliders.
+pub type Level = (String, Vec<Row>);
+
+#[derive(Clone)]
+pub struct Row {
+    pub layer: String,
+    pub collider: Entity,
+    /// If not, each of its parts is a cell.
+    pub is_object: bool,
+}
 
 /// The example inserts it once all of the file is spawned.
 #[derive(Resource)]
@@ -119,37 +127,30 @@ pub fn run(app: Result<App, String>) -> AppExit {
 
 fn print_rows(
     spawned: Res<Spawned>,
-    colliders: Query<(&Collider, Has<OneWayCollider>, Has<Visibility>)>,
+    colliders: Query<(&Collider, Has<OneWayCollider>)>,
     space: SpatialQuery,
 ) {
     let everywhere = Collider::rectangle(EVERYWHERE, EVERYWHERE);
-    println!(
-        "{:<20} {:<20} {:<18} {:>8}",
-        "layer", "level", "collider", "cells"
-    );
-    for (level, own) in &spawned.0 {
-        for &(ref layer, entity) in own {
-            let Ok((collider, is_one_way, is_object)) = colliders.get(entity) else {
+    let print = |layer: &str, level: &str, kind: &str, cells: &str| {
+        println!("{layer:<20} {level:<30} {kind:<22} {cells:>8}");
+    };
+    print("layer", "level", "collider", "cells");
+    for (level, rows) in &spawned.0 {
+        for row in rows {
+            let Ok((collider, is_one_way)) = colliders.get(row.collider) else {
                 continue;
             };
-            let kind = format!(
-                "{}{}",
-                if is_one_way { "one-way " } else { "" },
-                kind(collider.shape())
-            );
-            // An object is drawn, and has no cells. A layer's collider has a part for each.
-            let cells = if is_object {
-                0
+            let shape = collider.shape().variant_name().to_lowercase();
+            let kind = if is_one_way {
+                format!("one-way {shape}")
             } else {
-                space.parts(entity, &everywhere, Vec2::ZERO).len()
+                shape
             };
-            println!("{layer:<20} {level:<20} {kind:<18} {cells:>8}");
+            let parts = || space.parts(row.collider, &everywhere, Vec2::ZERO).len();
+            let cells = if row.is_object { 0 } else { parts() };
+            print(&row.layer, level, &kind, &cells.to_string());
         }
     }
-}
-
-fn kind(shape: &ColliderShape) -> String {
-    shape.variant_name().to_lowercase()
 }
 
 fn exit(spawned: Res<Spawned>, mut exit: MessageWriter<AppExit>) {

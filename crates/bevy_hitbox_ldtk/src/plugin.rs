@@ -28,7 +28,8 @@ impl LdtkCollidersPlugin {
     }
 
     /// Gives them a solid `shape`, such as a slope. It is in pixels about the center of a cell, and must
-    /// fit in one. An entity gets it about its own center.
+    /// fit in one. An entity gets it about its own center, scaled by the `Transform` that the loader
+    /// gives it.
     #[must_use]
     pub fn shaped(
         self,

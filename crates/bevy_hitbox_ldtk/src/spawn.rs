@@ -3,7 +3,7 @@
 //! They come from the asset. The loader's entities are no guide: it spawns a layer once for each depth of
 //! stacked tiles, and a game's own bundle replaces `IntGridCell`.
 
-use bevy::platform::collections::HashMap;
+use bevy::platform::collections::{HashMap, HashSet};
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_ecs_ldtk::assets::LdtkProjectData;
 use bevy_ecs_ldtk::prelude::*;
@@ -87,9 +87,17 @@ pub(crate) fn add_colliders(
     (projects, rules): (Projects, Res<Rules>),
     (children, entities): (Query<&Children>, LdtkEntities),
     maps: Query<Entity, With<LayerMap>>,
+    (mut changes, mut checked): (
+        MessageReader<AssetEvent<LdtkProject>>,
+        Local<HashSet<AssetId<LdtkProject>>>,
+    ),
     mut commands: Commands,
 ) {
-    let mut checked = Vec::new();
+    for event in changes.read() {
+        if let AssetEvent::Modified { id } | AssetEvent::Removed { id } = event {
+            checked.remove(id);
+        }
+    }
     for level in spawned.read() {
         let Ok((iid, world)) = levels.get(level) else {
             continue;
@@ -101,8 +109,7 @@ pub(crate) fn add_colliders(
         else {
             continue;
         };
-        if !checked.contains(&handle) {
-            checked.push(handle);
+        if checked.insert(handle.id()) {
             let file = handle
                 .path()
                 .map_or("The project".into(), ToString::to_string);
@@ -130,7 +137,7 @@ pub(crate) fn add_colliders(
             };
             for instance in &layer.entity_instances {
                 if let Some(&(entity, scale)) = spawned.get(instance.iid.as_str()) {
-                    // The loader scales an entity that was resized.
+                    // The loader scales an entity from the size of its tile or its definition.
                     let size = ivec2(instance.width, instance.height).as_vec2() / scale;
                     give_shape(commands.entity(entity), size, rule);
                     colliders.push(entity);

@@ -28,35 +28,45 @@ pub(crate) fn explain_failures(mut failures: MessageReader<AssetLoadFailedEvent<
 
 type Spawning = Or<(Changed<TiledMap>, With<RespawnTiledMap>)>;
 
-/// The loader sizes an infinite map by the layers that are in no group, and panics on a tile beyond them.
-pub(crate) fn refuse_stray_chunks(
+pub(crate) fn refuse_unsized_maps(
     maps: Query<(Entity, &TiledMap), Spawning>,
     assets: Res<Assets<TiledMapAsset>>,
     mut commands: Commands,
 ) {
     for (entity, handle) in maps {
-        let Some(asset) = assets.get(&handle.0) else {
-            continue;
-        };
-        let ungrouped = asset.map.layers().flat_map(chunks);
-        let first = ungrouped
-            .map(|it| it.0)
-            .reduce(IVec2::min)
-            .unwrap_or_default();
-        let last = first + UVec2::from(asset.tilemap_size).as_ivec2() - 1;
-        let spanned = IRect {
-            min: first,
-            max: last,
-        };
-        if let Some(layer) = asset.map.layers().find_map(|layer| stray(layer, spanned)) {
+        if let Some(asset) = assets.get(&handle.0)
+            && let Err(cause) = check_size(asset)
+        {
             error!(
                 "{} is not spawned: in an infinite map, bevy_ecs_tiled needs a tile layer that is in no \
-                 group and spans all others. The layer {:?} reaches farther.",
+                 group and spans all others. {cause}",
                 asset.map.source.display(),
-                layer.name,
             );
             commands.entity(entity).remove::<TiledMap>();
         }
+    }
+}
+
+/// The loader sizes an infinite map by the layers that are in no group. It panics on a tile beyond them, and
+/// takes all memory if they are empty.
+fn check_size(asset: &TiledMapAsset) -> Result<(), String> {
+    let ungrouped = || asset.map.layers();
+    let first = ungrouped()
+        .flat_map(chunks)
+        .map(|it| it.0)
+        .reduce(IVec2::min);
+    let is_infinite = |layer: &Layer| matches!(layer.as_tile_layer(), Some(TileLayer::Infinite(_)));
+    if let (None, Some(layer)) = (first, ungrouped().find(is_infinite)) {
+        return Err(format!(
+            "The layer {:?} is empty: put a tile in it, or delete it.",
+            layer.name
+        ));
+    }
+    let min = first.unwrap_or_default();
+    let max = min + UVec2::from(asset.tilemap_size).as_ivec2() - 1;
+    match ungrouped().find_map(|layer| stray(layer, IRect { min, max })) {
+        Some(layer) => Err(format!("The layer {:?} reaches farther.", layer.name)),
+        None => Ok(()),
     }
 }
 

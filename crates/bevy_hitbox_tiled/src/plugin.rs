@@ -49,7 +49,7 @@ impl Plugin for TiledCollidersPlugin {
             warn!("TiledCollidersPlugin does nothing: it needs TiledPlugin, of bevy_ecs_tiled");
             return;
         }
-        let checks = (loading::explain_failures, loading::refuse_stray_chunks)
+        let checks = (loading::explain_failures, loading::refuse_unsized_maps)
             .after(AssetTrackingSystems)
             .after(TiledPreUpdateSystems::ProcessLoadedWorlds)
             .before(TiledPreUpdateSystems::ProcessLoadedMaps);

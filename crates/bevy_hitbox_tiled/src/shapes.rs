@@ -2,7 +2,7 @@
 
 use bevy::math::{Affine2, DVec2};
 use bevy::prelude::*;
-use bevy_ecs_tiled::prelude::tiled::{ObjectData, ObjectShape, Tile};
+use bevy_ecs_tiled::prelude::tiled::{ObjectData, ObjectShape, Tile, TileId};
 use bevy_hitbox::{Collider, ShapeError};
 
 /// The shapes that make up one collider.
@@ -25,11 +25,14 @@ impl Parts {
     }
 
     /// Adds the shapes from Tiled's collision editor. `to` starts from the pixels of the tile's image.
-    pub fn add_tile(&mut self, tile: &Tile, to: Affine2) {
+    pub fn add_tile(&mut self, (id, tile): (TileId, &Tile), to: Affine2) {
         for object in tile.collision.iter().flat_map(|it| it.object_data()) {
             if let Err(error) = self.add(&object.shape, to * placement(object)) {
-                let (object, tileset) = (object.id(), &tile.tileset().name);
-                warn!("Shape {object} of a tile in the tileset {tileset:?} is left out: {error}");
+                let tileset = &tile.tileset().name;
+                warn!(
+                    "A shape of tile {id} in the tileset {tileset:?} is left out, so the whole tile is solid \
+                     unless it has another: {error}"
+                );
             }
         }
     }

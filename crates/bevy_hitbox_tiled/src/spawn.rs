@@ -189,8 +189,9 @@ fn object_collider(grid: Grid, object: &Object) -> Result<Option<Collider>, Shap
     let mut parts = Parts::default();
     let tile = object
         .get_tile()
-        .and_then(|it| Some((it.get_tile()?, [it.flip_h, it.flip_v, false])));
-    let (Some((tile, flips)), &ObjectShape::Rect { width, height }) = (tile, &object.shape) else {
+        .and_then(|it| Some((it.id(), it.get_tile()?, [it.flip_h, it.flip_v, false])));
+    let (Some((id, tile, flips)), &ObjectShape::Rect { width, height }) = (tile, &object.shape)
+    else {
         parts.add(&object.shape, grid.projection())?;
         return Ok(parts.into_collider());
     };
@@ -198,7 +199,10 @@ fn object_collider(grid: Grid, object: &Object) -> Result<Option<Collider>, Shap
     let (size, drawn_size) = (Vec2::from(tile_size(&tile)), vec2(width, height));
     let offset = ivec2(tile.tileset().offset_x, -tile.tileset().offset_y).as_vec2();
     let to_entity = Affine2::from_translation(drawn_size / 2.0 + offset * drawn_size / size);
-    parts.add_tile(&tile, to_entity * image_to_picture(size, drawn_size, flips));
+    parts.add_tile(
+        (id, &tile),
+        to_entity * image_to_picture(size, drawn_size, flips),
+    );
     if parts.len() == 0 {
         parts.add_box(to_entity * Affine2::from_scale(drawn_size / 2.0));
     }

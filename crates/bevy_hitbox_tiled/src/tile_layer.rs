@@ -4,7 +4,7 @@ use bevy::math::Affine2;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::tile_size;
-use bevy_ecs_tiled::prelude::tiled::{LayerTile, TileLayer};
+use bevy_ecs_tiled::prelude::tiled::{Tile, TileId, TileLayer};
 use bevy_hitbox::{Collider, HitTile, HitTileMap};
 
 use crate::grid::Grid;
@@ -22,34 +22,45 @@ pub(crate) fn colliders(grid: Grid, layer: &TileLayer) -> Vec<(Vec2, Collider)> 
     // The chunks of an infinite map come in the order of a hash map.
     cells.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
 
-    let (mut sheets, mut known) = (Vec::<Sheet>::new(), HashMap::new());
-    for (cell, tile) in cells {
-        let key = (tile.tileset_index(), tile.id(), flips(&tile));
-        let (sheet, content) = known.entry(key).or_insert_with(|| {
-            let origin = grid.origin(image_size(&tile));
-            let sheet = sheets
-                .iter()
-                .position(|it| it.origin == origin)
-                .unwrap_or_else(|| {
-                    sheets.push(Sheet::new(grid, origin));
-                    sheets.len() - 1
-                });
-            (sheet, sheets[sheet].content(&tile))
+    let (mut sheets, mut known, mut origins) =
+        (Vec::<Sheet>::new(), HashMap::new(), HashMap::new());
+    for (cell, placed) in cells {
+        let (tileset, flips) = (
+            placed.tileset_index(),
+            [placed.flip_h, placed.flip_v, placed.flip_d],
+        );
+        let known = known.entry((tileset, placed.id(), flips)).or_insert_with(|| {
+            let Some(tile) = placed.get_tile() else {
+                let (id, name) = (placed.id(), &placed.get_tileset().name);
+                warn!("The tileset {name:?} has no tile {id}, so its cells are neither drawn nor solid.");
+                return None;
+            };
+            let origin = *origins.entry(tileset).or_insert_with(|| origin(grid, &tile));
+            let sheet = sheets.iter().position(|it| it.origin == origin).unwrap_or_else(|| {
+                sheets.push(Sheet::new(grid, origin));
+                sheets.len() - 1
+            });
+            Some((sheet, sheets[sheet].content((placed.id(), &tile), flips)))
         });
-        sheets[*sheet].fill(cell, content);
+        if let Some((sheet, content)) = known {
+            sheets[*sheet].fill(cell, content);
+        }
     }
     sheets.into_iter().flat_map(Sheet::into_colliders).collect()
 }
 
-fn flips(tile: &LayerTile) -> [bool; 3] {
-    [tile.flip_h, tile.flip_v, tile.flip_d]
-}
-
-fn image_size(tile: &LayerTile) -> Vec2 {
-    let tileset = tile.get_tileset();
-    let usual = uvec2(tileset.tile_width, tileset.tile_height).as_vec2();
-    tile.get_tile()
-        .map_or(usual, |tile| tile_size(&tile).into())
+/// That of the grid on which a tile's whole tileset is drawn.
+fn origin(grid: Grid, tile: &Tile) -> Vec2 {
+    let (size, tileset) = (tile_size(tile), tile.tileset());
+    if tileset.tiles().all(|(_, other)| tile_size(&other) == size) {
+        return grid.origin(size.into());
+    }
+    warn!(
+        "The images of the tileset {:?} differ in size, so bevy_ecs_tiled does not draw them in a tile \
+         layer. They are solid all the same. To see them, place them as objects.",
+        tileset.name
+    );
+    grid.origin(grid.cell_size())
 }
 
 /// What a tile puts in its cell.
@@ -85,14 +96,11 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn content(&mut self, tile: &LayerTile) -> Content {
-        let (size, cell_size) = (image_size(tile), self.grid.cell_size());
-        let mut parts = Parts::default();
-        if let Some(shaped) = tile.get_tile() {
-            let offset = ivec2(shaped.tileset().offset_x, -shaped.tileset().offset_y).as_vec2();
-            let to_cell = Affine2::from_translation((size - cell_size) / 2.0 + offset);
-            parts.add_tile(&shaped, to_cell * image_to_picture(size, size, flips(tile)));
-        }
+    fn content(&mut self, (id, tile): (TileId, &Tile), flips: [bool; 3]) -> Content {
+        let (size, mut parts) = (Vec2::from(tile_size(tile)), Parts::default());
+        let offset = ivec2(tile.tileset().offset_x, -tile.tileset().offset_y).as_vec2();
+        let to_cell = Affine2::from_translation((size - self.grid.cell_size()) / 2.0 + offset);
+        parts.add_tile((id, tile), to_cell * image_to_picture(size, size, flips));
         let count = parts.len().max(1);
         let shape = parts.into_collider().unwrap_or_else(|| self.grid.cell());
         if !self.grid.is_orthogonal() {

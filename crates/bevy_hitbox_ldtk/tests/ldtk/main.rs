@@ -214,6 +214,9 @@ fn a_mistaken_name_value_or_shape_is_reported_but_not_a_level_that_leaves_a_laye
         &["cave.ldtk", "values [7]", "gives no collider"],
         &["values [1]", "sticks out of its cell"],
     ]);
+    game.insert_resource(LevelSelection::index(1));
+    game.next_level();
+    assert_warnings(&[]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use core::error::Error;
 
 use bevy::platform::collections::HashMap;
-use bevy::prelude::*;
+use bevy::{asset::RenderAssetUsages, prelude::*};
 use bevy_hitbox::{Collider, ColliderShape, ShapeError};
 
 use super::ColliderFromSprite;
@@ -87,6 +87,10 @@ fn trace(
     pixels: URect,
     settings: ColliderFromSprite,
 ) -> Result<Collider, Box<dyn Error>> {
+    // Its pixels go once the renderer has seen them, and frames that were traced by then would flicker.
+    if !image.asset_usage.contains(RenderAssetUsages::MAIN_WORLD) {
+        return Err("it was loaded without `RenderAssetUsages::MAIN_WORLD`".into());
+    }
     image.get_color_at(0, 0)?;
     let is_solid = |pixel: UVec2| {
         let UVec2 { x, y } = pixels.min + pixel;

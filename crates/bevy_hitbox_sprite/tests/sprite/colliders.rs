@@ -195,10 +195,14 @@ fn sprites_share_the_outline_of_a_frame() {
 
 #[test]
 fn an_image_that_cannot_be_read_is_named_once_and_harms_no_other() {
-    let spoilers: [(fn(&mut Image), _); 2] = [
+    let spoilers: [(fn(&mut Image), _); 3] = [
         (
             |it| it.texture_descriptor.format = TextureFormat::Bc7RgbaUnorm,
             "Bc7",
+        ),
+        (
+            |it| it.asset_usage = RenderAssetUsages::RENDER_WORLD,
+            "MAIN_WORLD",
         ),
         (|it| it.data = None, "not initialized"),
     ];

@@ -70,6 +70,16 @@ fn a_grouped_layer_that_the_loader_cannot_place_is_named() {
     }
 }
 
+/// With overflow checks the loader panics, and without them it takes the map to be endless.
+#[test]
+fn an_infinite_map_with_no_tile_is_refused_with_the_cause() {
+    let mut game = game(walls());
+    let map = spawn(&mut game, "new.tmx", &infinite(&layer("Walls", SIZE, "")));
+    game.update_until(|world| world.get::<TiledMap>(map).is_none());
+    game.update();
+    assert_warnings(&[&["new.tmx", "infinite map", "empty"]]);
+}
+
 #[test]
 fn a_map_that_the_loader_does_not_support_is_named_with_the_cause() {
     let staggered = map(&ORTHOGONAL.replace("orthogonal", "staggered"), SIZE, "");

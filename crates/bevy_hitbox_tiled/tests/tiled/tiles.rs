@@ -72,3 +72,27 @@ fn a_tall_tile_stands_on_its_cell_and_its_shapes_follow_its_offset() {
         "...# .... ##.. ##.."
     );
 }
+
+#[test]
+fn a_missing_tile_and_a_shape_that_crosses_itself_are_named() {
+    let bow_tie = r#"x="0" y="0"><polygon points="0,0 4,4 4,0 0,4"/></object>"#;
+    let text = row(&[9, 2]).replace(r#"x="0" y="0" width="8" height="4"/>"#, bow_tie);
+    let (mut game, _) = load(walls(), &text);
+    assert_eq!(game.drawing(Vec2::ZERO, uvec2(2, 1), 16.0), ".#");
+    assert_warnings(&[
+        &[r#""tiles" has no tile 8"#],
+        &["tile 1", "whole tile", "crosses"],
+    ]);
+}
+
+#[test]
+fn images_of_mixed_sizes_share_one_grid() {
+    let collection = r#"<tileset firstgid="1" name="props" tilewidth="64" tileheight="16" tilecount="2" columns="0">
+ <tile id="0"><image source="tiles.png" width="16" height="16"/></tile>
+ <tile id="1"><image source="tiles.png" width="64" height="16"/></tile>
+</tileset>"#;
+    let (mut game, colliders) = load(walls(), &row(&[1, 0, 2]).replace(TILESET, collection));
+    assert_eq!(colliders.len(), 1);
+    assert_eq!(game.drawing(Vec2::ZERO, uvec2(4, 1), 16.0), "#.#.");
+    assert_warnings(&[&["props", "differ in size"]]);
+}
