@@ -84,6 +84,7 @@ mod collider;
 mod overrides;
 mod plugin;
 mod render;
+mod shown_rect;
 mod swarm_sprite;
 
 pub use collider::{ColliderFromSprite, ColliderFromSpritePlugin};

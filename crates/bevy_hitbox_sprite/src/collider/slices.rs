@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 use bevy::sprite::{Anchor, SpriteScalingMode, TextureSlice};
 
+use crate::shown_rect::shown_rect;
+
 /// Each slice's `offset` is its center in the entity's space. Its pixels are still to be flipped.
 pub(super) fn slices(
     sprite: &Sprite,
@@ -10,11 +12,8 @@ pub(super) fn slices(
     frame: Option<&URect>,
     image_size: UVec2,
 ) -> Vec<TextureSlice> {
-    let frame = frame.map_or(
-        Rect::from_corners(Vec2::ZERO, image_size.as_vec2()),
-        URect::as_rect,
-    );
-    let texture_rect = sprite.rect.map_or(frame, |rect| rect.translate(frame.min));
+    let whole_image = Rect::from_corners(Vec2::ZERO, image_size.as_vec2());
+    let texture_rect = shown_rect(frame, sprite.rect).unwrap_or(whole_image);
     let draw_size = sprite.custom_size.unwrap_or(texture_rect.size());
     let offset = -anchor.as_vec() * draw_size;
     let whole = TextureSlice {

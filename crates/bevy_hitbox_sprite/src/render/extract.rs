@@ -6,6 +6,7 @@ use bevy_hitbox::HitSwarm;
 use super::batch::{Batch, Batches};
 use super::pipeline::{Look, WHOLE_IMAGE};
 use crate::SwarmSprite;
+use crate::shown_rect::shown_rect;
 
 type Drawn<'a> = (
     Entity,
@@ -30,7 +31,7 @@ pub(super) fn extract(
         let sprite = &swarm_sprite.sprite;
         let layout = (sprite.texture_atlas.as_ref()).and_then(|atlas| layouts.get(&atlas.layout));
         let frames = layout.map_or(&[][..], |layout| &layout.textures);
-        let rect_of = |frame| shown_rect(frames.get(frame), sprite.rect);
+        let rect_of = |frame| corners(shown_rect(frames.get(frame), sprite.rect));
 
         let mut batch = previous.remove(&entity).unwrap_or_default();
         batch.image = sprite.image.id();
@@ -74,13 +75,8 @@ fn copy_members(
     (swarm_sprite.frames).write_column(swarm, frame, |frame| rect_of(frame).into(), rects);
 }
 
-/// The part of the image to show, by the rules of a `Sprite`: its `rect` is measured from the frame.
-fn shown_rect(frame: Option<&URect>, rect: Option<Rect>) -> Vec4 {
-    let frame = frame.map(URect::as_rect);
-    let shown = match (frame, rect) {
-        (Some(frame), Some(rect)) => Some(rect.translate(frame.min)),
-        _ => frame.or(rect),
-    };
+/// As the shader takes it.
+fn corners(shown: Option<Rect>) -> Vec4 {
     shown.map_or(WHOLE_IMAGE, |Rect { min, max }| {
         vec4(min.x, min.y, max.x, max.y)
     })
