@@ -157,6 +157,11 @@ fn placement(object: &ObjectData) -> Affine2 {
     Affine2::from_cols(x_axis, x_axis.perp(), vec2(object.x, object.y))
 }
 
+/// How far its tileset shifts a tile's picture, with y up.
+pub(crate) fn drawing_offset(tile: &Tile) -> Vec2 {
+    ivec2(tile.tileset().offset_x, -tile.tileset().offset_y).as_vec2()
+}
+
 /// From the pixels of an image of `size` to a picture of `drawn_size` about the origin, with y up.
 /// The flips are Tiled's: horizontal, vertical, and the diagonal one, which comes first.
 pub(crate) fn image_to_picture(

@@ -10,7 +10,7 @@ use bevy_hitbox::{Collider, ShapeError};
 
 use crate::grid::Grid;
 use crate::rules::{Rule, Rules};
-use crate::shapes::{Parts, image_to_picture};
+use crate::shapes::{Parts, drawing_offset, image_to_picture};
 use crate::tile_layer;
 
 /// Triggered on a map's entity when it has all its colliders, and again after each reload.
@@ -197,7 +197,7 @@ fn object_collider(grid: Grid, object: &Object) -> Result<Option<Collider>, Shap
     };
     // The loader draws a tile with its lower left corner at the entity.
     let (size, drawn_size) = (Vec2::from(tile_size(&tile)), vec2(width, height));
-    let offset = ivec2(tile.tileset().offset_x, -tile.tileset().offset_y).as_vec2();
+    let offset = drawing_offset(&tile);
     let to_entity = Affine2::from_translation(drawn_size / 2.0 + offset * drawn_size / size);
     parts.add_tile(
         (id, &tile),

@@ -4,11 +4,11 @@ use bevy::math::Affine2;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::tile_size;
-use bevy_ecs_tiled::prelude::tiled::{Tile, TileId, TileLayer};
+use bevy_ecs_tiled::prelude::tiled::{LayerTile, Tile, TileId, TileLayer};
 use bevy_hitbox::{Collider, HitTile, HitTileMap};
 
 use crate::grid::Grid;
-use crate::shapes::{Parts, image_to_picture};
+use crate::shapes::{Parts, drawing_offset, image_to_picture};
 
 /// The most parts that a compound may have.
 const MAX_PARTS: usize = 1 << 18;
@@ -22,31 +22,60 @@ pub(crate) fn colliders(grid: Grid, layer: &TileLayer) -> Vec<(Vec2, Collider)> 
     // The chunks of an infinite map come in the order of a hash map.
     cells.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
 
-    let (mut sheets, mut known, mut origins) =
-        (Vec::<Sheet>::new(), HashMap::new(), HashMap::new());
+    let (mut sheets, mut known) = (Sheets::default(), HashMap::new());
     for (cell, placed) in cells {
-        let (tileset, flips) = (
-            placed.tileset_index(),
-            [placed.flip_h, placed.flip_v, placed.flip_d],
-        );
-        let known = known.entry((tileset, placed.id(), flips)).or_insert_with(|| {
-            let Some(tile) = placed.get_tile() else {
-                let (id, name) = (placed.id(), &placed.get_tileset().name);
-                warn!("The tileset {name:?} has no tile {id}, so its cells are neither drawn nor solid.");
-                return None;
-            };
-            let origin = *origins.entry(tileset).or_insert_with(|| origin(grid, &tile));
-            let sheet = sheets.iter().position(|it| it.origin == origin).unwrap_or_else(|| {
-                sheets.push(Sheet::new(grid, origin));
-                sheets.len() - 1
-            });
-            Some((sheet, sheets[sheet].content((placed.id(), &tile), flips)))
-        });
-        if let Some((sheet, content)) = known {
-            sheets[*sheet].fill(cell, content);
+        let key = (placed.tileset_index(), placed.id(), flips(&placed));
+        if let Some((sheet, content)) = known
+            .entry(key)
+            .or_insert_with(|| sheets.add_tile(grid, &placed))
+        {
+            sheets.all[*sheet].fill(cell, content);
         }
     }
-    sheets.into_iter().flat_map(Sheet::into_colliders).collect()
+    sheets
+        .all
+        .into_iter()
+        .flat_map(Sheet::into_colliders)
+        .collect()
+}
+
+fn flips(placed: &LayerTile) -> [bool; 3] {
+    [placed.flip_h, placed.flip_v, placed.flip_d]
+}
+
+#[derive(Default)]
+struct Sheets<'a> {
+    all: Vec<Sheet<'a>>,
+    /// Which of those each tileset is drawn on.
+    by_tileset: HashMap<usize, usize>,
+}
+
+impl<'a> Sheets<'a> {
+    /// The sheet of a tile that is met for the first time, and what it puts in a cell there.
+    fn add_tile(&mut self, grid: Grid<'a>, placed: &LayerTile) -> Option<(usize, Content)> {
+        let Some(tile) = placed.get_tile() else {
+            let (id, name) = (placed.id(), &placed.get_tileset().name);
+            warn!(
+                "The tileset {name:?} has no tile {id}, so its cells are neither drawn nor solid."
+            );
+            return None;
+        };
+        let sheet = *self
+            .by_tileset
+            .entry(placed.tileset_index())
+            .or_insert_with(|| {
+                let origin = origin(grid, &tile);
+                let known = self.all.iter().position(|it| it.origin == origin);
+                known.unwrap_or_else(|| {
+                    self.all.push(Sheet::new(grid, origin));
+                    self.all.len() - 1
+                })
+            });
+        Some((
+            sheet,
+            self.all[sheet].content((placed.id(), &tile), flips(placed)),
+        ))
+    }
 }
 
 /// That of the grid on which a tile's whole tileset is drawn.
@@ -98,7 +127,7 @@ impl<'a> Sheet<'a> {
 
     fn content(&mut self, (id, tile): (TileId, &Tile), flips: [bool; 3]) -> Content {
         let (size, mut parts) = (Vec2::from(tile_size(tile)), Parts::default());
-        let offset = ivec2(tile.tileset().offset_x, -tile.tileset().offset_y).as_vec2();
+        let offset = drawing_offset(tile);
         let to_cell = Affine2::from_translation((size - self.grid.cell_size()) / 2.0 + offset);
         parts.add_tile((id, tile), to_cell * image_to_picture(size, size, flips));
         let count = parts.len().max(1);
