@@ -35,11 +35,7 @@ fn app(flags: &Flags) -> Result<App, String> {
     for layer in &flags.one_way {
         colliders = colliders.one_way(cells(layer)?, LEVEL);
     }
-    if flags
-        .path
-        .as_ref()
-        .is_some_and(|it| it.ends_with("assets/levels/room.ldtk"))
-    {
+    if flags.is_our_room {
         for (value, side) in [(2, 8.0), (3, -8.0)] {
             let slope = Triangle2d::new(vec2(-8.0, -8.0), vec2(8.0, -8.0), vec2(side, 8.0));
             colliders = colliders.shaped(("Terrain", [value]), slope, LEVEL);

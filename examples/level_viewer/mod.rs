@@ -32,6 +32,9 @@ pub struct Flags {
     /// Open no window, even if there is a display.
     #[arg(long)]
     headless: bool,
+    /// Whether no path was given, and so the small room is shown.
+    #[arg(skip)]
+    pub is_our_room: bool,
 }
 
 /// A level's name and its colliders.
@@ -53,7 +56,8 @@ impl Flags {
     /// With no path, these are the flags for a `room` among the assets.
     pub fn parse_or(room: &str, solid: &[&str], one_way: &[&str]) -> Self {
         let mut flags = Self::parse();
-        if flags.path.is_none() {
+        flags.is_our_room = flags.path.is_none();
+        if flags.is_our_room {
             flags.path = Some(
                 Path::new(env!("CARGO_MANIFEST_DIR"))
                     .join("assets/levels")
