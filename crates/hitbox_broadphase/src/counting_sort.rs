@@ -1,6 +1,11 @@
 //! The counting sort.
 
-/// Calls `put` with each item and its place in the order of the buckets. The sort is stable.
+use crate::prefetch::prefetch;
+
+/// How far past an item's place memory is prefetched: about where its bucket's next items go.
+const BYTES_AHEAD: usize = 16;
+
+/// Fills `sorted` with the `items`, in the order of their buckets. The sort is stable.
 ///
 /// Each item comes with its bucket, and `items` is read twice. `ends` must hold a zero for each
 /// bucket, and is left with where each ends.
@@ -9,7 +14,7 @@
 /// let words = ["three", "a", "of", "I", "to"];
 /// let (mut sorted, mut ends) = ([""; 5], [0; 6]);
 /// let by_length = words.iter().map(|&word| (word.len(), word));
-/// hitbox_broadphase::counting_sort(by_length, &mut ends, |place, word| sorted[place] = word);
+/// hitbox_broadphase::counting_sort(by_length, &mut ends, &mut sorted);
 ///
 /// assert_eq!(sorted, ["a", "I", "of", "to", "three"]);
 /// assert_eq!(ends, [0, 2, 4, 4, 4, 5]);
@@ -17,12 +22,12 @@
 ///
 /// # Panics
 ///
-/// If a bucket is beyond `ends`.
+/// If a bucket is beyond `ends`, or `sorted` is too short.
 #[inline(always)]
 pub fn counting_sort<T>(
     items: impl Iterator<Item = (usize, T)> + Clone,
     ends: &mut [u32],
-    mut put: impl FnMut(usize, T),
+    sorted: &mut [T],
 ) {
     debug_assert!(ends.iter().all(|&end| end == 0));
     // `for_each` turns a `flat_map` into nested loops, which `for` does not.
@@ -34,9 +39,16 @@ pub fn counting_sort<T>(
     items.for_each(
         #[inline(always)]
         move |(bucket, item)| {
-            let place = ends[bucket];
-            ends[bucket] = place + 1;
-            put(place as usize, item);
+            let place = ends[bucket] as usize;
+            ends[bucket] += 1;
+            // Stores wait for their cache misses one after another, and prefetches do not.
+            prefetch(
+                sorted
+                    .as_ptr()
+                    .wrapping_add(place)
+                    .wrapping_byte_add(BYTES_AHEAD),
+            );
+            sorted[place] = item;
         },
     );
 }

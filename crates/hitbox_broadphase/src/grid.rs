@@ -197,12 +197,9 @@ impl Grid {
         self.starts.clear();
         self.starts.refit(lattice.cells() + 1, 0);
         self.entries.refit(copies, Entry::default());
-        let sorted = &mut self.entries[..];
         let spans = self.spans.iter().zip(group.ids);
         let entries = spans.flat_map(|(span, &id)| span.entries(lattice, id));
-        counting_sort(entries, &mut self.starts[1..], move |place, entry| {
-            sorted[place] = entry
-        });
+        counting_sort(entries, &mut self.starts[1..], &mut self.entries);
         true
     }
 

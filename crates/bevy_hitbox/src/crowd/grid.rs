@@ -230,9 +230,7 @@ impl Grids {
         self.starts.fill(0);
         self.indices.refit(self.slots.len(), 0);
         let by_cell = (self.slots.iter().zip(0..)).map(|(&cell, index)| (cell as usize, index));
-        counting_sort(by_cell, &mut self.starts[1..], |slot, index| {
-            self.indices[slot] = index
-        });
+        counting_sort(by_cell, &mut self.starts[1..], &mut self.indices);
     }
 
     /// The grid that holds a slot, and all the grids of its space, from the smallest agents up.

@@ -22,7 +22,7 @@ pub(crate) fn radix_sort(keys: &mut [u64], spare: &mut [u64]) {
         let digit = move |key: u64| (key >> shift) as usize % (1 << DIGIT_BITS);
         if digit(varying) != 0 {
             let keys = from.iter().map(|&key| (digit(key), key));
-            counting_sort(keys, &mut [0; 1 << DIGIT_BITS], |at, key| to[at] = key);
+            counting_sort(keys, &mut [0; 1 << DIGIT_BITS], to);
             (from, to, is_swapped) = (to, from, !is_swapped);
         }
     }

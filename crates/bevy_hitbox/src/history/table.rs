@@ -206,16 +206,14 @@ impl Table {
         let hits = unsorted[..len].iter();
         if self.places.has_keys() {
             let place = move |hit: T, side: usize| self.places.of(ranks_of(hit)[side]);
-            counting_sort(hits.map(move |&it| (place(it, 0), it)), ends, |at, it| {
-                sorted[at] = it
-            });
+            counting_sort(hits.map(move |&it| (place(it, 0), it)), ends, sorted);
             let runs = sorted.chunk_by_mut(|&a, &b| ranks_of(a)[0] == ranks_of(b)[0]);
             runs.for_each(|run| run.sort_unstable_by_key(|&hit| place(hit, 1)));
         } else {
             counting_sort(
                 hits.map(move |&it| (ranks_of(it)[0].index(), it)),
                 ends,
-                |at, it| sorted[at] = it,
+                sorted,
             );
         }
     }

@@ -71,10 +71,14 @@ impl Part<'_> {
     /// Copies the boxes that `encoded` keys name, and fills `keys` with those of the copies.
     pub fn fill(self, originals: &[Aabb], encoded: &[Key], keys: &mut [Key]) {
         let encoded = encoded.iter().map(|&key| (key.digits(0, DIGITS), key));
-        counting_sort(encoded, &mut [0; 1 << (2 * DIGITS)], |place, key| {
-            let id = BoxId::from(key);
-            (self.boxes[place], self.ids[place]) = (originals[id.slot()], id);
-            keys[place] = key.renamed(BoxId::new(Partition::Moving, self.first + place));
-        });
+        counting_sort(encoded, &mut [0; 1 << (2 * DIGITS)], keys);
+        let copies = self.boxes.iter_mut().zip(self.ids);
+        for (slot, (key, (bounds, id))) in (self.first..).zip(keys.iter_mut().zip(copies)) {
+            *id = BoxId::from(*key);
+            (*bounds, *key) = (
+                originals[id.slot()],
+                key.renamed(BoxId::new(Partition::Moving, slot)),
+            );
+        }
     }
 }

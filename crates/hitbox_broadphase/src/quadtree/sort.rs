@@ -93,5 +93,5 @@ fn sort_into(
     bucket_of: impl Fn(Key) -> usize + Copy,
 ) {
     let keys = unsorted.iter().map(move |&key| (bucket_of(key), key));
-    counting_sort(keys, ends, move |place, key| sorted[place] = key);
+    counting_sort(keys, ends, sorted);
 }

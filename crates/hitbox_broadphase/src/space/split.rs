@@ -64,9 +64,7 @@ impl SlotsBySpace {
         self.starts.refit(spaces.len() + 1, 0);
         self.words.refit(self.unsorted.len(), Word::default());
         let words = (self.unsorted.iter()).map(|&(space, word)| (space as usize, word));
-        counting_sort(words, &mut self.starts[1..], |place, word| {
-            self.words[place] = word
-        });
+        counting_sort(words, &mut self.starts[1..], &mut self.words);
     }
 
     /// Cuts each word into one for each space in it. Returns the spaces that the table lacks.

@@ -69,5 +69,5 @@ fn sort_by_side<'a>(
     ends.clear();
     ends.refit(ranks.len(), 0);
     let pairs = pairs.map(move |&pair| (pair.ranks()[side].index(), pair));
-    counting_sort(pairs, ends, |at, pair| sorted[at] = pair);
+    counting_sort(pairs, ends, sorted);
 }

@@ -257,7 +257,7 @@ impl Grid {
             .unsorted
             .iter()
             .map(|&[cell, number]| (cell as usize, number));
-        counting_sort(entries, ends, |at, number| ids[at] = number);
+        counting_sort(entries, ends, ids);
         // The colliders are gathered afterwards, since one random read is cheaper than five random writes.
         let [a, b, c, d] = &mut self.regions;
         let sides = a.iter_mut().zip(b).zip(c.iter_mut().zip(d));

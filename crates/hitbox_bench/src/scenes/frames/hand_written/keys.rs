@@ -2,10 +2,10 @@
 
 use std::mem::swap;
 
+use hitbox_broadphase::counting_sort;
+
 /// Wider digits scatter to more places than the caches keep.
 const MAX_DIGIT_BITS: u32 = 12;
-/// How many keys are given their places before they are stored.
-const BATCH: usize = 256;
 
 /// The first number is the high half, so it sorts first.
 pub type Key = u64;
@@ -39,27 +39,8 @@ impl Sorter {
         self.starts.clear();
         self.starts.resize(buckets + 1, 0);
         self.scratch.resize(keys.len(), 0);
-        // Each cursor ends where the next bucket starts.
-        let (cursors, sorted) = (&mut self.starts[1..], &mut self.scratch[..]);
-        for &key in &*keys {
-            cursors[bucket(key)] += 1;
-        }
-        let mut start = 0;
-        for cursor in &mut *cursors {
-            (*cursor, start) = (start, start + *cursor);
-        }
-        // Finding a batch's places before any store lets the cache misses overlap.
-        let mut places = [0; BATCH];
-        for batch in keys.chunks(BATCH) {
-            for (place, &key) in places.iter_mut().zip(batch) {
-                let cursor = &mut cursors[bucket(key)];
-                *place = *cursor;
-                *cursor += 1;
-            }
-            for (&place, &key) in places.iter().zip(batch) {
-                sorted[place as usize] = key;
-            }
-        }
+        let items = keys.iter().map(|&key| (bucket(key), key));
+        counting_sort(items, &mut self.starts[1..], &mut self.scratch);
         swap(keys, &mut self.scratch);
     }
 
