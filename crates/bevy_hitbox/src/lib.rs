@@ -31,6 +31,7 @@ mod settings;
 mod shape;
 mod space;
 mod stats;
+mod stream;
 mod swarm;
 mod work;
 

@@ -32,6 +32,8 @@ pub(super) enum InvalidAgent {
 
 /// A valid agent, in world space.
 #[derive(Clone, Copy, Debug)]
+// They are gathered at random, so none may lie across two cache lines.
+#[repr(align(32))]
 pub(super) struct Agent {
     pub position: Vec2,
     pub step: Vec2,
@@ -39,9 +41,10 @@ pub(super) struct Agent {
     /// Finite, and zero for one that never gives way.
     pub inverse_mass: f32,
     pub groups: u32,
-    pub walls: u32,
     pub space: u32,
 }
+
+const _: () = assert!(size_of::<Agent>() == 32);
 
 impl Agent {
     #[inline(always)]
@@ -51,7 +54,7 @@ impl Agent {
             radius,
             mass,
             groups,
-            walls,
+            ..
         } = *agent;
         if !(0.0..=MAX_MAGNITUDE).contains(&radius) {
             Err(InvalidAgent::Radius(radius))
@@ -70,7 +73,6 @@ impl Agent {
                 radius,
                 inverse_mass,
                 groups,
-                walls,
                 space,
             })
         }

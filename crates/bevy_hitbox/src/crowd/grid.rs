@@ -4,9 +4,10 @@
 use core::ops::Range;
 
 use bevy::math::{Rect, Vec2};
-use hitbox_broadphase::{Buffer, counting_sort};
+use hitbox_broadphase::{Buffer, counting_sort, prefetch};
 
 use super::agent::Agent;
+use crate::stream::prefetch_ahead;
 
 /// 2³² over the golden ratio. Rows that start this far apart in a table do not overlap until it is
 /// nearly half full, whatever the shape of the crowd.
@@ -85,6 +86,7 @@ impl Grid {
         for agent in agents.iter().take_while(|it| Class::of(it) == self.class) {
             // Nothing is NaN, and `max` and `union_point` would pay to allow for that.
             let point = agent.midpoint();
+            prefetch_ahead(agent);
             reach = if agent.reach() > reach {
                 agent.reach()
             } else {
@@ -157,6 +159,7 @@ impl Grids {
     pub fn rebuild<K: Ord>(&mut self, agents: &[Agent], order: impl Fn(u32) -> K) {
         let cells = self.lay_out(agents);
         for (agent, key) in agents.iter().zip(&mut self.slots) {
+            prefetch_ahead(agent);
             let grid = &self.grids[*key as usize];
             *key = (grid.first_cell + grid.cell(grid.coordinates(agent.midpoint()))) as u32;
         }
@@ -168,6 +171,7 @@ impl Grids {
             }
         }
         for (slot, &index) in self.indices.iter().enumerate() {
+            prefetch(&self.slots[index as usize]);
             self.slots[index as usize] = slot as u32;
         }
     }

@@ -6,6 +6,7 @@
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u16x8, u32x8};
 
 use crate::geometry::simd::lanes::{LANES, gather};
+use crate::stream::prefetch_ahead;
 
 /// The share of an overlap that one round takes out. In a packed crowd, more would overshoot.
 pub(super) const GAIN: f32 = 2.0 / 3.0;
@@ -76,6 +77,7 @@ pub(super) fn plan<S: Simd>(
     let mut coincide = mask32x8::splat(simd, false);
     let slots = u32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as u32;
     for contact in contacts {
+        prefetch_ahead(contact);
         let is_other = u32x8::simd_from(simd, contact.slots).simd_ne(slots);
         let other = load(simd, bodies, &contact.slots);
         let [_, _, other_heading_x, other_heading_y] = load(simd, intents, &contact.slots);
@@ -131,6 +133,7 @@ pub(super) fn push<S: Simd>(
     let (mut push_x, mut push_y, mut total, mut greatest) = (zero, zero, zero, zero);
     for contact in contacts {
         crate::work::step();
+        prefetch_ahead(contact);
         let other = load(simd, places, &contact.slots);
         let (from_x, from_y) = (x - other[0], y - other[1]);
         let (distance, inverse) = length_and_inverse(from_x, from_y);

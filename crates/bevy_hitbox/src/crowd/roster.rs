@@ -1,5 +1,6 @@
 //! Reads the agents from their components, and writes their moves back.
 
+use crate::stream::prefetch_ahead;
 use bevy::ecs::{entity::EntityHashMap, prelude::*, system::SystemParam};
 use bevy::math::{Mat2, Vec2};
 use bevy::transform::components::Transform;
@@ -39,8 +40,8 @@ pub(super) struct Components<'w, 's> {
 pub(super) struct Roster {
     pub agents: Vec<Agent>,
     pub entities: Vec<Entity>,
-    /// Whether any of them minds walls.
-    pub has_walls: bool,
+    /// The layers that stop each.
+    pub walls: Vec<u32>,
     /// It ends with the last agent that has a key.
     keys: Vec<Option<HitOrder>>,
     children: Vec<Child>,
@@ -66,7 +67,8 @@ impl Roster {
         self.agents.fit(count);
         self.entities.clear();
         self.entities.fit(count);
-        self.has_walls = false;
+        self.walls.clear();
+        self.walls.fit(count);
         self.keys.reuse();
         self.children.reuse();
         self.skipped.reuse();
@@ -77,9 +79,10 @@ impl Roster {
             #[inline(always)]
             |((entity, agent, key, space), transform)| {
                 let HitSpace(space) = space.copied().unwrap_or_default();
+                prefetch_ahead(agent);
+                prefetch_ahead(transform);
                 self.add(
-                    entity,
-                    key,
+                    (entity, key, agent.walls),
                     Agent::new(agent, transform.translation.truncate(), space),
                 );
             },
@@ -88,6 +91,7 @@ impl Roster {
         for ((entity, agent, key, space), transform, &ChildOf(parent)) in &children {
             let HitSpace(space) =
                 (space.copied()).unwrap_or_else(|| self.spaces.of(&components.spaces, parent));
+            let walls = agent.walls;
             let agent = position_under(&mut self.poses, &hierarchy, parent, transform)
                 .and_then(|position| Agent::new(agent, position, space));
             if agent.is_ok() {
@@ -98,20 +102,25 @@ impl Roster {
                     motion,
                 });
             }
-            self.add(entity, key, agent);
+            self.add((entity, key, walls), agent);
         }
     }
 
     #[inline(always)]
-    fn add(&mut self, entity: Entity, key: Option<&HitOrder>, agent: Result<Agent, InvalidAgent>) {
+    fn add(
+        &mut self,
+        (entity, key, walls): (Entity, Option<&HitOrder>, u32),
+        agent: Result<Agent, InvalidAgent>,
+    ) {
         match agent {
             Ok(agent) => {
                 if key.is_some() {
                     self.keys.resize(self.agents.len(), None);
                     self.keys.push(key.copied());
                 }
-                self.has_walls |= agent.walls != 0;
+                self.walls.push(walls);
                 self.agents.push(agent);
+                self.agents.last().inspect(|it| prefetch_ahead(*it));
                 self.entities.push(entity);
             }
             Err(fault) => self.skipped.push((entity, fault)),
@@ -134,6 +143,7 @@ impl Roster {
             #[inline(always)]
             |((entity, ..), mut transform)| {
                 if self.entities.get(index) == Some(&entity) {
+                    prefetch_ahead(&*transform);
                     let place = end(index);
                     if place != transform.translation.truncate() {
                         transform.translation = place.extend(transform.translation.z);

@@ -11,6 +11,7 @@ use super::kernels::{Body, Intent, Place, TINY};
 use super::neighbors::Candidates;
 use super::walls::Walls;
 use crate::geometry::simd::lanes::LANES;
+use crate::stream::prefetch_ahead;
 
 /// How many times in a tick the agents are pushed apart.
 const ROUNDS: usize = 4;
@@ -22,7 +23,7 @@ const LEAST_CHUNK: usize = 2048;
 const MAX_CHUNK: usize = 1 << 16;
 
 /// How far ahead agents are prefetched, on their way into the order of slots and out of it.
-const AGENTS_AHEAD: usize = 24;
+const AGENTS_AHEAD: usize = 40;
 
 /// Memory that is reused. Nothing in it carries over from one tick to the next.
 #[derive(Default)]
@@ -108,12 +109,12 @@ impl Solver {
             |((indices, (bodies, intents)), ((x, y), (reach, groups)))| {
                 for (slot, &index) in indices.iter().enumerate() {
                     if let Some(&later) = indices.get(slot + AGENTS_AHEAD) {
-                        let later = agents.as_ptr().wrapping_add(later as usize);
-                        prefetch(later);
-                        prefetch(later.wrapping_byte_add(size_of::<Agent>() - 1));
+                        prefetch(agents.as_ptr().wrapping_add(later as usize));
                     }
                     let agent = &agents[index as usize];
                     let Agent { position, step, .. } = *agent;
+                    prefetch_ahead(&bodies[slot]);
+                    prefetch_ahead(&intents[slot]);
                     bodies[slot] = [position.x, position.y, agent.radius, agent.inverse_mass];
                     intents[slot] = [step.x, step.y, 0.0, 0.0];
                     [x[slot], y[slot], reach[slot], groups[slot]] = Candidates::fields_of(agent);

@@ -36,15 +36,17 @@ pub(super) struct Walls<'a> {
     space: &'a SpatialQuery<'a, 'a>,
     agents: &'a [Agent],
     entities: &'a [Entity],
+    layers: &'a [u32],
 }
 
 impl<'a> Walls<'a> {
     /// `None` if no agent minds any.
     pub fn of(space: &'a SpatialQuery<'a, 'a>, roster: &'a Roster) -> Option<Self> {
-        roster.has_walls.then_some(Self {
+        roster.walls.iter().any(|&it| it != 0).then_some(Self {
             space,
             agents: &roster.agents,
             entities: &roster.entities,
+            layers: &roster.walls,
         })
     }
 
@@ -56,10 +58,11 @@ impl<'a> Walls<'a> {
         for indices in indices.chunk_by(|a, b| agent(a).space == agent(b).space) {
             let mut shortlist = [const { None }; MAX_SHORTLIST];
             let is_complete = self.shortlist(indices, &mut shortlist);
-            for (index, (number, [.., leeway])) in indices.iter().zip(&mut bodies) {
-                let (agent, entity) = (agent(index), &self.entities[*index as usize]);
+            for (&index, (number, [.., leeway])) in indices.iter().zip(&mut bodies) {
+                let (agent, entity) = (agent(&index), &self.entities[index as usize]);
+                let layers = self.layers[index as usize];
                 *leeway = usual_leeway(agent);
-                if agent.walls == 0 {
+                if layers == 0 {
                     *leeway = f32::INFINITY;
                     continue;
                 } else if *leeway == NO_LEEWAY {
@@ -68,11 +71,11 @@ impl<'a> Walls<'a> {
                 nearby.restart(agent, *leeway);
                 if is_complete {
                     let walls = shortlist.iter().map_while(Option::as_ref);
-                    for wall in walls.filter(|wall| wall.may_stop(agent, entity)) {
-                        nearby.add_collider(self.colliders(agent, entity), wall.id, &wall.shape);
+                    for wall in walls.filter(|wall| wall.may_stop(agent, entity, layers)) {
+                        nearby.add_collider(self.colliders(index), wall.id, &wall.shape);
                     }
                 } else {
-                    let colliders = self.colliders(agent, entity);
+                    let colliders = self.colliders(index);
                     for &id in colliders.list(&nearby.region()).iter() {
                         if let Some(shape) = self.space.tree.proxies.shape(id) {
                             nearby.add_collider(colliders, id, &shape);
@@ -95,12 +98,7 @@ impl<'a> Walls<'a> {
                 // Rounding could carry a smaller disc across a line.
                 let least_radius = 8.0 * skin((start.abs() + motion.abs()).max_element());
                 let shape = Collider::circle(radius.max(least_radius));
-                let (agent, entity) =
-                    (&self.agents[index as usize], &self.entities[index as usize]);
-                let (settings, filter) = (
-                    SlideSettings::top_down(),
-                    self.colliders(agent, entity).filter,
-                );
+                let (settings, filter) = (SlideSettings::top_down(), self.colliders(index).filter);
                 let slide = self
                     .space
                     .move_and_slide(&shape, start, motion, &settings, filter);
@@ -109,8 +107,9 @@ impl<'a> Walls<'a> {
         }
     }
 
-    fn colliders(&self, agent: &Agent, entity: &'a Entity) -> Colliders<'a> {
-        let filter = SpatialFilter::layers(agent.walls)
+    fn colliders(&self, index: u32) -> Colliders<'a> {
+        let (agent, entity) = (&self.agents[index as usize], &self.entities[index as usize]);
+        let filter = SpatialFilter::layers(self.layers[index as usize])
             .in_space(HitSpace(agent.space))
             .excluding(core::slice::from_ref(entity))
             .excluding_owner(*entity);
@@ -122,9 +121,10 @@ impl<'a> Walls<'a> {
     fn shortlist(&self, indices: &[u32], list: &mut [Option<Wall<'a>>; MAX_SHORTLIST]) -> bool {
         let (mut bounds, mut layers, mut reach) = (Rect::EMPTY, 0, 0.0_f32);
         let space = HitSpace(self.agents[indices[0] as usize].space);
-        for agent in indices.iter().map(|&it| &self.agents[it as usize]) {
+        for &index in indices {
+            let agent = &self.agents[index as usize];
             bounds = bounds.union_point(agent.position);
-            layers |= agent.walls;
+            layers |= self.layers[index as usize];
             reach = reach.max(agent.radius + usual_leeway(agent));
         }
         let farthest = bounds.max.max(-bounds.min).max_element();
@@ -187,9 +187,9 @@ struct Wall<'a> {
 
 impl Wall<'_> {
     #[inline(always)]
-    fn may_stop(&self, agent: &Agent, entity: &Entity) -> bool {
+    fn may_stop(&self, agent: &Agent, entity: &Entity, layers: u32) -> bool {
         self.bounds.contains(agent.position)
-            && self.layers & agent.walls != 0
+            && self.layers & layers != 0
             && (self.probe.as_ref()).is_none_or(|it| !it.patch_at(agent.position).is_empty())
             && ![self.entity, self.owner].contains(entity)
     }
