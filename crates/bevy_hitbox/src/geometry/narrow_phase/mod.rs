@@ -17,7 +17,7 @@ use super::composite::overlap::overlaps;
 use super::simd::circles::{Circle, CirclePairs};
 use super::turning::Operand;
 use super::turning::sweep::sweep_turning;
-use crate::bits::{BATCH, ones};
+use crate::bits::{BATCH, bits_of, ones};
 use swings::sweep_swings;
 
 /// What the filter makes of a batch. A pair that is neither a hit nor in doubt is a miss.
@@ -36,7 +36,7 @@ pub(crate) trait Loader {
 
     fn simd(&self) -> Level;
 
-    /// Puts a batch to the vector filter. The `later` pairs may be prefetched.
+    /// Puts a batch to the vector filter. The `later` pairs are the next to come.
     fn sift(&mut self, pairs: &[Self::Pair], later: &[Self::Pair]) -> Sifted;
 
     /// `None` if the two cannot hit.
@@ -154,25 +154,20 @@ impl NarrowPhase {
         chosen: u64,
     ) -> (u64, u64) {
         let circles = &mut self.circles;
-        let (mut settled, mut swapped, mut len) = (0, 0_u64, 0);
+        let (mut settled, mut len) = (0, 0);
         for number in ones(chosen) {
             if let Some([a, b]) = loader.circles(number, pairs[number]) {
-                let first = usize::from(loader.is_swapped(pairs[number]));
-                circles.set(len, first, a);
-                circles.set(len, 1 - first, b);
-                (settled, swapped, len) = (
-                    settled | 1 << number,
-                    swapped | (first as u64) << len,
-                    len + 1,
-                );
+                circles.set(len, 0, a);
+                circles.set(len, 1, b);
+                (settled, len) = (settled | 1 << number, len + 1);
             }
         }
-        let (met, mut timed) = (
-            dispatch!(loader.simd(), simd => circles.sweep(simd, len)),
-            0,
-        );
+        // Apart, so that its cache misses overlap.
+        let swapped = bits_of(ones(settled).map(|number| loader.is_swapped(pairs[number])));
+        let met = dispatch!(loader.simd(), simd => circles.sweep(simd, len, swapped));
+        let mut timed = 0;
         for (at, number) in ones(settled).enumerate() {
-            self.impacts[number % BATCH] = circles.impact(at).flipped_if(swapped >> at & 1 == 1);
+            self.impacts[number % BATCH] = circles.impact(at);
             timed |= (met >> at & 1) << number;
         }
         (settled, timed)

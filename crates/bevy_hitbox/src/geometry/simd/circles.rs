@@ -3,9 +3,9 @@
 //! Each operation is rounded exactly, so a pair has one result in any company and on any processor.
 
 use bevy::math::{Affine2, Vec2};
-use fearless_simd::{f64x8, prelude::*};
+use fearless_simd::{f32x8, f64x8, mask64x8, prelude::*};
 
-use super::lanes::LANES;
+use super::lanes::{LANES, narrowed, widened};
 use crate::bits::BATCH;
 use crate::geometry::cast::sweep::Impact;
 use crate::geometry::convex::RESOLUTION;
@@ -36,9 +36,9 @@ impl Circle {
 /// Up to a batch of pairs, field by field.
 pub(crate) struct CirclePairs {
     /// Of the first and of the second: x, y, the radius and the travel.
-    inputs: [[[f64; BATCH]; 5]; 2],
+    inputs: [[[f32; BATCH]; 5]; 2],
     /// The time, the point and the normal.
-    outputs: [[f64; BATCH]; 5],
+    outputs: [[f32; BATCH]; 5],
 }
 
 impl Default for CirclePairs {
@@ -64,14 +64,14 @@ impl CirclePairs {
     ) {
         let values = [center.x, center.y, radius, travel.x, travel.y];
         for (field, value) in self.inputs[side % 2].iter_mut().zip(values) {
-            field[at % BATCH] = value.into();
+            field[at % BATCH] = value;
         }
     }
 
     /// What the first of a pair sees, if [they met](Self::sweep).
     #[inline(always)]
     pub fn impact(&self, at: usize) -> Impact {
-        let field = |number: usize| self.outputs[number][at % BATCH] as f32;
+        let field = |number: usize| self.outputs[number][at % BATCH];
         Impact::new(
             field(0),
             Vec2::new(field(1), field(2)),
@@ -79,22 +79,27 @@ impl CirclePairs {
         )
     }
 
-    /// Returns which of the first `len` pairs met.
+    /// Returns which of the first `len` pairs met. Those that are `swapped` are worked out second first.
     #[inline(always)]
-    pub fn sweep<S: Simd>(&mut self, simd: S, len: usize) -> u64 {
+    pub fn sweep<S: Simd>(&mut self, simd: S, len: usize, swapped: u64) -> u64 {
         let mut hits = 0;
         for first in (0..len.min(BATCH)).step_by(LANES) {
-            hits |= self.sweep_eight(simd, first) << first;
+            hits |= self.sweep_eight(simd, first, swapped >> first) << first;
         }
         hits
     }
 
     #[inline(always)]
-    fn sweep_eight<S: Simd>(&mut self, simd: S, first: usize) -> u64 {
-        let [[ax, ay, a_radius, aux, auy], [bx, by, b_radius, bux, buy]] = [
+    fn sweep_eight<S: Simd>(&mut self, simd: S, first: usize, swapped: u64) -> u64 {
+        let is_swapped = mask64x8::from_bitmask(simd, swapped & 0xff);
+        let (mut a, mut b) = (
             load(simd, &self.inputs[0], first),
             load(simd, &self.inputs[1], first),
-        ];
+        );
+        for (a, b) in a.iter_mut().zip(&mut b) {
+            (*a, *b) = (is_swapped.select(*b, *a), is_swapped.select(*a, *b));
+        }
+        let [[ax, ay, a_radius, aux, auy], [bx, by, b_radius, bux, buy]] = [a, b];
         let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
         let ([dx, dy], [ux, uy], radius) = (
             [ax - bx, ay - by],
@@ -126,22 +131,23 @@ impl CirclePairs {
             bx + bux * (time - one) + nx * b_radius,
             by + buy * (time - one) + ny * b_radius,
         ];
+        let [nx, ny] = [is_swapped.select(-nx, nx), is_swapped.select(-ny, ny)];
         for (field, values) in self
             .outputs
             .iter_mut()
             .zip([time, point[0], point[1], nx, ny])
         {
-            values.store_slice(&mut field[first..first + LANES]);
+            narrowed(values).store_slice(&mut field[first..first + LANES]);
         }
         (time.simd_lt(1.0 - RESOLUTION) | (dx * dx + dy * dy).simd_lt(squared)).to_bitmask()
     }
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, fields: &[[f64; BATCH]; 5], first: usize) -> [f64x8<S>; 5] {
+fn load<S: Simd>(simd: S, fields: &[[f32; BATCH]; 5], first: usize) -> [f64x8<S>; 5] {
     let mut vectors = [f64x8::splat(simd, 0.0); 5];
     for (vector, field) in vectors.iter_mut().zip(fields) {
-        *vector = f64x8::from_slice(simd, &field[first..first + LANES]);
+        *vector = widened(f32x8::from_slice(simd, &field[first..first + LANES]));
     }
     vectors
 }
@@ -174,7 +180,7 @@ mod tests {
             });
             let at = rng.usize(..12);
             (0..2).for_each(|side| pairs.set(at, side, circles[side]));
-            let hits = dispatch!(set.level(), simd => pairs.sweep(simd, at + 1));
+            let hits = dispatch!(set.level(), simd => pairs.sweep(simd, at + 1, 0));
             let found = (hits >> at & 1 == 1).then(|| pairs.impact(at));
 
             let colliders = circles.map(|it| Collider::circle(it.radius));

@@ -23,6 +23,9 @@ pub(super) const DOUBT: f32 = 1e-5;
 /// The squares of smaller lengths lose their precision.
 pub(super) const LEAST_LENGTH: f32 = 1e-15;
 
+/// A sweep with no width hits what it misses by a rounding error: this share of its coordinates.
+pub(super) const SWEEP_ERROR: f32 = 4.0 * f32::EPSILON;
+
 /// A shape that holds a rounded box, and lies within a `slack` of it. As numbers, it is the box's
 /// two half axes, its center, its radius and the slack.
 #[derive(Clone, Copy, Debug)]
@@ -143,7 +146,7 @@ impl Approximation {
     #[inline(always)]
     pub(crate) fn sweep(&mut self, motion: Vec2, max_displacement: f32) {
         let [ux, uy, vx, vy, x, y, radius, slack] = self.0;
-        let error = sweep_error(motion, Vec2::new(x, y));
+        let error = (Vec2::new(x, y).abs() + motion.abs()).element_sum() * SWEEP_ERROR;
         if max_displacement > 0.0 {
             self.0[7] += motion.abs().element_sum() + max_displacement + error;
             return;
@@ -163,12 +166,6 @@ impl Approximation {
             slack,
         ];
     }
-}
-
-/// A sweep with no width hits what it misses by a rounding error.
-#[inline(always)]
-pub(super) fn sweep_error(motion: Vec2, place: Vec2) -> f32 {
-    4.0 * rounding_of(place.abs() + motion.abs())
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Between eight records in a row, and vectors that hold one field of each.
 
-use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, f64x8, mask32x8, prelude::*};
 
 /// How many shapes a kernel takes at once.
 pub(crate) const LANES: usize = 8;
@@ -39,6 +39,18 @@ pub(crate) fn scatter_eight<S: Simd>(
         put(lane, front.0.combine(back.0).into());
         put(lane + 4, front.1.combine(back.1).into());
     }
+}
+
+#[inline(always)]
+pub(crate) fn widened<S: Simd>(values: f32x8<S>) -> f64x8<S> {
+    let (low, high) = values.widen();
+    low.combine(high)
+}
+
+#[inline(always)]
+pub(crate) fn narrowed<S: Simd>(values: f64x8<S>) -> f32x8<S> {
+    let (low, high) = values.split();
+    low.narrow(high)
 }
 
 /// Transposes each half on its own, since moves within a half are the fastest.

@@ -3,7 +3,7 @@
 use bevy::transform::components::Transform;
 use fearless_simd::{f32x8, f64x8, mask32x8, prelude::*};
 
-use super::lanes::{LANES, gather};
+use super::lanes::{LANES, gather, narrowed, widened};
 use crate::geometry::frame::Frame;
 use crate::pose::{ROUNDING_SHIFT, TURN_ROUNDING};
 
@@ -104,16 +104,4 @@ impl<S: Simd> Poses<S> {
 pub(crate) fn hypot<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     let (a, b) = (widened(a), widened(b));
     narrowed((a * a + b * b).sqrt())
-}
-
-#[inline(always)]
-fn widened<S: Simd>(values: f32x8<S>) -> f64x8<S> {
-    let (low, high) = values.widen();
-    low.combine(high)
-}
-
-#[inline(always)]
-fn narrowed<S: Simd>(values: f64x8<S>) -> f32x8<S> {
-    let (low, high) = values.split();
-    low.narrow(high)
 }

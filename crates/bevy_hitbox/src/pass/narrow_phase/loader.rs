@@ -15,6 +15,9 @@ use crate::geometry::turning::Operand;
 use crate::space::LinearQuadtree;
 use crate::space::proxies::{Proxies, shape_cache::ShapeId};
 
+/// Where the shapes and the layers of a batch's pairs lie.
+type Addresses<'a> = [[(&'a PackedShape, &'a Layers); 2]; BATCH];
+
 pub(super) struct ColliderLoader<'a> {
     proxies: &'a Proxies,
     /// By partition.
@@ -23,6 +26,10 @@ pub(super) struct ColliderLoader<'a> {
     has_owners: bool,
     is_any_swept: bool,
     has_any_turned: bool,
+    /// This batch's are at `turn`. The others are the next one's, if that `is_next_located`.
+    addresses: [Addresses<'a>; 2],
+    turn: usize,
+    is_next_located: bool,
     upright: UprightPairs,
     /// Of the first of each pair, and of the second.
     shapes: [[Approximation; BATCH]; 2],
@@ -41,11 +48,17 @@ impl Loader for ColliderLoader<'_> {
     #[inline(always)]
     fn sift(&mut self, pairs: &[Self::Pair], later: &[Self::Pair]) -> Sifted {
         let mut sifted = Sifted::default();
+        self.turn ^= 1;
+        if !self.is_next_located {
+            self.locate(pairs, self.turn);
+        }
         if self.is_any_swept {
             sifted.moved = self.fetch_travels(pairs);
         }
-        let verdicts = (self.filter_upright(pairs, later, sifted.moved))
-            .unwrap_or_else(|| self.filter_any(pairs, later, &mut sifted));
+        let verdicts = (self.filter_upright(pairs.len(), sifted.moved))
+            .unwrap_or_else(|| self.filter_any(pairs, &mut sifted));
+        self.locate(later, self.turn ^ 1);
+        self.is_next_located = !later.is_empty();
         let mut open = first_bits(pairs.len()) & !verdicts.misses;
         if self.has_owners {
             open &= (pairs.iter().rev()).fold(0, |bits, &pair| {
@@ -69,10 +82,10 @@ impl Loader for ColliderLoader<'_> {
     }
 
     #[inline(always)]
-    fn circles(&self, number: usize, [a, b]: Self::Pair) -> Option<[Circle; 2]> {
-        let circle =
-            |id: BoxId, side: usize| self.proxy(id).0.circle(self.travels[side][number % BATCH]);
-        Some([circle(a, 0)?, circle(b, 1)?])
+    fn circles(&self, number: usize, _: Self::Pair) -> Option<[Circle; 2]> {
+        let (number, addresses) = (number % BATCH, &self.addresses[self.turn % 2]);
+        let circle = |side: usize| addresses[number][side].0.circle(self.travels[side][number]);
+        Some([circle(0)?, circle(1)?])
     }
 
     #[inline(always)]
@@ -94,6 +107,9 @@ impl<'a> ColliderLoader<'a> {
             has_owners: tree.proxies.has_owners(),
             is_any_swept: tree.proxies.has_motions(),
             has_any_turned: tree.proxies.has_turns(),
+            addresses: [[[(&PackedShape::NONE, &Layers::NONE); 2]; BATCH]; 2],
+            turn: 0,
+            is_next_located: false,
             upright: UprightPairs::default(),
             shapes: [[Approximation::NONE; BATCH]; 2],
             travels: [[Vec2::ZERO; BATCH]; 2],
@@ -107,35 +123,34 @@ impl<'a> ColliderLoader<'a> {
         self.detecting
     }
 
-    #[inline(always)]
-    fn proxy(&self, id: BoxId) -> (&'a PackedShape, Layers) {
-        let (shapes, layers) = self.columns[id.partition() as usize];
-        (&shapes[id.slot()], layers[id.slot()])
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, pairs: &[[BoxId; 2]]) {
-        for id in pairs.as_flattened() {
+    /// Notes where up to a batch of `pairs` lie, and prefetches them.
+    #[inline(never)]
+    fn locate(&mut self, pairs: &[[BoxId; 2]], turn: usize) {
+        let ids = pairs[..pairs.len().min(BATCH)].as_flattened();
+        for (address, id) in self.addresses[turn % 2]
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(ids)
+        {
             let (shapes, layers) = self.columns[id.partition() as usize];
-            prefetch(shapes.as_ptr().wrapping_add(id.slot()));
-            prefetch(layers.as_ptr().wrapping_add(id.slot()));
+            *address = (&shapes[id.slot()], &layers[id.slot()]);
+            prefetch(address.0);
+            prefetch(address.1);
+        }
+        if self.is_any_swept {
+            ids.iter().for_each(|&id| self.proxies.prefetch_motion(id));
         }
     }
 
-    /// Gives the shapes of each pair, and notes who detects whom. The loop is short, so that its cache
-    /// misses overlap.
+    /// Gives the shapes of the first `len` pairs, and notes who detects whom.
     #[inline(always)]
-    fn fetch(
-        &mut self,
-        pairs: &[[BoxId; 2]],
-        mut put: impl FnMut(&mut Self, usize, [&PackedShape; 2]),
-    ) {
+    fn fetch(&mut self, len: usize, mut put: impl FnMut(&mut Self, usize, [&PackedShape; 2])) {
         let mut detecting = [0; 2];
-        for (number, &[a, b]) in pairs.iter().enumerate().rev() {
-            let [(a, own), (b, other)] = [self.proxy(a), self.proxy(b)];
-            put(self, number % BATCH, [a, b]);
-            detecting[0] = detecting[0] << 1 | u64::from(own.detects & other.member_of != 0);
-            detecting[1] = detecting[1] << 1 | u64::from(other.detects & own.member_of != 0);
+        for number in (0..len.min(BATCH)).rev() {
+            let [(a, own), (b, other)] = self.addresses[self.turn % 2][number];
+            put(self, number, [a, b]);
+            detecting[0] = detecting[0] * 2 + u64::from(own.detects & other.member_of != 0);
+            detecting[1] = detecting[1] * 2 + u64::from(other.detects & own.member_of != 0);
         }
         self.detecting = detecting;
     }
@@ -146,8 +161,11 @@ impl<'a> ColliderLoader<'a> {
         for (number, &[a, b]) in (0..BATCH).zip(pairs) {
             let [own, other] = [self.proxies.travel(a), self.proxies.travel(b)];
             (self.travels[0][number], self.travels[1][number]) = (own, other);
-            self.upright
-                .set_motion(number, own - other, self.proxy(a).0.origin());
+            self.upright.set_motion(
+                number,
+                own - other,
+                self.addresses[self.turn % 2][number][0].0.origin(),
+            );
             moved |= u64::from((own.cmpne(Vec2::ZERO) | other.cmpne(Vec2::ZERO)).any()) << number;
         }
         moved
@@ -155,32 +173,21 @@ impl<'a> ColliderLoader<'a> {
 
     /// The quick filter, unless some pair is not for it.
     #[inline(never)]
-    fn filter_upright(
-        &mut self,
-        pairs: &[[BoxId; 2]],
-        later: &[[BoxId; 2]],
-        moved: u64,
-    ) -> Option<Verdicts> {
+    fn filter_upright(&mut self, len: usize, moved: u64) -> Option<Verdicts> {
         if self.has_any_turned || !self.upright.is_worth_trying() {
             return None;
         }
         dispatch!(self.simd, simd => {
-            self.fetch(pairs, #[inline(always)] |it, number, shapes| it.upright.set(simd, number, shapes));
-            self.prefetch(&later[..later.len().min(BATCH)]);
-            self.upright.filter(simd, pairs.len(), moved)
+            self.fetch(len, #[inline(always)] |it, number, shapes| it.upright.set(simd, number, shapes));
+            self.upright.filter(simd, len, moved)
         })
     }
 
     #[inline(never)]
-    fn filter_any(
-        &mut self,
-        pairs: &[[BoxId; 2]],
-        later: &[[BoxId; 2]],
-        sifted: &mut Sifted,
-    ) -> Verdicts {
+    fn filter_any(&mut self, pairs: &[[BoxId; 2]], sifted: &mut Sifted) -> Verdicts {
         let mut kinds = 0;
         self.fetch(
-            pairs,
+            pairs.len(),
             #[inline(always)]
             |it, number, [a, b]| {
                 (it.shapes[0][number], it.shapes[1][number]) =
@@ -199,7 +206,7 @@ impl<'a> ColliderLoader<'a> {
         if self.is_any_swept {
             self.allow_for_motions(pairs, sifted);
         }
-        dispatch!(self.simd, simd => self.compare(simd, pairs.len(), later))
+        dispatch!(self.simd, simd => self.compare(simd, pairs.len()))
     }
 
     fn allow_for_motions(&mut self, pairs: &[[BoxId; 2]], sifted: &mut Sifted) {
@@ -218,16 +225,15 @@ impl<'a> ColliderLoader<'a> {
         }
     }
 
-    /// Filters the first `len` pairs. Meanwhile it prefetches the `next` batch.
+    /// Filters the first `len` pairs.
     #[inline(always)]
-    fn compare<S: Simd>(&self, simd: S, len: usize, next: &[[BoxId; 2]]) -> Verdicts {
-        let ([a, b], mut next) = (&self.shapes, next.chunks(LANES));
+    fn compare<S: Simd>(&self, simd: S, len: usize) -> Verdicts {
+        let [a, b] = &self.shapes;
         let mut all = Verdicts { hits: 0, misses: 0 };
         for (first, (a, b)) in (0..len)
             .step_by(LANES)
             .zip(a.as_chunks().0.iter().zip(b.as_chunks().0))
         {
-            self.prefetch(next.next().unwrap_or_default());
             let verdicts = filter(simd, a, b);
             all.hits |= verdicts.hits << first;
             all.misses |= verdicts.misses << first;

@@ -151,13 +151,14 @@ pub(super) fn sweep(
         let travel = last
             .filter(|_| !is_requested)
             .and_then(|last| last.travel_to(&now));
-        *motion = travel.unwrap_or_default();
+        let way = travel.unwrap_or_default();
+        *motion = way;
         found.requested |= u64::from(is_requested) << row;
         if swept.is_turning() || (is_requested && swept.requested_start().is_some()) {
             found.pivoted |= 1 << row;
             found.unbroken |= u64::from(travel.is_some()) << row;
-        } else if *motion != Vec2::ZERO {
-            *bounds = to_aabb(swept_bounds(to_rect(*bounds), *motion));
+        } else if way != Vec2::ZERO {
+            *bounds = to_aabb(swept_bounds(to_rect(*bounds), way));
         }
     }
     found

@@ -209,6 +209,14 @@ impl Proxies {
         prefetch(set.entities.as_ptr().wrapping_add(id.slot()));
     }
 
+    /// Asks for what a sweep reads of a collider besides its shape.
+    #[inline(always)]
+    pub fn prefetch_motion(&self, id: BoxId) {
+        let set = self.set_of(id);
+        prefetch(set.motions.address_of(id.slot()));
+        prefetch(set.entities.as_ptr().wrapping_add(id.slot()));
+    }
+
     /// The shape, unless the collider is skipped.
     #[inline(always)]
     pub fn shape(&self, id: BoxId) -> Option<WorldShape<'_>> {

@@ -36,6 +36,12 @@ impl<T: Copy> PartialColumn<T> {
         (self.first_slot..).zip(&self.values)
     }
 
+    /// Where the value of a `slot` is, if it has one.
+    #[inline(always)]
+    pub fn address_of(&self, slot: usize) -> *const T {
+        (self.values.as_ptr()).wrapping_add(slot.wrapping_sub(self.first_slot))
+    }
+
     #[inline(always)]
     pub fn get(&self, slot: usize) -> Option<&T> {
         self.values.get(slot.wrapping_sub(self.first_slot))
