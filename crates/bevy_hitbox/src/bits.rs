@@ -15,6 +15,25 @@ pub(crate) fn bits_of(flags: impl Iterator<Item = bool>) -> u64 {
     (flags.enumerate()).fold(0, |bits, (number, flag)| bits | u64::from(flag) << number)
 }
 
+/// The set of those of up to a batch of `bytes` that have some `bit`.
+#[inline(always)]
+pub(crate) fn bytes_with(bit: u32, bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks();
+    let last = bits_of(rest.iter().map(|byte| byte >> bit & 1 == 1));
+    words.iter().rev().fold(last, |bits, &word| {
+        // The product has the lowest bit of each byte in its highest byte.
+        let lowest = u64::from_le_bytes(word) >> bit & 0x0101_0101_0101_0101;
+        bits << 8 | lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56
+    })
+}
+
+/// The positions of the bits that are set in a row of `words`, lowest first.
+#[inline(always)]
+pub(crate) fn all_ones(words: &[u64]) -> impl Iterator<Item = usize> {
+    let words = (0..).step_by(BATCH).zip(words);
+    words.flat_map(|(first, &word)| ones(word).map(move |bit| first + bit))
+}
+
 /// The positions of the bits that are set, lowest first.
 #[inline(always)]
 pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hitbox_broadphase::{Buffer, prefetch};
+use hitbox_broadphase::Buffer;
 
 use super::pair::{Directions, HitId, Pair, Rank};
 use super::radix_sort::radix_sort;
@@ -43,7 +43,7 @@ pub(crate) struct Starts {
 /// The working memory for putting changes in order.
 #[derive(Default)]
 pub(crate) struct Workspace {
-    of_ranks: SortSpace<[Rank; 2]>,
+    pub of_ranks: SortSpace<[Rank; 2]>,
     of_ids: SortSpace<HitId>,
     hits: Vec<HitId>,
     spare: Vec<u64>,
@@ -70,9 +70,10 @@ impl Starts {
             list_ranks(table, marks, &mut self.untimed, space);
         } else {
             space.of_ranks.trim();
-            table.sort_ids(marks.iter().copied(), &mut space.hits, &mut space.of_ids);
+            table.sort_ids(marks, &mut space.hits, &mut space.of_ids);
             self.untimed.reuse();
-            for &hit in &space.hits {
+            for (at, &hit) in space.hits.iter().enumerate() {
+                (space.hits.get(at + EVENTS_AHEAD)).inspect(|&&later| table.prefetch_impact(later));
                 match table.time_key(hit) {
                     u32::MAX => self.untimed.push(table.ranks_of(hit)),
                     time => self.timed.push(u64::from(time) << 32 | u64::from(hit.0)),
@@ -96,12 +97,7 @@ fn list_ranks(
     space: &mut Workspace,
 ) {
     let ranks = |hit, pair: Pair| pair.ranks_of(hit);
-    table.sort(
-        marks.iter().copied(),
-        (ranks, |ranks| ranks),
-        list,
-        &mut space.of_ranks,
-    );
+    table.sort(marks, (ranks, |ranks| ranks), list, &mut space.of_ranks);
 }
 
 impl Changes {
@@ -146,7 +142,7 @@ fn events<E>(
 ) -> impl Iterator<Item = impl Iterator<Item = E>> {
     let event_at = move |at: usize| {
         if let Some([_, other]) = hits.get(at + EVENTS_AHEAD) {
-            prefetch(table.colliders.as_ptr().wrapping_add(other.index()));
+            table.colliders.prefetch(*other);
         }
         event(at, table.hit_between(hits[at], None))
     };

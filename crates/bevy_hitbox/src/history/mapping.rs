@@ -6,9 +6,10 @@ use bevy::ecs::entity::{Entity, EntityMapper};
 use bevy::platform::collections::HashMap;
 
 use super::changes::{Changes, Ends, Starts, Workspace};
+use super::colliders::{ColliderSnapshot, entity_order};
 use super::pair::{Directions, HitId, Pair};
 use super::places::KeySort;
-use super::table::{ColliderSnapshot, Table, entity_order};
+use super::table::Table;
 
 impl Changes {
     /// New ids may sort otherwise, so the changes are put in order anew.
@@ -47,20 +48,22 @@ fn marks(table: &Table, hits: impl Iterator<Item = [Entity; 2]>) -> Vec<Directio
 }
 
 fn mapped(original: &Table, map: &mut impl FnMut(Entity) -> Entity) -> Table {
-    let mapped = |collider: &ColliderSnapshot| ColliderSnapshot {
+    let mapped = |collider: ColliderSnapshot| ColliderSnapshot {
         entity: map(collider.entity),
         owner: map(collider.owner),
-        ..*collider
+        ..collider
     };
     let colliders: Vec<_> = original.colliders.iter().map(mapped).collect();
     let mut keyed: Vec<_> = colliders.iter().zip(original.places.keys()).collect();
     keyed.sort_by_key(|(collider, _)| entity_order(collider.entity));
     keyed.dedup_by_key(|(collider, _)| collider.entity);
     let mut table = Table::default();
-    table.colliders.extend(keyed.iter().map(|it| it.0));
+    table.colliders.refill(keyed.iter().map(|it| *it.0), false);
     (table.places).refill(keyed.iter().map(|it| it.1), &mut KeySort::default());
 
-    let ranks = colliders.iter().filter_map(|it| table.rank_of(it.entity));
+    let ranks = colliders
+        .iter()
+        .filter_map(|it| table.colliders.rank_of(it.entity));
     let ranks: Vec<_> = ranks.collect();
     let pairs = original.pairs.iter().enumerate().filter_map(|(at, pair)| {
         let [a, b] = pair.ranks_in(&ranks);

@@ -2,6 +2,7 @@
 
 pub(crate) mod changes;
 pub(crate) mod clock;
+pub(crate) mod colliders;
 mod mapping;
 pub(crate) mod one_way_poses;
 pub(crate) mod pair;
@@ -79,7 +80,7 @@ impl Hits {
     /// and then the rest in the order of `other`.
     pub fn of(&self, entity: Entity) -> impl Iterator<Item = Hit> {
         let table = &*self.changes.current;
-        (table.rank_of(entity).into_iter()).flat_map(|rank| table.hits_in_time(rank))
+        (table.colliders.rank_of(entity).into_iter()).flat_map(|rank| table.hits_in_time(rank))
     }
 
     /// The hit in which `entity` detects `other`, if there is one.

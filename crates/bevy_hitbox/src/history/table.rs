@@ -3,61 +3,20 @@
 use bevy::ecs::entity::Entity;
 use hitbox_broadphase::{Buffer, Lazy, counting_sort, prefetch};
 
+use super::colliders::{ColliderSnapshot, Colliders, entity_order};
 use super::pair::{Directions, HitId, Pair, Rank};
 use super::places::Places;
-use crate::components::{HitLayers, HitSpace};
+use crate::bits::{BATCH, bytes_with, ones};
 use crate::events::Hit;
 use crate::geometry::cast::sweep::Impact;
 use crate::scratch::{Scratch, pool};
 
 pool!(TIME_KEYS: (u32, u32));
 
-/// Sorts entities by index. Bevy's own order puts the generation first.
-#[inline]
-pub(crate) fn entity_order(entity: Entity) -> u64 {
-    u64::from(entity.index_u32()) << 32 | u64::from(entity.generation().to_bits())
-}
-
-/// A collider that is in a hit, with all that an event says of it once it is gone.
-#[derive(Clone, Copy, Debug, PartialEq)]
-// So that none lies across two cache lines.
-#[repr(align(32))]
-pub(crate) struct ColliderSnapshot {
-    pub entity: Entity,
-    pub owner: Entity,
-    pub layers: HitLayers,
-    pub space: HitSpace,
-    pub is_static: bool,
-}
-
-const _: () = assert!(size_of::<ColliderSnapshot>() == 32);
-
-impl ColliderSnapshot {
-    /// Whether it detects `other`, which is in its space, if they overlap.
-    pub fn can_hit(&self, other: &Self) -> bool {
-        self.layers.detects(other.layers)
-            && self.owner != other.owner
-            && !(self.is_static && other.is_static)
-    }
-}
-
-impl Default for ColliderSnapshot {
-    fn default() -> Self {
-        Self {
-            entity: Entity::PLACEHOLDER,
-            owner: Entity::PLACEHOLDER,
-            layers: HitLayers::default(),
-            space: HitSpace::default(),
-            is_static: false,
-        }
-    }
-}
-
 /// What one pass found.
 #[derive(Default)]
 pub(crate) struct Table {
-    /// By rank, which is their [`entity_order`].
-    pub colliders: Vec<ColliderSnapshot>,
+    pub colliders: Colliders,
     pub places: Places,
     /// Sorted. [`HitOnce`](crate::HitOnce) may have left one with no direction.
     pub pairs: Vec<Pair>,
@@ -74,6 +33,7 @@ pub(crate) struct Table {
 #[derive(Default)]
 pub(crate) struct View {
     hits: Vec<HitId>,
+    directions: Vec<Directions>,
     space: SortSpace<HitId>,
 }
 
@@ -82,7 +42,7 @@ pub(crate) struct View {
 pub(crate) struct SortSpace<T> {
     unsorted: Vec<T>,
     /// By place: where a collider's hits end.
-    ends: Vec<u32>,
+    pub ends: Vec<u32>,
 }
 
 impl<T> SortSpace<T> {
@@ -94,15 +54,12 @@ impl<T> SortSpace<T> {
 }
 
 impl Table {
-    pub fn rank_of(&self, entity: Entity) -> Option<Rank> {
-        let order_of = |collider: &ColliderSnapshot| entity_order(collider.entity);
-        let found = (self.colliders).binary_search_by_key(&entity_order(entity), order_of);
-        found.ok().map(|rank| Rank(rank as u32))
-    }
-
     /// The hit in which `entity` detects `other`.
     pub fn find(&self, [entity, other]: [Entity; 2]) -> Option<HitId> {
-        let [own, others] = [self.rank_of(entity)?, self.rank_of(other)?];
+        let [own, others] = [
+            self.colliders.rank_of(entity)?,
+            self.colliders.rank_of(other)?,
+        ];
         let key = Pair::ordered([own, others], 0).key();
         let position = self.pairs.binary_search_by_key(&key, |it| it.key()).ok()?;
         let hit = HitId::new(position, others < own);
@@ -116,30 +73,36 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn colliders_of(&self, [own, other]: [Rank; 2]) -> [&ColliderSnapshot; 2] {
-        [&self.colliders[own.index()], &self.colliders[other.index()]]
+    pub fn colliders_of(&self, [own, other]: [Rank; 2]) -> [ColliderSnapshot; 2] {
+        [self.colliders.get(own), self.colliders.get(other)]
     }
 
     #[inline(always)]
     pub fn impact(&self, hit: HitId) -> Option<Impact> {
+        Some(self.impact_of_pair(hit)?.flipped_if(hit.is_reversed()))
+    }
+
+    #[inline(always)]
+    fn impact_of_pair(&self, hit: HitId) -> Option<Impact> {
         let &number = self.impact_numbers.get(hit.position())?;
-        Some(
-            self.impacts
-                .get(number as usize)?
-                .flipped_if(hit.is_reversed()),
-        )
+        self.impacts.get(number as usize).copied()
     }
 
     #[inline(always)]
     pub fn time_key(&self, hit: HitId) -> u32 {
-        Impact::time_key(self.impact(hit))
+        Impact::time_key(self.impact_of_pair(hit))
     }
 
     #[inline(always)]
     pub fn prefetch(&self, hit: HitId) {
         for rank in self.pairs[hit.position()].ranks() {
-            prefetch(self.colliders.as_ptr().wrapping_add(rank.index()));
+            self.colliders.prefetch(rank);
         }
+        self.prefetch_impact(hit);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_impact(&self, hit: HitId) {
         prefetch(
             self.impacts
                 .as_ptr()
@@ -169,6 +132,7 @@ impl Table {
     pub fn finish(&mut self) {
         debug_assert!(
             self.colliders
+                .iter()
                 .is_sorted_by_key(|it| entity_order(it.entity))
         );
         debug_assert!(self.pairs.is_sorted_by(|a, b| a.key() < b.key()));
@@ -182,28 +146,28 @@ impl Table {
     #[inline(always)]
     pub fn sort<T: Copy + Default>(
         &self,
-        directions: impl Iterator<Item = Directions> + Clone,
+        directions: &[Directions],
         (hit, ranks_of): (impl Fn(HitId, Pair) -> T, impl Fn(T) -> [Rank; 2] + Copy),
         sorted: &mut Vec<T>,
         SortSpace { unsorted, ends }: &mut SortSpace<T>,
     ) {
         let len = directions
-            .clone()
-            .map(|it| u32::from((it + 1) >> 1))
+            .iter()
+            .map(|&it| u32::from((it + 1) >> 1))
             .sum::<u32>() as usize;
         sorted.refit(len, T::default());
-        unsorted.refit(len + 1, T::default());
+        unsorted.clear();
+        unsorted.fit(len);
         ends.clear();
         ends.refit(self.colliders.len(), 0);
-        // Which are set is unpredictable, so each is written, and then kept or not.
-        let (unsorted, sorted, mut listed) = (&mut unsorted[..], &mut sorted[..], 0);
-        for (position, (&pair, directions)) in self.pairs.iter().zip(directions).enumerate() {
-            unsorted[listed] = hit(HitId::new(position, false), pair);
-            listed += usize::from(directions & 1);
-            unsorted[listed] = hit(HitId::new(position, true), pair);
-            listed += usize::from(directions >> 1);
+        let batches = self.pairs.chunks(BATCH).zip(directions.chunks(BATCH));
+        for (first, (pairs, directions)) in (0..).step_by(BATCH).zip(batches) {
+            let hit = |at: usize, is_reversed| hit(HitId::new(first + at, is_reversed), pairs[at]);
+            // A collider's reversed hits are those on earlier ones.
+            unsorted.extend(ones(bytes_with(1, directions)).map(|at| hit(at, true)));
+            unsorted.extend(ones(bytes_with(0, directions)).map(|at| hit(at, false)));
         }
-        let hits = unsorted[..len].iter();
+        let hits = unsorted.iter();
         if self.places.has_keys() {
             let place = move |hit: T, side: usize| self.places.of(ranks_of(hit)[side]);
             counting_sort(hits.map(move |&it| (place(it, 0), it)), ends, sorted);
@@ -222,7 +186,7 @@ impl Table {
     #[inline(always)]
     pub fn sort_ids(
         &self,
-        directions: impl Iterator<Item = Directions> + Clone,
+        directions: &[Directions],
         sorted: &mut Vec<HitId>,
         space: &mut SortSpace<HitId>,
     ) {
@@ -235,9 +199,17 @@ impl Table {
     }
 
     fn view(&self) -> &View {
-        self.view.get_or_build(|View { hits, space }| {
-            self.sort_ids(self.pairs.iter().map(|pair| pair.directions()), hits, space);
-        })
+        self.view.get_or_build(
+            |View {
+                 hits,
+                 directions,
+                 space,
+             }| {
+                directions.reuse();
+                directions.extend(self.pairs.iter().map(|pair| pair.directions()));
+                self.sort_ids(directions, hits, space);
+            },
+        )
     }
 
     /// All hits, in the order of events.
@@ -247,7 +219,7 @@ impl Table {
 
     /// Those that one collider detects, in the order of the others.
     pub fn hits_of(&self, rank: Rank) -> &[HitId] {
-        let (View { hits, space }, place) = (self.view(), self.places.of(rank));
+        let (View { hits, space, .. }, place) = (self.view(), self.places.of(rank));
         let start = place.checked_sub(1).map_or(0, |before| space.ends[before]);
         &hits[start as usize..space.ends[place] as usize]
     }

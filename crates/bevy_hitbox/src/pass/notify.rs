@@ -120,7 +120,11 @@ fn list_observed_colliders(world: &World, table: &Table, colliders: &mut Vec<Ran
     };
     let watched = observers.entity_observers();
     if observers.global_observers().is_empty() && watched.len() < table.colliders.len() {
-        colliders.extend(watched.keys().filter_map(|&entity| table.rank_of(entity)));
+        colliders.extend(
+            watched
+                .keys()
+                .filter_map(|&entity| table.colliders.rank_of(entity)),
+        );
     } else {
         colliders.extend((0..table.colliders.len() as u32).map(Rank));
     }

@@ -6,7 +6,7 @@ use bevy::ecs::prelude::*;
 use bevy::log::warn;
 use bevy::platform::time::Instant;
 
-use crate::history::table::entity_order;
+use crate::history::colliders::entity_order;
 use crate::settings::{CollisionSettings, InstructionSet, QuadtreeLevel};
 use crate::space::proxies::Skipped;
 

@@ -11,8 +11,8 @@ use super::proxies::{Proxies, partial_column::PartialColumn, shape_cache::ShapeI
 use crate::components::{HitLayers, HitSpace};
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::world_shape::WorldShape;
+use crate::history::colliders::ColliderSnapshot;
 use crate::history::one_way_poses::PoseHistory;
-use crate::history::table::ColliderSnapshot;
 
 /// The colliders as of the last pass, in a linear quadtree. It is rebuilt in
 /// [`CollisionSystems::Rebuild`](crate::CollisionSystems::Rebuild).
@@ -95,16 +95,22 @@ impl LinearQuadtree {
     /// A collider that is skipped is on no layer.
     #[inline(always)]
     pub(crate) fn snapshot(&self, id: BoxId) -> ColliderSnapshot {
-        self.snapshots_of(id.partition()).get(id.slot())
+        self.columns_of(id.partition()).get(id.slot())
+    }
+
+    /// The same for many.
+    #[inline(always)]
+    pub(crate) fn snapshots(&self) -> Snapshots<'_> {
+        Snapshots(Partition::ALL.map(|partition| self.columns_of(partition)))
     }
 
     #[inline(always)]
-    pub(crate) fn snapshots_of(&self, partition: Partition) -> Snapshots<'_> {
+    fn columns_of(&self, partition: Partition) -> Columns<'_> {
         let (set, contents) = (
             &self.proxies.sets[partition as usize],
             self.index.contents(partition),
         );
-        Snapshots {
+        Columns {
             entities: &set.entities,
             owners: &set.owners,
             layers: &contents.layers,
@@ -150,8 +156,23 @@ fn cells_of(space: Space<'_>) -> impl Iterator<Item = QuadtreeCell> {
     })
 }
 
-/// What events say of the colliders of one partition.
-pub(crate) struct Snapshots<'a> {
+/// What events say of the colliders, by partition.
+pub(crate) struct Snapshots<'a>([Columns<'a>; 3]);
+
+impl Snapshots<'_> {
+    #[inline(always)]
+    pub(crate) fn get(&self, id: BoxId) -> ColliderSnapshot {
+        self.0[id.partition() as usize].get(id.slot())
+    }
+
+    /// Whether each is its own owner, in the first space, and not static.
+    pub(crate) fn are_plain(&self) -> bool {
+        let is_plain = |it: &Columns| it.owners.len() == 0 && it.spaces.is_empty() && !it.is_static;
+        (self.0.iter()).all(|it| it.entities.is_empty() || is_plain(it))
+    }
+}
+
+struct Columns<'a> {
     entities: &'a [Entity],
     owners: &'a PartialColumn<Entity>,
     layers: &'a [Layers],
@@ -159,13 +180,9 @@ pub(crate) struct Snapshots<'a> {
     is_static: bool,
 }
 
-impl Snapshots<'_> {
-    pub(crate) fn len(&self) -> usize {
-        self.entities.len()
-    }
-
+impl Columns<'_> {
     #[inline(always)]
-    pub(crate) fn get(&self, slot: usize) -> ColliderSnapshot {
+    fn get(&self, slot: usize) -> ColliderSnapshot {
         let (entity, layers) = (self.entities[slot], self.layers[slot]);
         ColliderSnapshot {
             entity,

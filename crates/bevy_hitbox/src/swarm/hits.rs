@@ -10,7 +10,7 @@ use hitbox_broadphase::{Buffer, Lazy};
 use super::entity_list::EntityList;
 use crate::components::HitLayers;
 use crate::geometry::cast::sweep::Impact;
-use crate::history::table::ColliderSnapshot;
+use crate::history::colliders::ColliderSnapshot;
 use crate::member_id::MemberId;
 
 /// A member of a [`HitSwarm`](crate::HitSwarm) overlaps a collider, and one of the two detects the
@@ -214,6 +214,12 @@ impl SwarmHits {
         &self.others[record.other as usize]
     }
 
+    /// Each collider that a member hits, once.
+    #[cfg(feature = "debug")]
+    pub(crate) fn others(&self) -> impl Iterator<Item = Entity> {
+        self.others.iter().map(|other| other.entity)
+    }
+
     pub(crate) fn time_key(&self, number: usize) -> u32 {
         Impact::time_key(self.impact(number))
     }
@@ -224,12 +230,6 @@ impl SwarmHits {
             .items
             .iter()
             .map(|(_, swarm)| swarm.records.clone())
-    }
-
-    /// Each collider that a member overlaps, once.
-    #[cfg(feature = "debug")]
-    pub(crate) fn others(&self) -> impl Iterator<Item = Entity> {
-        self.others.iter().map(|other| other.entity)
     }
 
     /// Empties it for about so many `hits`, on so many `others`.

@@ -49,7 +49,7 @@ impl Causes {
         self.reasons.extend(&latest.reasons);
         if let Some(table) = last_sent {
             self.restarted
-                .retain(|&entity| table.rank_of(entity).is_some());
+                .retain(|&entity| table.colliders.rank_of(entity).is_some());
             self.restarted.sort_unstable();
             self.restarted.dedup();
             self.reasons.retain(|&(hit, _)| table.find(hit).is_some());

@@ -2,7 +2,10 @@
 
 use core::hint::select_unpredictable;
 
+use hitbox_broadphase::Executor;
+
 use crate::history::pair::{Directions, Pair, Rank};
+use crate::pass::threads;
 
 /// How many old pairs are given their new ranks at a time.
 const CHUNK: usize = 256;
@@ -10,6 +13,40 @@ const CHUNK: usize = 256;
 /// Marks the directions that only an `old` pair has, and those that only a `new` one has. `new_ranks`
 /// gives the new rank for each old one. Both follow the order of entities, so the old list stays sorted.
 pub(super) fn mark_differences(
+    (old, ended): (&[Pair], &mut [Directions]),
+    (new_ranks, executor): (&[Rank], &dyn Executor),
+    (new, started): (&[Pair], &mut [Directions]),
+) {
+    // Both lists are cut at one key, so that two threads can take a half each.
+    let mut later = old[old.len() / 2..]
+        .iter()
+        .map(|&pair| carry(pair, new_ranks).key());
+    let cut = (later.find(|&key| key != Pair::LEAST.key()))
+        .map_or(new.len(), |key| new.partition_point(|it| it.key() < key));
+    let (ended, old) = (
+        ended.split_at_mut(old.len() / 2),
+        old.split_at(old.len() / 2),
+    );
+    let (started, new) = (started.split_at_mut(cut), new.split_at(cut));
+    threads::join(
+        executor,
+        [
+            &mut || walk((old.0, ended.0), new_ranks, (new.0, started.0)),
+            &mut || walk((old.1, ended.1), new_ranks, (new.1, started.1)),
+        ],
+    );
+}
+
+/// An old pair with its new ranks. One that cannot go on sorts before all new ones, so the walk ends it at once.
+#[inline(always)]
+fn carry(pair: Pair, new_ranks: &[Rank]) -> Pair {
+    let [a, b] = pair.ranks_in(new_ranks);
+    let ranks = select_unpredictable(a.max(b) == Rank::NONE, [Rank(0); 2], [a, b]);
+    Pair::new(ranks, pair.directions())
+}
+
+#[inline(never)]
+fn walk(
     (old, ended): (&[Pair], &mut [Directions]),
     new_ranks: &[Rank],
     (new, started): (&[Pair], &mut [Directions]),
@@ -19,10 +56,7 @@ pub(super) fn mark_differences(
     for (old, ended) in old.chunks(CHUNK).zip(ended.chunks_mut(CHUNK)) {
         let (carried, ended) = (&mut carried[..old.len()], &mut ended[..old.len()]);
         for (carried, &pair) in carried.iter_mut().zip(old) {
-            // A pair that cannot go on sorts before all new ones, so the walk ends it at once.
-            let [a, b] = pair.ranks_in(new_ranks);
-            let ranks = select_unpredictable(a.max(b) == Rank::NONE, [Rank(0); 2], [a, b]);
-            *carried = Pair::new(ranks, pair.directions());
+            *carried = carry(pair, new_ranks);
         }
         let mut olds = 0;
         while olds < carried.len() && news < new.len() {

@@ -26,7 +26,7 @@ use once::OnceFilter;
 pub(crate) use presence::Presence;
 use ranks::Ranks;
 use remap::RankRemap;
-use sort::PairSort;
+use sort::sort_pairs;
 pub(super) use step::Step;
 
 /// Fewer old and new pairs than this are compared before a second thread would wake.
@@ -36,7 +36,6 @@ const PAIRS_WORTH_THREADS: usize = 12_288;
 #[derive(Default)]
 pub(crate) struct Diff {
     ranks: Ranks,
-    sort: PairSort,
     key_sort: KeySort,
     remap: RankRemap,
     once: OnceFilter,
@@ -78,9 +77,9 @@ impl Diff {
                         .rebuild(previous, (&current.colliders, ranks), causes, step);
                 },
                 &mut || {
-                    self.sort.run(
+                    sort_pairs(
                         found,
-                        ranks,
+                        (ranks, &mut self.spaces[0].of_ranks.ends),
                         (
                             &mut current.pairs,
                             &mut current.impacts,
@@ -90,7 +89,7 @@ impl Diff {
                 },
             ],
         );
-        self.merge(previous, current);
+        self.merge(step, previous, current);
         let tables = (previous, &mut *current);
         let marks = [&mut self.ended[..], &mut self.started[..]];
         let has_new_labels = self.remap.has_new_labels();
@@ -116,7 +115,7 @@ impl Diff {
     ) -> Changes {
         self.remap
             .rebuild(&previous, (&current.colliders, &self.ranks), causes, step);
-        self.merge(&previous, current);
+        self.merge(step, &previous, current);
         let mut changes = Changes {
             previous,
             current: Arc::clone(current),
@@ -126,14 +125,14 @@ impl Diff {
         changes
     }
 
-    fn merge(&mut self, previous: &Table, current: &Table) {
+    fn merge(&mut self, step: Step, previous: &Table, current: &Table) {
         self.ended.refit(previous.pairs.len(), 0);
         self.started.refit(current.pairs.len(), 0);
         let (old, new) = (
             (&previous.pairs[..], &mut self.ended[..]),
             (&current.pairs[..], &mut self.started[..]),
         );
-        merge::mark_differences(old, self.remap.new_ranks(), new);
+        merge::mark_differences(old, (self.remap.new_ranks(), step.executor), new);
     }
 
     /// Only the changes are doubled, and put in the order of events.

@@ -9,15 +9,16 @@ use hitbox_broadphase::Buffer;
 
 use super::causes::Causes;
 use super::step::Step;
+use crate::components::HitOnce;
 use crate::events::EndReason;
 use crate::history::overwrite;
 use crate::history::pair::{Directions, HitId};
 use crate::history::strikes::Strikes;
 use crate::history::table::{SortSpace, Table};
-use crate::history::targets::{Strike, Struck};
+use crate::history::targets::{Strike, Struck, Targets};
 
-/// How far ahead of its hit a collider's list is prefetched.
-const HITS_AHEAD: usize = 6;
+/// The lists of so many hits are looked up together, so that their cache misses overlap.
+const BLOCK: usize = 64;
 
 /// Which of a collider's hits are judged.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +41,9 @@ pub(super) struct OnceFilter {
     scopes: Vec<Scope>,
     /// The same by rank.
     ranked_scopes: Vec<Scope>,
+    /// By entity index: which of the `rules` it has. A query would take three cache misses to tell.
+    rule_numbers: Vec<u32>,
+    rules: Vec<HitOnce>,
     /// By pair: the directions to judge.
     marks: Vec<Directions>,
     /// Those hits in the order of events.
@@ -73,7 +77,7 @@ impl OnceFilter {
         self.list_hits(current, started);
         self.renewed.reuse();
         if !self.hits.is_empty() {
-            self.judge(step, current, started, strikes, &mut can_be_hit);
+            self.judge(current, started, strikes, &mut can_be_hit);
         }
         for hit in self.renewed.iter().filter_map(|&hit| previous.find(hit)) {
             ended[hit.position()] |= hit.direction();
@@ -85,6 +89,7 @@ impl OnceFilter {
     fn find_scopes(&mut self, step: Step, strikes: &mut Strikes, may_lack_strikes: bool) -> bool {
         let (holders, scopes) = (overwrite(&mut self.holders), &mut self.scopes);
         holders.reuse();
+        self.rules.reuse();
         scopes.fill(Scope::None);
         step.presence
             .all_hitting_once
@@ -93,7 +98,12 @@ impl OnceFilter {
                 let index = entity.index_u32() as usize;
                 if scopes.len() <= index {
                     scopes.resize(index + 1, Scope::None);
+                    self.rule_numbers.resize(index + 1, 0);
                 }
+                if self.rules.last() != Some(once) {
+                    self.rules.push(*once);
+                }
+                self.rule_numbers[index] = self.rules.len() as u32 - 1;
                 scopes[index] = if may_lack_strikes || once.period().is_some() {
                     Scope::All
                 } else {
@@ -129,19 +139,32 @@ impl OnceFilter {
             let (any, all) = (first & 1 | (second & 1) << 1, first >> 1 | second & 2);
             *mark = any & started | all & pair.directions();
         }
-        table.sort_ids(self.marks.iter().copied(), &mut self.hits, &mut self.space);
+        table.sort_ids(&self.marks, &mut self.hits, &mut self.space);
     }
 
     fn judge(
         &mut self,
-        step: Step,
         table: &mut Table,
         started: &mut [Directions],
         strikes: &mut Strikes,
         mut can_be_hit: impl FnMut(Entity) -> bool,
     ) {
         let ((lists, clock), mut rest, mut most_hits) = (strikes.lists_mut(), &self.hits[..], 0);
+        let mut unfetched = rest.len();
         while let Some(&first) = rest.first() {
+            if rest.len() <= unfetched {
+                let block = &rest[..BLOCK.min(rest.len())];
+                let mut entities = [Entity::PLACEHOLDER; BLOCK];
+                for (entity, &hit) in entities.iter_mut().zip(block) {
+                    *entity = table.colliders.get(table.ranks_of(hit)[0]).entity;
+                    table.colliders.prefetch(table.ranks_of(hit)[1]);
+                }
+                let found = entities[..block.len()]
+                    .iter()
+                    .filter_map(|it| lists.get(it));
+                found.for_each(Targets::prefetch);
+                unfetched = rest.len() - block.len();
+            }
             let rank = table.ranks_of(first)[0];
             let len = rest
                 .iter()
@@ -149,16 +172,9 @@ impl OnceFilter {
                 .count();
             let (hits, entity) = (
                 rest.split_off(..len).unwrap_or_default(),
-                table.colliders[rank.index()].entity,
+                table.colliders.get(rank).entity,
             );
-            let Ok((_, &once)) = step.presence.all_hitting_once.get(entity) else {
-                continue;
-            };
-            // The lists lie all over memory.
-            if let Some(&later) = rest.get(HITS_AHEAD) {
-                let entity = table.colliders_of(table.ranks_of(later))[0].entity;
-                lists.get(&entity).inspect(|targets| targets.prefetch());
-            }
+            let once = self.rules[self.rule_numbers[entity.index_u32() as usize] as usize];
             self.own_hits.clear();
             self.own_hits
                 .extend(hits.iter().enumerate().filter_map(|(at, &hit)| {

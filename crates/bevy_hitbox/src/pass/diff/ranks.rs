@@ -3,14 +3,16 @@
 //! The others need no place in the order of events. Among a million bullets, that is nearly all. But
 //! where most are in one, all are ranked. Most then keep their ranks from pass to pass.
 
+use core::hint::select_unpredictable;
+
 use bevy::ecs::entity::Entity;
 use hitbox_broadphase::{BoxId, Buffer, Partition};
 
 use crate::bits::{bits_of, first_bits, ones};
+use crate::history::colliders::Colliders;
 use crate::history::pair::Rank;
 use crate::history::places::{KeySort, Places};
 use crate::history::radix_sort::radix_sort;
-use crate::history::table::ColliderSnapshot;
 use crate::pass::narrow_phase::overlaps::Overlaps;
 use crate::space::LinearQuadtree;
 use crate::space::proxies::Proxies;
@@ -24,13 +26,12 @@ pub(super) struct Ranks {
     /// A bit for each proxy: whether it is ranked.
     ranked: Vec<u64>,
     numbering: Numbering,
+    /// Those of the others are left over from earlier passes.
     by_number: Vec<Rank>,
 }
 
 impl Ranks {
     pub fn rebuild(&mut self, proxies: &Proxies, found: &[Overlaps]) {
-        // There may be far more colliders than hits, so only the last ones are cleared.
-        (self.sorted.iter()).for_each(|&entry| self.by_number[entry as u32 as usize] = Rank::NONE);
         self.numbering = Numbering::of(proxies);
         self.by_number.refit(self.numbering.len(), Rank::NONE);
         self.choose(proxies, found);
@@ -89,30 +90,24 @@ impl Ranks {
 
     #[inline(always)]
     pub fn of(&self, id: BoxId) -> Rank {
-        self.by_number[self.numbering.number(id).index()]
+        let number = self.numbering.number(id).index();
+        let is_ranked = self.ranked[number / 64] >> (number % 64) & 1 == 1;
+        select_unpredictable(is_ranked, self.by_number[number], Rank::NONE)
     }
 
     /// Refills those of a table. The order of entities is about that of their slots.
     pub fn list_colliders(
         &self,
         tree: &LinearQuadtree,
-        (colliders, places): (&mut Vec<ColliderSnapshot>, &mut Places),
+        (colliders, places): (&mut Colliders, &mut Places),
         key_sort: &mut KeySort,
     ) {
         let ids = (self.sorted.iter()).map(|&entry| self.numbering.id(ProxyNumber(entry as u32)));
-        colliders.refit(self.len(), ColliderSnapshot::default());
-        for partition in Partition::ALL {
-            let (snapshots, first) = (
-                tree.snapshots_of(partition),
-                self.numbering.number(BoxId::new(partition, 0)).index(),
-            );
-            let (words, ranks) = (&self.ranked[first / 64..], &self.by_number[first..]);
-            for (start, &word) in (0..snapshots.len()).step_by(64).zip(words) {
-                for slot in ones(word).map(|bit| start + bit) {
-                    colliders[ranks[slot].index()] = snapshots.get(slot);
-                }
-            }
-        }
+        let snapshots = tree.snapshots();
+        colliders.refill(
+            ids.clone().map(|id| snapshots.get(id)),
+            snapshots.are_plain(),
+        );
         if tree.proxies.has_keys() {
             places.refill(
                 ids.map(|id| tree.proxies.set_of(id).key(id.slot())),

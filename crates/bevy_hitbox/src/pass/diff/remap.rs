@@ -7,8 +7,9 @@ use super::ranks::Ranks;
 use super::step::Step;
 use crate::events::EndReason;
 use crate::history::changes::Ends;
+use crate::history::colliders::{ColliderSnapshot, Colliders};
 use crate::history::pair::Rank;
-use crate::history::table::{ColliderSnapshot, Table};
+use crate::history::table::Table;
 use crate::space::LinearQuadtree;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,21 +35,27 @@ impl RankRemap {
     pub fn rebuild(
         &mut self,
         old: &Table,
-        (new, ranks): (&[ColliderSnapshot], &Ranks),
+        (new, ranks): (&Colliders, &Ranks),
         causes: &Causes,
         step: Step,
     ) {
-        let (proxies, mut next) = (&step.tree.proxies, 0);
+        let (proxies, mut rank, mut next) = (&step.tree.proxies, 0, 0);
         self.new_ranks.refit(old.colliders.len(), Rank::NONE);
         self.statuses.clear();
         self.statuses.refit(old.colliders.len(), Status::Unchanged);
         (self.has_changes, self.has_new_labels) = (false, false);
-        for (rank, before) in old.colliders.iter().enumerate() {
+        loop {
             // Most still follow the one that they followed.
-            if new.get(next) == Some(before) {
-                (self.new_ranks[rank], next) = (Rank(next as u32), next + 1);
-                continue;
+            let len = old.colliders.common_run(rank, (new, next));
+            (self.new_ranks[rank..rank + len]
+                .iter_mut()
+                .zip(next as u32..))
+            .for_each(|(it, new)| *it = Rank(new));
+            (rank, next) = (rank + len, next + len);
+            if rank == old.colliders.len() {
+                break;
             }
+            let before = old.colliders.get(Rank(rank as u32));
             let id = proxies.find(before.entity);
             self.new_ranks[rank] = id.map_or(Rank::NONE, |id| ranks.of(id));
             if self.new_ranks[rank] != Rank::NONE {
@@ -56,7 +63,7 @@ impl RankRemap {
             }
             let status = match id.map(|id| (id, step.tree.snapshot(id))) {
                 // A skipped collider is on no layer, so it cannot be unchanged.
-                Some((_, now)) if now == *before => continue,
+                Some((_, now)) if now == before => Status::Unchanged,
                 None => Status::Gone(step.presence.reason_of_absence(before.entity)),
                 Some((id, _)) if proxies.packed_shape(id).is_none() => {
                     Status::Gone(EndReason::Invalid)
@@ -64,12 +71,15 @@ impl RankRemap {
                 Some((_, now)) if now.space != before.space => Status::Gone(EndReason::Filtered),
                 Some(_) => Status::Relabeled,
             };
-            self.note(rank, status);
+            if status != Status::Unchanged {
+                self.note(rank, status);
+            }
+            rank += 1;
         }
         for rank in causes
             .restarted
             .iter()
-            .filter_map(|&entity| old.rank_of(entity))
+            .filter_map(|&entity| old.colliders.rank_of(entity))
         {
             self.note(rank.index(), Status::Gone(EndReason::Restarted));
         }
@@ -107,8 +117,7 @@ impl RankRemap {
         if !(self.has_changes || causes.has_reasons()) {
             return;
         }
-        let now =
-            |before: &ColliderSnapshot| Some(tree.snapshot(tree.proxies.find(before.entity)?));
+        let now = |before: ColliderSnapshot| Some(tree.snapshot(tree.proxies.find(before.entity)?));
         let is_filtered = |ranks| match old.colliders_of(ranks).map(now) {
             [Some(own), Some(other)] => !own.can_hit(&other),
             _ => true,

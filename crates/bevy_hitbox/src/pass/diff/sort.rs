@@ -1,60 +1,63 @@
 //! Sorts the pairs by counting: by their second ranks, and then by their first.
 
-use hitbox_broadphase::{Buffer, counting_sort};
+use hitbox_broadphase::{Buffer, counting_sort, prefetch};
 
 use super::ranks::Ranks;
 use crate::geometry::cast::sweep::Impact;
 use crate::history::pair::Pair;
 use crate::pass::narrow_phase::overlaps::Overlaps;
 
-#[derive(Default)]
-pub(super) struct PairSort {
-    by_second: Vec<Pair>,
-    /// By rank.
-    ends: Vec<u32>,
-}
+/// So many impacts are placed together, so that their cache misses overlap.
+const BLOCK: usize = 64;
 
-impl PairSort {
-    /// Refills a table's pairs and impacts with what was `found`.
-    pub fn run(
-        &mut self,
-        found: &mut [Overlaps],
-        ranks: &Ranks,
-        (pairs, impacts, impact_numbers): (&mut Vec<Pair>, &mut Vec<Impact>, &mut Vec<u32>),
-    ) {
-        let (len, by_number) = (
-            found.iter().map(|it| it.pairs.len()).sum(),
-            ranks.by_number(),
-        );
-        for pair in found.iter_mut().flat_map(|it| &mut it.pairs) {
-            *pair = Pair::ordered(pair.ranks_in(by_number), pair.directions());
-        }
-        self.by_second.refit(len, Pair::LEAST);
-        pairs.refit(len, Pair::LEAST);
-        let unsorted = found.iter().flat_map(|it| &it.pairs);
-        sort_by_side(1, unsorted, &mut self.by_second, (&mut self.ends, ranks));
-        sort_by_side(0, self.by_second.iter(), pairs, (&mut self.ends, ranks));
-
-        let swept = found.iter().map(|it| it.swept.len()).sum();
-        impacts.clear();
-        impacts.fit(swept);
-        impact_numbers.clear();
-        impact_numbers.refit(if swept > 0 { len } else { 0 }, u32::MAX);
-        for (number, (pair, impact)) in (0..).zip(found.iter().flat_map(|it| &it.swept)) {
-            let [a, b] = pair.ranks_in(by_number);
-            impact_numbers[self.position_of(Pair::ordered([a, b], 0), pairs)] = number;
-            impacts.push(impact.flipped_if(b < a));
-        }
+/// Refills a table's pairs and impacts with what was `found`, which it uses up. `ends` is working memory.
+pub(super) fn sort_pairs(
+    found: &mut [Overlaps],
+    (ranks, ends): (&Ranks, &mut Vec<u32>),
+    (pairs, impacts, impact_numbers): (&mut Vec<Pair>, &mut Vec<Impact>, &mut Vec<u32>),
+) {
+    let (len, by_number) = (
+        found.iter().map(|it| it.pairs.len()).sum(),
+        ranks.by_number(),
+    );
+    for pair in found.iter_mut().flat_map(|it| &mut it.pairs) {
+        *pair = Pair::ordered(pair.ranks_in(by_number), pair.directions());
     }
+    pairs.refit(len, Pair::LEAST);
+    sort_by_side(
+        1,
+        found.iter().flat_map(|it| &it.pairs),
+        pairs,
+        (ends, ranks),
+    );
+    let by_second = &mut found[0].pairs;
+    by_second.refit(len, Pair::LEAST);
+    core::mem::swap(by_second, pairs);
+    sort_by_side(0, by_second.iter(), pairs, (ends, ranks));
 
-    #[inline(always)]
-    fn position_of(&self, pair: Pair, sorted: &[Pair]) -> usize {
-        let first = pair.ranks()[0].index();
-        let start = first.checked_sub(1).map_or(0, |before| self.ends[before]) as usize;
-        // Most runs are short, and their lengths are unpredictable.
-        match sorted[start..].first_chunk::<4>() {
-            Some(near) if near[3] >= pair => start + near.iter().filter(|&&it| it < pair).count(),
-            _ => start + sorted[start..self.ends[first] as usize].partition_point(|&it| it < pair),
+    let swept = found.iter().map(|it| it.swept.len()).sum();
+    impacts.clear();
+    impacts.fit(swept);
+    impact_numbers.clear();
+    impact_numbers.refit(if swept > 0 { len } else { 0 }, u32::MAX);
+    for block in found.iter().flat_map(|it| it.swept.chunks(BLOCK)) {
+        let (mut runs, first_number) = ([(Pair::LEAST, 0); BLOCK], impacts.len() as u32);
+        impacts.extend(block.iter().zip(&mut runs).map(|((pair, impact), run)| {
+            let [a, b] = pair.ranks_in(by_number);
+            let start = a.min(b).index().checked_sub(1).map_or(0, |it| ends[it]) as usize;
+            prefetch(pairs.as_ptr().wrapping_add(start));
+            prefetch(impact_numbers.as_ptr().wrapping_add(start));
+            *run = (Pair::ordered([a, b], 0), start);
+            impact.flipped_if(b < a)
+        }));
+        for (number, &(pair, start)) in (first_number..).zip(&runs[..block.len()]) {
+            // Most runs are short, and their lengths are unpredictable.
+            let before = match pairs[start..].first_chunk::<4>() {
+                Some(near) if near[3] >= pair => near.iter().filter(|&&it| it < pair).count(),
+                _ => pairs[start..ends[pair.ranks()[0].index()] as usize]
+                    .partition_point(|&it| it < pair),
+            };
+            impact_numbers[start + before] = number;
         }
     }
 }
