@@ -25,15 +25,20 @@ impl Clock {
     /// Whether a hit on `target` in that `pass` still counts.
     #[inline]
     pub fn remembers(&self, target: Entity, pass: PassNumber, once: HitOnce) -> bool {
-        (once.period()).is_none_or(|period| self.now.0 - pass.0 < period)
+        (once.period()).is_none_or(|period| self.now.0.saturating_sub(pass.0) < period)
             && (self.restarts.get(&target)).is_none_or(|&restart| restart <= pass)
     }
 
-    /// Whether every hit on `target` still counts, in whatever pass.
+    /// Whether a hit on `target` that counted in that `pass` is sure to count still, however old it was.
+    #[inline]
+    pub fn still_remembers(&self, target: Entity, pass: PassNumber, once: HitOnce) -> bool {
+        once.period().is_none() && self.remembers(target, pass, once)
+    }
+
+    /// Whether any hit can have ceased to count.
     #[inline(always)]
-    pub fn never_forgets(&self, target: Entity, once: HitOnce) -> bool {
-        once.period().is_none()
-            && (self.restarts.is_empty() || !self.restarts.contains_key(&target))
+    pub fn may_forget(&self, once: HitOnce) -> bool {
+        once.period().is_some() || !self.restarts.is_empty()
     }
 
     pub fn note_restarts(

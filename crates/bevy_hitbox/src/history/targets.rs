@@ -127,17 +127,12 @@ impl<T: Copy + Ord + Into<Target> + MapEntities> Targets<T> {
             })
     }
 
-    /// Where the next strike goes.
-    #[inline(always)]
-    pub fn end(&self) -> *const Strike<T> {
-        self.strikes.as_ptr_range().end
-    }
-
     /// Fetches the latest strikes, and the place of the next.
     #[inline(always)]
     pub fn prefetch(&self) {
-        prefetch(self.end());
-        prefetch(self.end().wrapping_byte_sub(64));
+        let end = self.strikes.as_ptr_range().end;
+        prefetch(end);
+        prefetch(end.wrapping_byte_sub(64));
     }
 
     /// Takes the `new` strikes. Once the list has doubled, it keeps only those that are needed.

@@ -27,7 +27,7 @@ pub(crate) struct Extras {
     /// How each was turned then, if it sweeps its turns.
     pub turns: Option<Vec<Rot2>>,
     /// What each has hit, if it hits once.
-    pub targets: Option<Vec<MemberTargets>>,
+    pub targets: Option<MemberTargets>,
 }
 
 /// Does the same to each column that is there.
@@ -65,9 +65,7 @@ impl Extras {
         self.scales.iter_mut().for_each(|it| push(it, 1.0));
         self.starts.iter_mut().for_each(|it| push(it, position));
         self.turns.iter_mut().for_each(|it| push(it, rotation));
-        self.targets
-            .iter_mut()
-            .for_each(|it| push(it, MemberTargets::default()));
+        self.targets.iter_mut().for_each(MemberTargets::push);
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@ mod overlapping;
 pub(crate) mod screen;
 pub(crate) mod shape;
 mod stored;
+mod strike_log;
 pub(crate) mod sweeps;
 
 use core::fmt;
@@ -358,11 +359,11 @@ impl HitSwarm {
     }
 
     /// What each member has hit once.
-    pub(crate) fn targets_mut(&mut self) -> &mut [MemberTargets] {
+    pub(crate) fn targets_mut(&mut self) -> &mut MemberTargets {
         let len = self.len();
         self.extras
             .targets
-            .get_or_insert_with(|| vec![MemberTargets::default(); len])
+            .get_or_insert_with(|| MemberTargets::new(len))
     }
 
     #[inline]
@@ -374,8 +375,7 @@ impl HitSwarm {
 impl MapEntities for HitSwarm {
     /// Maps what its members have [hit once](crate::HitOnce).
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        let lists = self.extras.targets.iter_mut().flatten();
-        lists.for_each(|targets| targets.map_entities(mapper));
+        (self.extras.targets.iter_mut()).for_each(|targets| targets.map_entities(mapper));
     }
 }
 

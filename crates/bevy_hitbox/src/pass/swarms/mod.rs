@@ -5,7 +5,7 @@
 //! | [`screen`](crate::swarm::screen) | positions, in vectors | members within reach of the box around all colliders |
 //! | [`grid`], or the trees where that is crowded | four cells | pairs with the boxes within the member's extent |
 //! | [`loader`] and the narrow phase | rotations, shapes and the cells of tile maps | hits |
-//! | [`once`] | what each has hit before | those that count |
+//! | [`member_targets`](crate::swarm::member_targets) and [`once`] | what each member and each collider has hit before | those that count |
 
 mod candidates;
 mod context;
@@ -31,7 +31,7 @@ use super::threads;
 use super::warnings::{self, Throttle};
 use crate::bits::BATCH;
 use crate::hierarchy::Spaces;
-use crate::history::Hits;
+use crate::history::{Hits, clock::Clock};
 use crate::settings::CollisionSettings;
 use crate::space::LinearQuadtree;
 use crate::space::proxies::numbering::Numbering;
@@ -41,6 +41,7 @@ use crate::swarm::hits::{Other, Record, SwarmHits};
 use once::OnceFilter;
 use others::Others;
 use roster::{Components, Roster};
+use tester::Found;
 use worker::{Run, Worker};
 
 /// How many members a thread takes at a time, of one swarm or of many.
@@ -76,6 +77,8 @@ pub(crate) struct Scratch {
     skipped: Vec<Skipped>,
     others: Others,
     once: OnceFilter,
+    /// For [`judge`](Self::judge).
+    open: Vec<u32>,
     /// How many members the roster has left out, and how long it took.
     begun: (usize, Duration),
     /// How many pairs the grids and the trees gave in the last pass.
@@ -118,10 +121,15 @@ impl Swarms<'_, '_> {
         scratch.search(&self.swarms, tree, settings);
         let invalid = scratch.note_odd_members(&mut self.swarms);
         scratch.search_piles(&self.swarms, tree, settings, stats);
+        scratch.judge(
+            &mut self.swarms,
+            (tree, settings),
+            (&history.strikes.clock, presence),
+        );
         scratch.write(&mut self.hits, &self.swarms, tree);
         let by_swarm = scratch.runs.chunk_by(|a, b| a.start.0 == b.start.0);
         let entries = by_swarm.map(|runs| &scratch.roster.entries[runs[0].start.0]);
-        let known = (&mut self.swarms, &scratch.others, tree);
+        let known = (&self.swarms, &scratch.others, tree);
         (scratch.once).run(
             (&mut self.hits, entries),
             known,
@@ -249,13 +257,47 @@ impl Scratch {
         total
     }
 
+    /// Takes out the hits that `HitOnce` on a swarm rules out.
+    fn judge(
+        &mut self,
+        swarms: &mut Query<Components>,
+        (tree, settings): (&LinearQuadtree, &CollisionSettings),
+        (clock, presence): (&Clock, &Presence),
+    ) {
+        let (columns, mut can_be_hit) = (tree.snapshots(), presence.can_be_hit());
+        self.open.reuse();
+        for runs in self.runs.chunk_by_mut(|a, b| a.start.0 == b.start.0) {
+            let entry = &self.roster.entries[runs[0].start.0];
+            let Some(once) = entry.once else { continue };
+            let (_, mut swarm, ..) = swarms.get_mut(entry.entity).expect("it was just listed");
+            let targets = swarm.bypass_change_detection().targets_mut();
+            let target = |hit: &Found| {
+                let other = columns.get(hit.other);
+                once.target(other.layers, [other.entity, other.owner])
+            };
+            for run in runs {
+                let hits = &mut self.workers[run.worker].tester.hits[run.hits.clone()];
+                let rule = (clock, once, settings.simd());
+                let kept = targets.retain(
+                    (hits, &mut self.open),
+                    (|hit| hit.member, target),
+                    rule,
+                    &mut can_be_hit,
+                );
+                run.hits.end = run.hits.start + kept;
+            }
+            targets.finish(clock.now);
+        }
+    }
+
     /// Leaves only the runs that have hits.
     fn write(&mut self, hits: &mut SwarmHits, swarms: &Query<Components>, tree: &LinearQuadtree) {
         self.runs.retain(|run| !run.hits.is_empty());
         let found = |run: &Run| &self.workers[run.worker].tester.hits[run.hits.clone()];
         let ids = self.runs.iter().flat_map(found).map(|hit| hit.other);
         self.others.rebuild(Numbering::of(&tree.proxies), ids);
-        let others = self.others.ids().map(|id| Other::from(tree.snapshot(id)));
+        let columns = tree.snapshots();
+        let others = self.others.ids().map(|id| Other::from(columns.get(id)));
         hits.reset(
             self.runs.iter().map(|run| run.hits.len()).sum(),
             (others, self.others.len()),
@@ -278,7 +320,7 @@ impl Scratch {
             let records = found(run).iter().map(|hit| Record {
                 index: hit.member,
                 member: ids[hit.member as usize],
-                other: self.others.number_of(hit.other).unwrap_or_default(),
+                other: self.others.number_of_hit(hit.other),
             });
             let impacts = if has_impacts { found(run) } else { &[] };
             hits.extend(

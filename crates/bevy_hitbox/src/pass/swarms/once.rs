@@ -1,24 +1,18 @@
-//! Takes out the hits that [`HitOnce`] rules out, on a swarm or on what it meets.
+//! Takes out the hits that [`HitOnce`] on a collider rules out, such as a graze ring.
 //!
 //! The hits of members neither start nor end, so one that counts is listed in one pass only.
 
-use core::{hint::select_unpredictable, ops::Range, ptr};
-
 use bevy::ecs::prelude::*;
-use hitbox_broadphase::{Buffer, prefetch};
+use hitbox_broadphase::Buffer;
 
 use super::others::Others;
 use super::roster::{Components, Entry};
 use crate::components::{HitLayers, HitOnce};
-use crate::history::clock::Clock;
 use crate::history::strikes::Strikes;
 use crate::history::targets::{Strike, Struck, Target};
 use crate::pass::diff::Presence;
 use crate::space::LinearQuadtree;
-use crate::swarm::{hits::SwarmHits, member_targets::MemberTargets};
-
-/// So many hits go through each step together, so that their cache misses overlap.
-const BLOCK: usize = 256;
+use crate::swarm::hits::SwarmHits;
 
 #[derive(Default)]
 pub(super) struct OnceFilter {
@@ -29,37 +23,19 @@ pub(super) struct OnceFilter {
     /// The hits on such colliders: the number, the target, the time and the hit.
     of_colliders: Vec<(u32, Target, u32, usize)>,
     new_strikes: Vec<Strike>,
-    new_strikes_of_member: Vec<Strike<Entity>>,
 }
 
 impl OnceFilter {
     /// Each of the `entries` is one that has hits, in their order.
     pub fn run<'a>(
         &mut self,
-        (hits, entries): (&mut SwarmHits, impl Iterator<Item = &'a Entry> + Clone),
-        (swarms, others, tree): (&mut Query<Components>, &Others, &LinearQuadtree),
+        (hits, entries): (&mut SwarmHits, impl Iterator<Item = &'a Entry>),
+        (swarms, others, tree): (&Query<Components>, &Others, &LinearQuadtree),
         (strikes, presence): (&mut Strikes, &Presence),
     ) {
         if presence.hitting_once.is_empty() {
             return *self = Self::default();
         }
-        self.are_kept.clear();
-        self.are_kept.refit(hits.len(), true);
-        let mut can_be_hit = presence.can_be_hit();
-        for (entry, numbers) in entries.clone().zip(hits.numbers_by_swarm()) {
-            let (Some(once), Ok((_, mut swarm, ..))) = (entry.once, swarms.get_mut(entry.entity))
-            else {
-                continue;
-            };
-            let lists = swarm.bypass_change_detection().targets_mut();
-            self.judge_for_members(
-                (hits, numbers),
-                lists,
-                (&strikes.clock, once),
-                &mut can_be_hit,
-            );
-        }
-
         self.rules.clear();
         self.of_colliders.reuse();
         for (entity, &once) in &presence.hitting_once {
@@ -73,6 +49,9 @@ impl OnceFilter {
             }
         }
         if !self.rules.is_empty() {
+            let mut can_be_hit = presence.can_be_hit();
+            self.are_kept.clear();
+            self.are_kept.refit(hits.len(), true);
             self.list_hits_on_colliders(hits, entries);
             let is_alive = |Target { entity, member }| match member {
                 None => can_be_hit(entity),
@@ -81,56 +60,7 @@ impl OnceFilter {
                     .map_or_else(|_| can_be_hit(entity), |it| it.1.index_of(id).is_some()),
             };
             self.judge_for_colliders(hits, strikes, is_alive);
-        }
-        hits.retain(&self.are_kept);
-    }
-
-    /// The hits with these `numbers` are one swarm's, and the `lists` are its members'.
-    #[inline(never)]
-    fn judge_for_members(
-        &mut self,
-        (hits, numbers): (&SwarmHits, Range<usize>),
-        lists: &mut [MemberTargets],
-        (clock, once): (&Clock, HitOnce),
-        mut can_be_hit: impl FnMut(Entity) -> bool,
-    ) {
-        let (records, new) = (
-            &hits.records()[numbers.clone()],
-            &mut self.new_strikes_of_member,
-        );
-        // The hits of a block that only a member's whole list can judge, with their targets.
-        let mut doubts = [(0, Entity::PLACEHOLDER); BLOCK];
-        let blocks = records
-            .chunks(BLOCK)
-            .zip(self.are_kept[numbers].chunks_mut(BLOCK));
-        for (number, (block, are_kept)) in blocks.enumerate() {
-            let (mut len, next) = (0, records.get((number + 1) * BLOCK..).unwrap_or_default());
-            for (at, (record, is_kept)) in block.iter().zip(&mut *are_kept).enumerate() {
-                if let Some(later) = next.get(at) {
-                    prefetch(hits.other(later));
-                    prefetch(lists.as_ptr().wrapping_add(later.index as usize));
-                }
-                let other = hits.other(record);
-                if let Some(target) = once.target(other.layers, [other.entity, other.owner]) {
-                    let targets = &lists[record.index as usize];
-                    let goes_on = targets.is_latest(target) & clock.never_forgets(target, once);
-                    prefetch(select_unpredictable(
-                        goes_on,
-                        ptr::from_ref(targets).cast(),
-                        targets.all.end(),
-                    ));
-                    (*is_kept, doubts[len % BLOCK]) = (false, (at, target));
-                    len += usize::from(!goes_on);
-                }
-            }
-            for &(at, target) in &doubts[..len] {
-                let targets = &mut lists[block[at].index as usize];
-                are_kept[at] = targets.all.strike(target, (clock, once), new) != Struck::Already;
-                (targets.all).add(new, |it| {
-                    it.still_counts(clock, once) && can_be_hit(it.target)
-                });
-                targets.make_latest(target);
-            }
+            hits.retain(&self.are_kept);
         }
     }
 

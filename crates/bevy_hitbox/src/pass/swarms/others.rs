@@ -2,7 +2,7 @@
 
 use hitbox_broadphase::{BoxId, Buffer};
 
-use crate::bits::ones;
+use crate::bits::all_ones;
 use crate::space::proxies::numbering::{Numbering, ProxyNumber};
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Others {
             .for_each(|at| words[at / 64] |= 1 << (at % 64));
         self.numbers.refit(numbering.len(), 0);
         self.len = 0;
-        for at in set_bits(&self.words) {
+        for at in all_ones(&self.words) {
             self.numbers[at] = self.len as u32;
             self.len += 1;
         }
@@ -41,15 +41,15 @@ impl Others {
         (self.words[at / 64] >> (at % 64) & 1 == 1).then(|| self.numbers[at])
     }
 
+    /// The same for one that is known to be hit.
+    #[inline(always)]
+    pub fn number_of_hit(&self, id: BoxId) -> u32 {
+        self.numbers[self.numbering.number(id).index()]
+    }
+
     /// By number.
     #[inline(always)]
     pub fn ids(&self) -> impl Iterator<Item = BoxId> {
-        set_bits(&self.words).map(|at| self.numbering.id(ProxyNumber(at as u32)))
+        all_ones(&self.words).map(|at| self.numbering.id(ProxyNumber(at as u32)))
     }
-}
-
-#[inline(always)]
-fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> {
-    let words = (0..).step_by(64).zip(words);
-    words.flat_map(|(first, &word)| ones(word).map(move |bit| first + bit))
 }
