@@ -48,7 +48,8 @@ impl Default for HitOnce {
 
 impl HitOnce {
     /// Forgets a target so many `passes` after hitting it, as an aura does. A hit that still goes on
-    /// then ends as [`Restarted`](crate::EndReason::Restarted), and starts anew. 0 counts as 1.
+    /// then ends as [`Restarted`](crate::EndReason::Restarted), and starts anew. So does one that a change
+    /// of owner or layers turns on a target which is not remembered. 0 counts as 1.
     #[must_use]
     pub const fn every(mut self, passes: u32) -> Self {
         self.every = Some(passes);

@@ -56,6 +56,31 @@ fn each_target_has_its_own_clock_which_leaving_does_not_reset() {
 }
 
 #[test]
+fn a_hit_that_comes_to_count_for_another_target_starts_anew_whether_that_was_ever_hit_or_not() {
+    for (changes_owner, was_hit) in [(true, true), (true, false), (false, true), (false, false)] {
+        let mut game = Game::new();
+        game.ring(HitOnce::default().every(4).on_layers(4));
+        let [knight, thief] = [(); 2].map(|()| HitOwner(game.add(())));
+        let counted = (knight, HitLayers::new(2 | 4, 0));
+        let shield = game.add((Collider::circle(4.0), counted, at(900.0, 0.0)));
+        if was_hit {
+            game.visit(&[shield]);
+        }
+        if changes_owner {
+            game.entity_mut(shield).insert(thief);
+        } else {
+            game.entity_mut(shield).insert(TARGET);
+        }
+        game.move_to(shield, 0.0, 0.0);
+        (0..6).for_each(|_| _ = game.pass());
+
+        game.entity_mut(shield).insert(counted);
+        let starts = [(); 6].map(|()| game.pass().started.len());
+        assert_eq!(starts, [1, 0, 0, 0, 1, 0], "{changes_owner} {was_hit}");
+    }
+}
+
+#[test]
 fn starting_anew_leaves_the_other_direction_alone() {
     let mut game = Game::new();
     let aura = game.ring(HitOnce::default().every(1));

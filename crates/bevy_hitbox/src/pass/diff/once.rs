@@ -174,7 +174,7 @@ impl OnceFilter {
             for on_one_target in self.own_hits.chunk_by(|a, b| a.0 == b.0) {
                 let (target, precedence, at) = on_one_target[0];
                 let struck = targets.strike(target.into(), (clock, once), &mut self.new_strikes);
-                if struck == Struck::Again && precedence.is_none() && once.period().is_some() {
+                if struck != Struck::Already && precedence.is_none() && once.period().is_some() {
                     started[hits[at].position()] |= hits[at].direction();
                     self.renewed.push([entity, table.hit(hits[at]).other]);
                 }

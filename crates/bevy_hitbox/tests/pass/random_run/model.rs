@@ -24,7 +24,7 @@ pub struct Model {
     /// The hits of the last pass, in order, and the space of each.
     hits: Vec<(Entry, HitSpace)>,
     /// The pass in which each was made, while it holds.
-    strikes: HashMap<Strike, Option<u32>>,
+    strikes: HashMap<Strike, u32>,
 }
 
 impl Model {
@@ -35,7 +35,7 @@ impl Model {
         let bodies = scene.bodies();
         let mut overlaps = search(&bodies);
         let overflowed = shed(scene, &bodies, &mut overlaps, found);
-        let expired = self.forget(scene);
+        self.forget(scene);
 
         let kept: HashSet<_> = overlaps.iter().map(|it| it.entry.entities).collect();
         let reasons = Vec::from_iter(self.hits.iter().map(|&(entry, space)| {
@@ -47,7 +47,7 @@ impl Model {
         }));
         let ongoing = reasons.iter().filter(|(_, reason)| reason.is_none());
         let mut ongoing = ongoing.map(|(entry, _)| entry.entities).collect();
-        self.strike(scene, &mut overlaps, &mut ongoing, (&expired, found));
+        self.strike(scene, &mut overlaps, &mut ongoing);
         let ends = reasons
             .iter()
             .filter(|it| !ongoing.contains(&it.0.entities));
@@ -70,27 +70,21 @@ impl Model {
         }
     }
 
-    /// Gives the strikes that cease to hold in this pass.
-    fn forget(&mut self, scene: &Scene) -> HashSet<Strike> {
-        let mut expired = HashSet::new();
+    fn forget(&mut self, scene: &Scene) {
         self.strikes.retain(|[entity, target], made| {
             let every = Once::of(*entity).every.unwrap_or(u32::MAX);
-            let ended = made
-                .take_if(|pass| self.passes - *pass >= every || scene.restarted.contains(target));
-            expired.extend(ended.map(|_| [*entity, *target]));
-            scene.hitting_once.contains(entity) && !scene.restarted.contains(entity)
+            let is_over = self.passes - *made >= every || scene.restarted.contains(target);
+            !is_over && scene.hitting_once.contains(entity) && !scene.restarted.contains(entity)
         });
-        expired
     }
 
     /// Lets a hit start only if it is the first to strike its target. Those that go on come first, and
-    /// with `every` such a hit starts anew if it strikes again.
+    /// with `every` such a hit starts anew whenever it strikes.
     fn strike(
         &mut self,
         scene: &Scene,
         overlaps: &mut Vec<Overlap>,
         ongoing: &mut HashSet<[Entity; 2]>,
-        (expired, found): (&HashSet<Strike>, &Outcome),
     ) {
         let mut claims = Vec::from_iter(overlaps.iter().filter_map(|it| {
             let target = scene.once_target(it.bodies[0], it.bodies[1])?;
@@ -100,16 +94,12 @@ impl Model {
         let mut hidden = HashSet::new();
         for (starts, Entry { entities, .. }, target) in claims {
             let strike = [entities[0], target];
-            let earlier = self.strikes.get(&strike).copied();
-            if earlier.flatten().is_some() {
+            if self.strikes.contains_key(&strike) {
                 hidden.extend(starts.then_some(entities));
                 continue;
             }
-            self.strikes.insert(strike, Some(self.passes));
-            // The rules leave it open for a hit that a new owner or layer turns on a target long forgotten.
-            let has_started = || found.started.iter().any(|it| it.entities == entities);
-            let is_due = earlier.is_some() && (expired.contains(&strike) || has_started());
-            if is_due && Once::of(entities[0]).every.is_some() {
+            self.strikes.insert(strike, self.passes);
+            if Once::of(entities[0]).every.is_some() {
                 ongoing.remove(&entities);
             }
         }
