@@ -9,7 +9,8 @@ use crate::{probe::Probe, stream::Batch};
 
 impl Quadtree {
     /// Pairs each of the `probes` with the boxes that it meets. With `unions`, it also steers by
-    /// its layers. If it `is_own`, one of this tree's, it pairs only with lower ids.
+    /// its layers. If it `is_own`, one of this tree's, it pairs only with higher ids. So the first
+    /// probes give most of what they meet, and a sink that stops the search early has wasted little.
     #[inline(always)]
     pub fn probe<S: Simd>(
         &self,
@@ -39,7 +40,7 @@ impl Quadtree {
                         continue;
                     }
                     for lane in probe.meets(&block.boxes.load(simd)) {
-                        if !is_own || block.ids[lane] < probe.id {
+                        if !is_own || block.ids[lane] > probe.id {
                             batch.push([probe.id, block.ids[lane]])?;
                         }
                     }

@@ -1,5 +1,7 @@
 //! Long, slanted shapes.
 
+use core::ops::ControlFlow;
+
 use fastrand::Rng;
 
 use super::scene::*;
@@ -120,4 +122,27 @@ fn a_bad_spine_hides_no_other_pair() {
         let found = pairs(&scene.index(), method).into_iter().filter(are_sound);
         assert!(found.eq(scene.pairs().into_iter().filter(are_sound)));
     }
+}
+
+#[test]
+fn a_search_among_parallel_spines_that_is_stopped_early_has_done_linear_work() {
+    let [few, many] = [1000, 10_000].map(|count: usize| {
+        let mut scene = Scene::default();
+        for number in 0..count {
+            let start = square([number % 100, number / 100].map(|it| 12.0 * it as f32), 5.0);
+            scene.add_spine(Moving, start, [-3000.0, 4000.0], Layers::default());
+        }
+        let (index, mut search, mut found) = (scene.index(), PairSearch::default(), 0);
+        search.prepare(&index, Method::Quadtree, &Serial);
+        let sink = |_: Space, pairs: &[[BoxId; 2]]| {
+            found += pairs.len();
+            if found < 32 * count {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
+        work::of(|| search.run(&index, &Serial, [sink]))
+    });
+    assert!(many < 13 * few, "{few} and {many} steps");
 }
