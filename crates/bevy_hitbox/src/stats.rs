@@ -64,6 +64,7 @@ pub struct CollisionStats {
     /// How many hits ended.
     pub ended: usize,
     /// Whether the pass shed hits in a pile, being past [`max_hits`](crate::CollisionSettings::max_hits).
+    /// Pairs that it left untested, under that setting's rules for bounding boxes, count as shed.
     pub overflowed: bool,
     /// The vector instructions that were used.
     pub instruction_set: InstructionSet,

@@ -6,8 +6,13 @@ thread_local!(static STEPS: core::cell::Cell<u64> = const { core::cell::Cell::ne
 /// A node of a tree, a part or a support point has been looked at.
 #[inline(always)]
 pub(crate) fn step() {
+    steps(1);
+}
+
+#[inline(always)]
+pub(crate) fn steps(_count: usize) {
     #[cfg(test)]
-    STEPS.set(STEPS.get() + 1);
+    STEPS.set(STEPS.get() + _count as u64);
 }
 
 #[cfg(test)]

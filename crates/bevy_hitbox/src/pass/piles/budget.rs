@@ -74,6 +74,7 @@ impl Budget {
     }
 
     pub(in crate::pass) fn spend(&self, tally: Tally) -> ControlFlow<()> {
+        crate::work::steps(tally.pairs);
         self.pairs.fetch_add(tally.pairs, Relaxed);
         self.hits.fetch_add(tally.hits, Relaxed);
         self.misses.fetch_add(tally.misses, Relaxed);

@@ -6,6 +6,8 @@
 
 pub(super) mod budget;
 mod search;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use hitbox_broadphase::Executor;
@@ -25,7 +27,7 @@ pub(super) struct Selection {
     pub kept: Vec<BodyPair>,
     /// Those of the last pass that would have gone on.
     pub shed: Vec<BodyPair>,
-    /// Whether any hit may be left out.
+    /// Whether a hit is left out, or too many pairs are left untested to tell.
     pub is_shedding: bool,
     /// How many pairs were tested.
     pub tests: usize,
@@ -85,12 +87,17 @@ pub(super) fn select<T: Test>(
     }
     shares.pairs.sort_unstable();
     shares.pairs.dedup();
+
+    let is_left_out = |pair| crowds.is_in_pile(pair) && shares.pairs.binary_search(&pair).is_err();
+    let mut tests = found.tests;
+    let is_shedding =
+        !shed.is_empty() || search.may_have_hit(&found.crowded, is_left_out, &mut test, &mut tests);
     kept.append(&mut shares.pairs);
     Selection {
         kept,
         shed,
-        is_shedding: crowds.has_pile(),
-        tests: found.tests + last_hits.len(),
+        is_shedding,
+        tests: tests + last_hits.len(),
     }
 }
 
@@ -123,20 +130,6 @@ impl<'a> Crowds<'a> {
 
     fn is_in_pile(&self, [a, b]: BodyPair) -> bool {
         self.is_crowded([a, b]) && self.is_crowded([b, a])
-    }
-
-    /// Whether some two are each crowded by the other's class.
-    fn has_pile(&self) -> bool {
-        // By class: what crowds the bodies so far.
-        let mut crowding = [0_u64; 64];
-        self.of_bodies
-            .iter()
-            .zip(self.classes)
-            .any(|(&own, &class)| {
-                let is_crowded_back = ones(own).any(|other| crowding[other] >> class & 1 == 1);
-                crowding[usize::from(class)] |= own;
-                is_crowded_back
-            })
     }
 }
 

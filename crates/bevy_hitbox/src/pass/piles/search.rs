@@ -138,6 +138,25 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Whether a body hits one of a class that has `crowded` it, among the pairs that are wanted. It adds
+    /// to the `tests` so far, and says yes rather than more than double them.
+    pub fn may_have_hit(
+        &self,
+        crowded: &[(u32, u8)],
+        is_wanted: impl Fn(BodyPair) -> bool,
+        test: &mut impl Test,
+        tests: &mut usize,
+    ) -> bool {
+        let mut found = Findings::default();
+        let has_none = crowded.iter().all(|&(own, class)| {
+            let is_wanted = |other| other > own && is_wanted([own, other]);
+            let (tree, limits) = (&self.trees[usize::from(class)], [1, *tests - found.tests]);
+            self.search((own, tree, 0), is_wanted, limits, test, &mut found)
+        });
+        *tests += found.tests;
+        !has_none
+    }
+
     /// Gives each body with each tree, and a place in it to start from. Bodies of one class start all
     /// over, so that they do not all choose the same few.
     fn for_each_search<T: Test>(

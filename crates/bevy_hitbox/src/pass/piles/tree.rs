@@ -78,6 +78,7 @@ impl Body {
     /// Whether the two can pair, and their boxes are in one place at one time.
     #[inline(always)]
     fn meets(&self, other: &Self) -> bool {
+        crate::work::step();
         if !((self.swept + other.swept.zwxy()).cmplt(Vec4::ZERO).all()
             && self.layers.interacts_with(other.layers)
             && self.owner != other.owner)

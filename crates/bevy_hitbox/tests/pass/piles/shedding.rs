@@ -127,6 +127,26 @@ fn a_pass_that_sheds_nothing_does_not_say_that_it_overflowed() {
 }
 
 #[test]
+fn crowded_colliders_that_lose_no_hit_do_not_say_that_the_pass_overflowed() {
+    // Each ball is on a pile of one owner. The two are apart, miss by their corners, or hit.
+    for (second, hits) in [
+        (at(900.0, 0.0), 1200),
+        (at(8.0, 8.0), 1200),
+        (at(4.0, 0.0), 2402),
+    ] {
+        let mut game = Game::with_max_hits(100);
+        let boss = HitOwner(game.add(()));
+        for place in [at(0.0, 0.0), second] {
+            game.pile(300, (boss, place));
+            game.pile(1, place);
+        }
+        game.pass();
+        assert_eq!(game.stats().overflowed, game.hits().len() < hits);
+        assert_follows_the_rule(&mut game);
+    }
+}
+
+#[test]
 fn random_clumps_follow_the_rule_as_they_move() {
     let mut shed = 0;
     for seed in 0..9 {
