@@ -13,6 +13,9 @@ use super::limits::MAX_PARTS;
 use crate::pose::Pose;
 
 impl HitCompound {
+    /// The most parts that it may have, with those of nested compounds. A pass skips one with more.
+    pub const MAX_PARTS: usize = MAX_PARTS;
+
     /// Each part is a pose, an offset and a shape.
     pub(super) fn new(parts: impl Iterator<Item = (Isometry2d, Vec2, ColliderShape)>) -> Self {
         Self::flatten((0..).zip(parts).map(|(index, (pose, offset, shape))| {
