@@ -6,7 +6,7 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::transform::TransformSystems;
 
-use crate::compat::whole_shapes;
+use crate::compat::after_animations::AfterAnimations;
 use crate::components::{
     CrowdAgent, HitLayers, HitOnce, HitOrder, HitOwner, HitSpace, OneWayCollider, StaticCollider,
     Swept,
@@ -23,7 +23,7 @@ use crate::swarm::{HitSwarm, hits::SwarmHits};
 /// Finds the hits between [`Collider`]s, in one *pass* each time that its schedule runs.
 ///
 /// It needs no other plugin. The default schedule is `PostUpdate`, before transforms are
-/// propagated.
+/// propagated. There it runs after Bevy's animations, unless the game orders it before them.
 #[derive(Clone, Copy, Debug)]
 pub struct CollisionPlugin {
     schedule: InternedScheduleLabel,
@@ -100,8 +100,10 @@ impl Plugin for CollisionPlugin {
                     detect::detect.in_set(Detect),
                     notify::notify.in_set(Notify),
                 ),
-            );
+            )
+            .edit_schedule(self.schedule, |schedule| {
+                schedule.add_build_pass(AfterAnimations(Rebuild.intern()));
+            });
         new_level::plugin(app);
-        whole_shapes::register(app.world());
     }
 }

@@ -1,9 +1,10 @@
 //! The two versions of Bevy, and every reliance on Bevy's internals.
 
+pub(crate) mod after_animations;
 pub(crate) mod change_ticks;
 pub(crate) mod message_memory;
+pub(crate) mod point_list;
 pub(crate) mod unfiltered;
-pub(crate) mod whole_shapes;
 
 #[cfg(feature = "bevy_0_19")]
 use bevy::math::primitives;

@@ -15,6 +15,7 @@ use super::limits::MAX_NESTING;
 use super::outline::{Outline, OutlineKind, PreparedOutline};
 use super::polygon::HitPolygon;
 use super::tiles::cells::Cells;
+use crate::compat::point_list::PointList;
 
 /// The shape of a [`Collider`](crate::Collider), in its entity's own space.
 ///
@@ -80,6 +81,7 @@ pub enum ColliderShape {
     ConvexPolygon {
         /// The corners, in either winding.
         #[serde(deserialize_with = "deserialize_polygon")]
+        #[reflect(remote = PointList)]
         points: Vec<Vec2>,
     },
     /// An open chain of capsules, which counts as one shape.
@@ -87,6 +89,7 @@ pub enum ColliderShape {
         /// Half the chain's thickness.
         radius: f32,
         /// The ends and the joints, in order. There must be at least one.
+        #[reflect(remote = PointList)]
         points: Vec<Vec2>,
     },
     /// A filled polygon, which may be concave and have holes.
