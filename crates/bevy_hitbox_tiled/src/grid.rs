@@ -6,10 +6,13 @@ use bevy_ecs_tiled::prelude::tiled::{Orientation, StaggerAxis};
 use bevy_ecs_tiled::prelude::{TilePos, TiledMapAsset, TilemapAnchor};
 use bevy_hitbox::{Collider, ColliderShape};
 
+use crate::tileset_grids::TilesetGrids;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Grid<'a> {
     pub asset: &'a TiledMapAsset,
     pub anchor: TilemapAnchor,
+    pub tileset_grids: &'a TilesetGrids,
 }
 
 impl Grid<'_> {
@@ -64,12 +67,16 @@ impl Grid<'_> {
 
     /// From an object's own space in Tiled to that of its entity.
     pub fn projection(self) -> Affine2 {
-        let across = self.cell_size().x / self.cell_size().y / 2.0;
+        let flip = Affine2::from_scale(vec2(1.0, -1.0));
         match self.asset.map.orientation {
-            Orientation::Isometric => {
-                Affine2::from_cols(vec2(across, -0.5), vec2(-across, -0.5), Vec2::ZERO)
-            }
-            _ => Affine2::from_scale(vec2(1.0, -1.0)),
+            Orientation::Isometric => flip * self.isometric(),
+            _ => flip,
         }
+    }
+
+    /// From Tiled's isometric coordinates to pixels, with y down.
+    pub fn isometric(self) -> Affine2 {
+        let across = self.cell_size().x / self.cell_size().y / 2.0;
+        Affine2::from_cols(vec2(across, 0.5), vec2(-across, 0.5), Vec2::ZERO)
     }
 }

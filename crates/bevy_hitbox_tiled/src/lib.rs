@@ -8,6 +8,7 @@ mod rules;
 mod shapes;
 mod spawn;
 mod tile_layer;
+mod tileset_grids;
 
 pub use plugin::TiledCollidersPlugin;
 pub use spawn::TiledCollidersSpawned;

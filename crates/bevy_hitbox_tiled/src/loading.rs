@@ -28,13 +28,15 @@ pub(crate) fn explain_failures(mut failures: MessageReader<AssetLoadFailedEvent<
 
 type Spawning = Or<(Changed<TiledMap>, With<RespawnTiledMap>)>;
 
+/// It looks at a map once, when the loader is about to spawn it.
 pub(crate) fn refuse_unsized_maps(
     maps: Query<(Entity, &TiledMap), Spawning>,
-    assets: Res<Assets<TiledMapAsset>>,
+    (assets, server): (Res<Assets<TiledMapAsset>>, Res<AssetServer>),
     mut commands: Commands,
 ) {
     for (entity, handle) in maps {
-        if let Some(asset) = assets.get(&handle.0)
+        if server.is_loaded_with_dependencies(&handle.0)
+            && let Some(asset) = assets.get(&handle.0)
             && let Err(cause) = check_size(asset)
         {
             error!(

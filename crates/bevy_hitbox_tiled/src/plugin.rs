@@ -5,6 +5,7 @@ use bevy_ecs_tiled::prelude::{TiledPlugin, TiledPreUpdateSystems};
 use bevy_hitbox::HitLayers;
 
 use crate::rules::{Rule, Rules};
+use crate::tileset_grids::{self, GridsByMap};
 use crate::{loading, spawn};
 
 /// Gives colliders to the layers that it is told of, in every map that `bevy_ecs_tiled` spawns.
@@ -40,6 +41,7 @@ impl TiledCollidersPlugin {
 impl Plugin for TiledCollidersPlugin {
     fn build(&self, app: &mut App) {
         app.insert_resource(self.0.clone())
+            .init_resource::<GridsByMap>()
             .add_observer(spawn::add_colliders);
     }
 
@@ -49,10 +51,14 @@ impl Plugin for TiledCollidersPlugin {
             warn!("TiledCollidersPlugin does nothing: it needs TiledPlugin, of bevy_ecs_tiled");
             return;
         }
-        let checks = (loading::explain_failures, loading::refuse_unsized_maps)
+        let refuse = loading::refuse_unsized_maps.run_if(tileset_grids::are_known);
+        let checks = (loading::explain_failures, tileset_grids::look_up, refuse)
+            .chain()
             .after(AssetTrackingSystems)
             .after(TiledPreUpdateSystems::ProcessLoadedWorlds)
             .before(TiledPreUpdateSystems::ProcessLoadedMaps);
-        app.add_systems(PreUpdate, checks);
+        let spawning = TiledPreUpdateSystems::ProcessLoadedMaps.run_if(tileset_grids::are_known);
+        app.add_systems(PreUpdate, checks)
+            .configure_sets(PreUpdate, spawning);
     }
 }

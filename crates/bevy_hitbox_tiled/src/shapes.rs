@@ -2,8 +2,12 @@
 
 use bevy::math::{Affine2, DVec2};
 use bevy::prelude::*;
-use bevy_ecs_tiled::prelude::tiled::{ObjectData, ObjectShape, Tile, TileId};
+use bevy_ecs_tiled::prelude::tile_size;
+use bevy_ecs_tiled::prelude::tiled::{ObjectShape, Tile, TileId};
 use bevy_hitbox::{Collider, ShapeError};
+
+use crate::grid::Grid;
+use crate::tileset_grids::TilesetGrid;
 
 /// The shapes that make up one collider.
 #[derive(Clone, Default)]
@@ -25,9 +29,21 @@ impl Parts {
     }
 
     /// Adds the shapes from Tiled's collision editor. `to` starts from the pixels of the tile's image.
-    pub fn add_tile(&mut self, (id, tile): (TileId, &Tile), to: Affine2) {
+    pub fn add_tile(&mut self, (id, tile): (TileId, &Tile), to: Affine2, grid: Grid) {
+        let (origin, projection) = match grid.tileset_grids.of(tile.tileset()) {
+            TilesetGrid::Orthogonal => (Vec2::ZERO, Affine2::IDENTITY),
+            // The origin is the top of a cell that lies at the lower left of the image.
+            TilesetGrid::Isometric => {
+                let cell = grid.cell_size();
+                let top = vec2(cell.x / 2.0, tile_size(tile).y - cell.y);
+                (top, grid.isometric())
+            }
+            TilesetGrid::Unknown => return,
+        };
         for object in tile.collision.iter().flat_map(|it| it.object_data()) {
-            if let Err(error) = self.add(&object.shape, to * placement(object)) {
+            let position = origin + projection.transform_point2(vec2(object.x, object.y));
+            let to = to * placement(position, object.rotation) * projection;
+            if let Err(error) = self.add(&object.shape, to) {
                 let tileset = &tile.tileset().name;
                 warn!(
                     "A shape of tile {id} in the tileset {tileset:?} is left out, so the whole tile is solid \
@@ -151,10 +167,10 @@ fn pose(translation: Vec2, x_axis: Vec2) -> Isometry2d {
 }
 
 /// Quarter turns are exact, and all others have the same bits on every platform.
-fn placement(object: &ObjectData) -> Affine2 {
-    let (sin, cos) = libm::sincos(f64::from(object.rotation).to_radians());
+fn placement(position: Vec2, degrees: f32) -> Affine2 {
+    let (sin, cos) = libm::sincos(f64::from(degrees).to_radians());
     let x_axis = ((DVec2::new(cos, sin) * 1e12).round() / 1e12).as_vec2();
-    Affine2::from_cols(x_axis, x_axis.perp(), vec2(object.x, object.y))
+    Affine2::from_cols(x_axis, x_axis.perp(), position)
 }
 
 /// How far its tileset shifts a tile's picture, with y up.

@@ -4,7 +4,8 @@ use bevy::math::Affine2;
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_ecs_tiled::prelude::tiled::{Layer, LayerType, Object, ObjectShape};
 use bevy_ecs_tiled::prelude::{
-    MapCreated, TiledEvent, TiledLayerId, TiledMapAsset, TiledObjectId, TilemapAnchor, tile_size,
+    MapCreated, TiledEvent, TiledLayerId, TiledMap, TiledMapAsset, TiledObjectId, TilemapAnchor,
+    tile_size,
 };
 use bevy_hitbox::{Collider, ShapeError};
 
@@ -12,6 +13,7 @@ use crate::grid::Grid;
 use crate::rules::{Rule, Rules};
 use crate::shapes::{Parts, drawing_offset, image_to_picture};
 use crate::tile_layer;
+use crate::tileset_grids::GridsByMap;
 
 /// Triggered on a map's entity when it has all its colliders, and again after each reload.
 #[derive(EntityEvent, Clone, Debug)]
@@ -33,21 +35,31 @@ pub(crate) struct Hierarchy<'w, 's> {
 /// This is the loader's first event, so a game's observers of layers and objects find the colliders.
 pub(crate) fn add_colliders(
     created: On<TiledEvent<MapCreated>>,
-    (assets, anchors): (Res<Assets<TiledMapAsset>>, Query<&TilemapAnchor>),
-    (rules, hierarchy): (Res<Rules>, Hierarchy),
+    (assets, maps): (
+        Res<Assets<TiledMapAsset>>,
+        Query<(&TiledMap, &TilemapAnchor)>,
+    ),
+    (rules, grids, hierarchy): (Res<Rules>, Res<GridsByMap>, Hierarchy),
     mut commands: Commands,
 ) {
     let map = created.origin;
     // The event goes on to the map's ancestors.
-    let Some(asset) = created
-        .get_map_asset(&assets)
-        .filter(|_| created.entity == map)
-    else {
+    if created.entity != map {
+        return;
+    }
+    let Ok((TiledMap(handle), &anchor)) = maps.get(map) else {
         return;
     };
-    let anchor = anchors.get(map).copied().unwrap_or_default();
+    let (Some(asset), no_grids) = (assets.get(handle), default()) else {
+        return;
+    };
+    let tileset_grids = grids.get(&handle.id()).unwrap_or(&no_grids);
     let mut walk = Walk {
-        grid: Grid { asset, anchor },
+        grid: Grid {
+            asset,
+            anchor,
+            tileset_grids,
+        },
         rules: &rules,
         hierarchy: &hierarchy,
         commands: commands.reborrow(),
@@ -202,6 +214,7 @@ fn object_collider(grid: Grid, object: &Object) -> Result<Option<Collider>, Shap
     parts.add_tile(
         (id, &tile),
         to_entity * image_to_picture(size, drawn_size, flips),
+        grid,
     );
     if parts.len() == 0 {
         parts.add_box(to_entity * Affine2::from_scale(drawn_size / 2.0));

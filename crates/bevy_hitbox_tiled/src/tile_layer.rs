@@ -5,13 +5,10 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::tile_size;
 use bevy_ecs_tiled::prelude::tiled::{LayerTile, Tile, TileId, TileLayer};
-use bevy_hitbox::{Collider, HitTile, HitTileMap};
+use bevy_hitbox::{Collider, HitCompound, HitTile, HitTileMap};
 
 use crate::grid::Grid;
 use crate::shapes::{Parts, drawing_offset, image_to_picture};
-
-/// The most parts that a compound may have.
-const MAX_PARTS: usize = 1 << 18;
 
 /// Each collider, and where it stands in the layer.
 pub(crate) fn colliders(grid: Grid, layer: &TileLayer) -> Vec<(Vec2, Collider)> {
@@ -129,7 +126,8 @@ impl<'a> Sheet<'a> {
         let (size, mut parts) = (Vec2::from(tile_size(tile)), Parts::default());
         let offset = drawing_offset(tile);
         let to_cell = Affine2::from_translation((size - self.grid.cell_size()) / 2.0 + offset);
-        parts.add_tile((id, tile), to_cell * image_to_picture(size, size, flips));
+        let to_cell = to_cell * image_to_picture(size, size, flips);
+        parts.add_tile((id, tile), to_cell, self.grid);
         let count = parts.len().max(1);
         let shape = parts.into_collider().unwrap_or_else(|| self.grid.cell());
         if !self.grid.is_orthogonal() {
@@ -150,7 +148,7 @@ impl<'a> Sheet<'a> {
                 self.has_tiles = true;
             }
             Content::Shape(ref shape, count) => {
-                if self.parts + count > MAX_PARTS {
+                if self.parts + count > HitCompound::MAX_PARTS {
                     self.full_compounds
                         .push(core::mem::take(&mut self.compound));
                     self.parts = 0;

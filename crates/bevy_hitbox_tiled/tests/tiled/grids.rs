@@ -85,3 +85,97 @@ fn there_is_no_crack_between_cells() {
         );
     }
 }
+
+/// A tile of 16 × 16 with one `shape`, drawn on a `grid`.
+fn tileset(name: &str, grid: &str, shape: &str) -> String {
+    format!(
+        r#"<tileset name="{name}" tilewidth="16" tileheight="16" tilecount="4" columns="4">
+ {grid}
+ <image source="tiles.png" width="64" height="16"/>
+ <tile id="0"><objectgroup><object id="1" {shape}/></objectgroup></tile>
+</tileset>"#
+    )
+}
+
+const ISOMETRIC_GRID: &str = r#"<grid orientation="isometric" width="16" height="8"/>"#;
+
+/// Its cell is 16 × 8.
+fn isometric_map(tilesets: &str, layers: &str) -> String {
+    let kind = r#"orientation="isometric" tilewidth="16" tileheight="8""#;
+    map(kind, UVec2::ONE, layers).replace(TILESET, tilesets)
+}
+
+/// The corners of the last collider, a convex polygon, in whole pixels from the origin of its entity.
+fn corners(game: &Game, colliders: &[Entity]) -> Vec<[i32; 2]> {
+    let mut shape = shape(game, *colliders.last().unwrap());
+    if let ColliderShape::Compound(cells) = shape {
+        shape = cells.parts().next().unwrap().1;
+    }
+    let ColliderShape::ConvexPolygon { points } = shape else {
+        panic!("{shape:?}")
+    };
+    let mut corners = Vec::from_iter(points.iter().map(|it| it.as_ivec2().to_array()));
+    corners.sort();
+    corners
+}
+
+#[test]
+fn shapes_that_are_drawn_on_an_isometric_grid_lie_on_it() {
+    let whole = r#"x="0" y="0" width="8" height="8""#;
+    let quarter = r#"x="4" y="0" width="4" height="4""#;
+    let turned = &format!(r#"{quarter} rotation="90""#);
+    for (shape, expected) in [
+        (whole, [[-8, 0], [0, -4], [0, 4], [8, 0]]),
+        (quarter, [[0, 0], [4, -2], [4, 2], [8, 0]]),
+        // Tiled turns it on the screen, about its top.
+        (turned, [[0, 2], [2, -2], [2, 6], [4, 2]]),
+    ] {
+        let tilesets = tileset("flat", "", whole).replace("name", r#"firstgid="1" name"#)
+            + &tileset("iso", ISOMETRIC_GRID, shape).replace("name", r#"firstgid="5" name"#);
+        let text = isometric_map(&tilesets, &layer("Walls", UVec2::ONE, "5"));
+        let (game, colliders) = load(walls(), &text);
+        assert_eq!(corners(&game, &colliders), expected);
+
+        let (game, colliders) = load(walls(), &text.replace(">5<", ">1<"));
+        let ColliderShape::Compound(cells) = self::shape(&game, colliders[0]) else {
+            panic!()
+        };
+        let square = Collider::rectangle(8.0, 8.0);
+        assert_eq!(cells.parts().next().unwrap().1, square.shape());
+        assert_warnings(&[]);
+    }
+}
+
+#[test]
+fn an_isometric_tileset_may_be_in_a_file_that_only_a_template_names() {
+    let mut game = game(walls());
+    let whole = r#"x="0" y="0" width="8" height="8""#;
+    game.write("iso.tsx", &tileset("iso", ISOMETRIC_GRID, whole));
+    game.write(
+        "rock.tx",
+        r#"<template><tileset firstgid="1" source="iso.tsx"/><object gid="1" width="16" height="16"/></template>"#,
+    );
+    let rock = r#"<objectgroup name="Walls"><object id="1" template="rock.tx"/></objectgroup>"#;
+    spawn(&mut game, "map.tmx", &isometric_map("", rock));
+    let colliders = game.next_level();
+    assert_eq!(
+        corners(&game, &colliders),
+        [[0, 4], [8, 0], [8, 8], [16, 4]]
+    );
+}
+
+#[test]
+fn an_isometric_grid_of_another_size_is_named_and_leaves_the_whole_cell_solid() {
+    let mut game = game(walls());
+    let grid = ISOMETRIC_GRID.replace("16", "32");
+    game.write("iso.tsx", &tileset("iso", &grid, r#"width="2" height="2""#));
+    let link = r#"<tileset firstgid="1" source="iso.tsx"/>"#;
+    let text = isometric_map(link, &layer("Walls", UVec2::ONE, "1"));
+    spawn(&mut game, "map.tmx", &text);
+    let colliders = game.next_level();
+    assert_eq!(
+        corners(&game, &colliders),
+        [[-8, 0], [0, -4], [0, 4], [8, 0]]
+    );
+    assert_warnings(&[&["iso.tsx", "isometric", "16 × 8"]]);
+}
