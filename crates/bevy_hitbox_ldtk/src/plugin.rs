@@ -5,7 +5,7 @@ use bevy_ecs_ldtk::{LdtkPlugin, systems::process_ldtk_levels};
 use bevy_hitbox::{Collider, HitLayers};
 
 use crate::rules::{LdtkCells, Rule, Rules, Surface};
-use crate::spawn;
+use crate::spawn::{add_colliders, check_rules, despawn_old_maps};
 
 /// Gives colliders to the layers that it is told of, in every level that `bevy_ecs_ldtk` spawns.
 ///
@@ -58,7 +58,8 @@ impl Plugin for LdtkCollidersPlugin {
     // Only now is it certain whether the loader is there, in whatever order plugins were added.
     fn finish(&self, app: &mut App) {
         if app.is_plugin_added::<LdtkPlugin>() {
-            app.add_systems(PreUpdate, spawn::add_colliders.after(process_ldtk_levels));
+            let systems = (check_rules, despawn_old_maps, add_colliders).chain();
+            app.add_systems(PreUpdate, systems.after(process_ldtk_levels));
         } else {
             warn!("LdtkCollidersPlugin does nothing: it needs LdtkPlugin, of bevy_ecs_ldtk");
         }

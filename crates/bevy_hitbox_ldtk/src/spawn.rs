@@ -2,6 +2,9 @@
 //!
 //! They come from the asset. The loader's entities are no guide: it spawns a layer once for each depth of
 //! stacked tiles, and a game's own bundle replaces `IntGridCell`.
+//!
+//! The loader takes `Respawn` off a level once it has spawned it. Its `LevelEvent` would not do: that names
+//! no entity, and two worlds may hold the same level.
 
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::{ecs::system::SystemParam, prelude::*};
@@ -28,12 +31,20 @@ pub(crate) struct LayerMap;
 
 #[derive(SystemParam)]
 pub(crate) struct Projects<'w, 's> {
+    levels: Query<'w, 's, (&'static LevelIid, &'static ChildOf)>,
     worlds: Query<'w, 's, &'static LdtkProjectHandle>,
     assets: Res<'w, Assets<LdtkProject>>,
     level_files: Res<'w, Assets<LdtkExternalLevel>>,
 }
 
 impl Projects<'_, '_> {
+    /// The project of an entity that is a level.
+    fn of(&self, level: Entity) -> Option<(&Handle<LdtkProject>, &LdtkProject, &LevelIid)> {
+        let (iid, world) = self.levels.get(level).ok()?;
+        let handle = &self.worlds.get(world.parent()).ok()?.handle;
+        Some((handle, self.assets.get(handle)?, iid))
+    }
+
     fn layers<'a>(&'a self, project: &'a LdtkProject, level: &String) -> &'a [LayerInstance] {
         let level = match project.data() {
             LdtkProjectData::Standalone(data) => data.get_loaded_level_by_iid(level),
@@ -77,66 +88,78 @@ impl Projects<'_, '_> {
     }
 }
 
-type LdtkEntities<'w, 's> = Query<'w, 's, (Entity, &'static EntityIid, &'static Transform)>;
-
-/// The loader takes `Respawn` off a level once it has spawned it. Its `LevelEvent` names no entity, and two
-/// worlds may hold the same level.
-pub(crate) fn add_colliders(
+/// Warns of mistaken rules, once for each version of a project, when a level of it is spawned.
+pub(crate) fn check_rules(
     mut spawned: RemovedComponents<Respawn>,
-    levels: Query<(&LevelIid, &ChildOf)>,
     (projects, rules): (Projects, Res<Rules>),
-    (children, entities): (Query<&Children>, LdtkEntities),
-    maps: Query<Entity, With<LayerMap>>,
-    (mut changes, mut checked): (
-        MessageReader<AssetEvent<LdtkProject>>,
-        Local<HashSet<AssetId<LdtkProject>>>,
-    ),
-    mut commands: Commands,
+    mut changes: MessageReader<AssetEvent<LdtkProject>>,
+    mut checked: Local<HashSet<AssetId<LdtkProject>>>,
 ) {
     for event in changes.read() {
         if let AssetEvent::Modified { id } | AssetEvent::Removed { id } = event {
             checked.remove(id);
         }
     }
-    for level in spawned.read() {
-        let Ok((iid, world)) = levels.get(level) else {
-            continue;
-        };
-        let handle = projects.worlds.get(world.parent()).map(|it| &it.handle);
-        let Some((handle, project)) = handle
-            .ok()
-            .and_then(|it| Some((it, projects.assets.get(it)?)))
-        else {
-            continue;
-        };
+    for (handle, project, _) in spawned.read().filter_map(|level| projects.of(level)) {
         if checked.insert(handle.id()) {
             let file = handle
                 .path()
                 .map_or("The project".into(), ToString::to_string);
-            rules
-                .0
-                .iter()
-                .for_each(|rule| projects.check(project, rule, &file));
+            for rule in &rules.0 {
+                projects.check(project, rule, &file);
+            }
         }
+    }
+}
 
-        // The loader clears a level first only if it got `Respawn` during `Update`.
+/// The loader clears a level before it spawns it again only if that got `Respawn` during `Update`.
+pub(crate) fn despawn_old_maps(
+    mut spawned: RemovedComponents<Respawn>,
+    children: Query<&Children>,
+    maps: Query<Entity, With<LayerMap>>,
+    mut commands: Commands,
+) {
+    for level in spawned.read() {
         for old in maps.iter_many(children.relationship_sources::<Children>(level)) {
-            commands.entity(old).despawn();
+            commands.entity(old).try_despawn();
         }
-        let layers = children.relationship_sources::<Children>(level);
-        let spawned =
-            entities.iter_many(layers.flat_map(|it| children.relationship_sources::<Children>(it)));
-        let spawned: HashMap<_, _> = spawned
+    }
+}
+
+/// What the loader has spawned for a level's entities.
+#[derive(SystemParam)]
+pub(crate) struct LevelEntities<'w, 's> {
+    children: Query<'w, 's, &'static Children>,
+    entities: Query<'w, 's, (Entity, &'static EntityIid, &'static Transform)>,
+}
+
+impl LevelEntities<'_, '_> {
+    /// Each with its scale.
+    fn by_iid(&self, level: Entity) -> HashMap<&str, (Entity, Vec2)> {
+        let children = |parent| self.children.relationship_sources::<Children>(parent);
+        (self.entities.iter_many(children(level).flat_map(children)))
             .map(|(entity, iid, at)| (iid.as_str(), (entity, at.scale.xy())))
-            .collect();
-        let mut colliders = Vec::new();
+            .collect()
+    }
+}
+
+pub(crate) fn add_colliders(
+    mut spawned: RemovedComponents<Respawn>,
+    (projects, rules, entities): (Projects, Res<Rules>, LevelEntities),
+    mut commands: Commands,
+) {
+    for level in spawned.read() {
+        let Some((_, project, iid)) = projects.of(level) else {
+            continue;
+        };
+        let (entities, mut colliders) = (entities.by_iid(level), Vec::new());
         for layer in projects.layers(project, iid.get()) {
             colliders.extend(spawn_maps(&mut commands, level, layer, &rules));
             let Some(rule) = rules.of(&layer.identifier, None) else {
                 continue;
             };
             for instance in &layer.entity_instances {
-                if let Some(&(entity, scale)) = spawned.get(instance.iid.as_str()) {
+                if let Some(&(entity, scale)) = entities.get(instance.iid.as_str()) {
                     // The loader scales an entity from the size of its tile or its definition.
                     let size = ivec2(instance.width, instance.height).as_vec2() / scale;
                     give_shape(commands.entity(entity), size, rule);
