@@ -77,12 +77,15 @@ fn play_to_the_next_war(game: &mut Game) -> (Outcome, u32) {
     ending.unwrap()
 }
 
+/// It skips the first minute, in which the fallen return and so the armies keep their size.
 #[test]
-fn a_war_is_won_before_time_is_up_and_the_win_stands_until_the_next() {
-    let mut game = Game::new("--scene battle --actors 200");
+fn a_war_at_default_settings_is_won_before_time_is_up_and_the_win_stands_until_the_next() {
+    let mut game = Game::new("--scene battle");
+    game.play(1);
+    game.resource::<War>().ticks = REINFORCED_TICKS;
     let (outcome, ticks) = play_to_the_next_war(&mut game);
-    assert!(matches!(outcome, Outcome::Won(_)) && ticks < MAX_TICKS);
-    assert_eq!(game.resource::<War>().units, [100; 2]);
+    assert!(matches!(outcome, Outcome::Won(_)) && ticks < MAX_TICKS - REINFORCED_TICKS);
+    assert_eq!(game.resource::<War>().units, [1000; 2]);
 }
 
 #[test]
