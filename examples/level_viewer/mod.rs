@@ -1,9 +1,10 @@
 //! What the `tiled` and `ldtk` examples share: their flags, their table of colliders, and their window.
 
+#[path = "../common/display.rs"]
+mod display;
 mod headless;
 mod window;
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use bevy::app::Plugins;
@@ -92,12 +93,10 @@ impl Flags {
         };
 
         let mut app = App::new();
-        let lacks_display =
-            cfg!(target_os = "linux") && env::var_os("DISPLAY").is_none_or(|it| it.is_empty());
         let report = print_rows
             .after(CollisionSystems::Notify)
             .run_if(resource_added::<Spawned>);
-        if self.headless || lacks_display {
+        if self.headless || display::is_missing() {
             app.add_plugins(LogPlugin::default());
             headless::add_loader(&mut app, assets, loader);
             app.add_systems(Last, exit.run_if(resource_exists::<Spawned>));

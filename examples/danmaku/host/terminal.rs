@@ -1,5 +1,8 @@
 //! Where the flags come from and the messages go, on a desktop.
 
+#[path = "../../common/display.rs"]
+mod display;
+
 use std::{env, ffi::OsString, panic};
 
 use bevy::{app::TerminalCtrlCHandlerPlugin, prelude::*};
@@ -25,8 +28,7 @@ pub fn reject(flags: &clap::Error) -> AppExit {
 
 /// An app with a window, or why there can be none.
 pub fn open_window(_: &Flags) -> Result<App, String> {
-    let needs_x11 = cfg!(all(unix, not(target_os = "macos")));
-    if needs_x11 && env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
+    if display::is_missing() {
         return Err("there is no display (DISPLAY is not set)".into());
     }
     let build = || {
