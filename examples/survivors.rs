@@ -5,7 +5,7 @@
 
 use std::{env, f32::consts::TAU};
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{input::common_conditions::input_just_pressed, prelude::*, time::TimeUpdateStrategy};
 use bevy_hitbox::prelude::*;
 use bevy_hitbox_sprite::{SwarmSprite, SwarmSpritePlugin};
 
@@ -38,23 +38,9 @@ struct Monster {
     health: f32,
 }
 
-/// A row of pictures: floor, wall, hero, aura, monster, shot and gem.
-#[derive(Resource, Default)]
-struct Sheet(Handle<Image>);
-
-impl Sheet {
-    fn sprite(&self, picture: u8, size: f32) -> Sprite {
-        let center = vec2(64.0 * f32::from(picture), 0.0) + 32.0;
-        let mut sprite = Sprite::from_image(self.0.clone());
-        sprite.rect = Some(Rect::from_center_size(center, Vec2::splat(62.0)));
-        sprite.custom_size = Some(Vec2::splat(size));
-        sprite
-    }
-}
-
 fn main() {
-    let lacks_display = cfg!(target_os = "linux") && env::var_os("DISPLAY").is_none();
-    if lacks_display || env::args().any(|argument| argument == "--headless") {
+    let lacks_x11 = env::var_os("DISPLAY").is_none_or(|it| it.is_empty());
+    if (cfg!(target_os = "linux") && lacks_x11) || env::args().any(|it| it == "--headless") {
         let mut app = headless();
         while is_alive(app.world().resource()) {
             (0..10 * TICKS_A_SECOND).for_each(|_| app.update());
@@ -64,7 +50,6 @@ fn main() {
         let mut app = App::new();
         app.add_plugins((DefaultPlugins, game));
         app.world_mut().spawn(Camera2d);
-        app.insert_resource(Sheet(app.world().load_asset("survivors.png")));
         app.add_systems(Update, status.pipe(show)).run();
     }
 }
@@ -72,7 +57,8 @@ fn main() {
 /// The game with no window. Each update is one tick.
 fn headless() -> App {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, game))
+    app.add_plugins((MinimalPlugins, AssetPlugin::default()))
+        .add_plugins((ImagePlugin::default(), game))
         .init_resource::<ButtonInput<KeyCode>>()
         .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
         .update();
@@ -81,18 +67,15 @@ fn headless() -> App {
 
 fn game(app: &mut App) {
     let alive = |run: Res<Run>| is_alive(&run);
-    let space_bar = |keys: Res<ButtonInput<KeyCode>>| keys.just_pressed(KeyCode::Space);
-    let moves = (walk, spawn_monsters, chase, shoot, move_crowds).chain();
-    let outcomes = (pierce, collect, bury).chain();
-    let outcomes = outcomes.after(CollisionSystems::Notify);
+    let moves = (steer, spawn_monsters, shoot, move_crowds).chain();
+    let outcomes = (pierce, loot).chain().after(CollisionSystems::Notify);
+    let again = not(alive).and_then(input_just_pressed(KeyCode::Space));
     app.add_plugins((CollisionPlugin::new(FixedPostUpdate), SwarmSpritePlugin))
         .insert_resource(Time::<Fixed>::from_hz(TICKS_A_SECOND.into()))
-        .init_resource::<Run>()
-        .init_resource::<Sheet>()
         .add_systems(Startup, (spawn_level, start))
         .add_systems(FixedUpdate, moves.run_if(alive))
         .add_systems(FixedPostUpdate, outcomes.run_if(alive))
-        .add_systems(Update, start.run_if(not(alive)).run_if(space_bar));
+        .add_systems(Update, start.run_if(again));
 }
 
 fn is_alive(run: &Run) -> bool {
@@ -103,8 +86,17 @@ fn at(position: Vec2, z: f32) -> Transform {
     Transform::from_translation(position.extend(z))
 }
 
+/// One of a row of pictures: floor, wall, hero, aura, monster, shot and gem.
+fn art(assets: &AssetServer, picture: u8, size: f32) -> Sprite {
+    let left = 64.0 * f32::from(picture);
+    let mut sprite = Sprite::from_image(assets.load("survivors.png"));
+    sprite.rect = Some(Rect::new(left + 1.0, 1.0, left + 63.0, 63.0));
+    sprite.custom_size = Some(Vec2::splat(size));
+    sprite
+}
+
 /// A field with a rim and some short walls. All of them are one collider.
-fn spawn_level(mut commands: Commands, sheet: Res<Sheet>) {
+fn spawn_level(mut commands: Commands, assets: Res<AssetServer>) {
     let mut map = HitTileMap::new(UVec2::splat(CELLS), Vec2::splat(CELL));
     for cell in (0..CELLS * CELLS).map(|number| uvec2(number % CELLS, number / CELLS)) {
         let is_rim = cell.min_element() == 0 || cell.max_element() == CELLS - 1;
@@ -113,7 +105,7 @@ fn spawn_level(mut commands: Commands, sheet: Res<Sheet>) {
             map.set(cell, HitTile::Solid);
         }
         let center = (cell.as_vec2() + 0.5) * CELL;
-        commands.spawn((sheet.sprite(is_wall.into(), CELL), at(center, 0.0)));
+        commands.spawn((art(&assets, is_wall.into(), CELL), at(center, 0.0)));
     }
     let layers = HitLayers::new(WALL, 0);
     commands.spawn((Collider::tiles(map), layers, StaticCollider));
@@ -121,104 +113,97 @@ fn spawn_level(mut commands: Commands, sheet: Res<Sheet>) {
 
 type Actors = Or<(With<CrowdAgent>, With<HitSwarm>)>;
 
-fn start(mut commands: Commands, sheet: Res<Sheet>, old: Query<Entity, Actors>) {
+fn start(mut commands: Commands, assets: Res<AssetServer>, old: Query<Entity, Actors>) {
     old.iter().for_each(|it| commands.entity(it).despawn());
     commands.insert_resource(Run::default());
-
     // The hero is one of the crowd, and heavy enough to shoulder through a few monsters.
     let mut agent = CrowdAgent::new(10.0, WALL);
     agent.mass = 20.0;
     let middle = Vec2::splat(CELLS as f32 * CELL / 2.0);
     let hero = commands
-        .spawn((Hero, agent, sheet.sprite(2, 36.0), at(middle, 5.0)))
+        .spawn((Hero, agent, art(&assets, 2, 36.0), at(middle, 5.0)))
         .insert((Collider::circle(11.0), HitLayers::new(0, MONSTER)))
         .observe(|_: On<Hit>, mut run: ResMut<Run>| run.wounds += 1)
         .id();
-    // The aura hits a monster twice a second, and a gem in every tick.
+    // The aura burns a monster twice a second, and hits a gem in every tick.
     let pulse = HitOnce::default().every(TICKS_A_SECOND / 2);
     commands
-        .spawn((ChildOf(hero), sheet.sprite(3, 160.0), at(Vec2::ZERO, -4.0)))
+        .spawn((ChildOf(hero), art(&assets, 3, 160.0), at(Vec2::ZERO, -4.0)))
         .insert((Collider::circle(80.0), HitLayers::new(0, MONSTER | GEM)))
         .insert(pulse.on_layers(MONSTER))
-        .observe(burn);
+        .observe(|hit: On<HitStarted>, mut horde: Query<&mut Monster>| {
+            if let Ok(mut monster) = horde.get_mut(hit.other) {
+                monster.health -= 1.0;
+            }
+        });
     // A shot goes farther in a tick than a monster is wide, so it sweeps. It hits each only once.
     commands
         .spawn((Shots, HitSwarm::new(Collider::circle(4.0)), at(middle, 4.0)))
         .insert((Swept::default(), HitOnce::default()))
         .insert(HitLayers::new(0, MONSTER | WALL))
-        .insert(SwarmSprite::new(sheet.sprite(5, 32.0)));
+        .insert(SwarmSprite::new(art(&assets, 5, 32.0)));
     commands
         .spawn((Gems, HitSwarm::new(Collider::circle(5.0)), at(middle, 2.0)))
         .insert(HitLayers::new(GEM, 0))
-        .insert(SwarmSprite::new(sheet.sprite(6, 14.0)));
+        .insert(SwarmSprite::new(art(&assets, 6, 14.0)));
 }
 
-fn walk(
-    keys: Res<ButtonInput<KeyCode>>,
-    mut run: ResMut<Run>,
+/// The hero follows the keys, and the horde follows the hero.
+fn steer(
+    (keys, mut run): (Res<ButtonInput<KeyCode>>, ResMut<Run>),
     mut hero: Single<(&Transform, &mut CrowdAgent), With<Hero>>,
+    horde: Query<(&Transform, &mut CrowdAgent), Without<Hero>>,
 ) {
     use KeyCode::{KeyA, KeyD, KeyS, KeyW};
     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
     hero.1.step = 2.5 * vec2(axis(KeyA, KeyD), axis(KeyS, KeyW)).normalize_or_zero();
-    run.hero = hero.0.translation.xy();
-    run.ticks += 1;
+    (run.hero, run.ticks) = (hero.0.translation.xy(), run.ticks + 1);
+    for (transform, mut agent) in horde {
+        agent.step = (run.hero - transform.translation.xy()).clamp_length_max(1.3);
+    }
 }
 
 /// The horde doubles every 15 seconds, and is full after two minutes. It comes from afar.
 fn spawn_monsters(
-    mut commands: Commands,
-    (run, sheet, space): (Res<Run>, Res<Sheet>, SpatialQuery),
-    horde: Query<&Monster>,
-    mut spot: Local<Vec2>,
+    (mut commands, horde, mut spot): (Commands, Query<&Monster>, Local<Vec2>),
+    (run, assets, space): (Res<Run>, Res<AssetServer>, SpatialQuery),
 ) {
     let seconds = run.ticks as f32 / TICKS_A_SECOND as f32;
     let wanted = MAX_HORDE.min((80.0 * (seconds / 15.0).exp2()) as usize);
     for _ in 0..wanted.saturating_sub(horde.count()).div_ceil(20) {
         // Irrational steps spread the spots evenly over the field.
         *spot = (*spot + vec2(0.754_877_7, 0.569_840_3)).fract();
-        let place = *spot * CELLS as f32 * CELL;
+        let (place, health) = (*spot * CELLS as f32 * CELL, 1.0 + seconds / 40.0);
         let mut walls = space.at_point(place, SpatialFilter::layers(WALL));
         if place.distance(run.hero) > 800.0 && walls.next().is_none() {
-            let health = 1.0 + seconds / 40.0;
             let body = (CrowdAgent::new(6.0, WALL), Collider::circle(6.0));
-            let look = (sheet.sprite(4, 15.0), at(place, 3.0));
+            let look = (art(&assets, 4, 15.0), at(place, 3.0));
             commands.spawn((Monster { health }, body, HitLayers::new(MONSTER, 0), look));
         }
     }
 }
 
-fn chase(run: Res<Run>, horde: Query<(&Transform, &mut CrowdAgent), With<Monster>>) {
-    for (transform, mut agent) in horde {
-        agent.step = (run.hero - transform.translation.xy()).clamp_length_max(1.3);
-    }
-}
-
 /// Fires a fan at the nearest monster four times a second, and moves the shots.
 fn shoot(run: Res<Run>, space: SpatialQuery, mut shots: Single<&mut HitSwarm, With<Shots>>) {
-    let monsters = SpatialFilter::layers(MONSTER);
+    let (monsters, pairs) = (SpatialFilter::layers(MONSTER), run.gems.isqrt() as i32 / 4);
     if run.ticks.is_multiple_of(TICKS_A_SECOND / 4)
         && let Some(prey) = space.nearest(run.hero, 300.0, DistanceTo::Center, monsters)
     {
-        let (aim, pairs) = (
-            (prey.center - run.hero).to_angle(),
-            run.gems.isqrt() as i32 / 4,
-        );
+        let aim = (prey.center - run.hero).to_angle();
         for number in -pairs..=pairs {
             shots.push(run.hero, Rot2::radians(aim + 0.1 * number as f32));
         }
     }
     let (positions, rotations) = shots.poses_mut();
-    for (position, &mut rotation) in positions.iter_mut().zip(rotations) {
-        *position += rotation * vec2(24.0, 0.0);
+    for (position, rotation) in positions.iter_mut().zip(rotations) {
+        *position += *rotation * vec2(24.0, 0.0);
     }
 }
 
 /// A shot shrinks and reddens with each monster that it goes through, and ends at a wall.
 fn pierce(
-    hits: Res<SwarmHits>,
+    (hits, mut horde): (Res<SwarmHits>, Query<&mut Monster>),
     shots: Single<(Entity, &mut HitSwarm, &mut SwarmSprite), With<Shots>>,
-    mut horde: Query<&mut Monster>,
 ) {
     let (entity, mut shots, mut sprite) = shots.into_inner();
     // A shot's hits come earliest first, so once it is removed it hurts nothing beyond.
@@ -236,16 +221,11 @@ fn pierce(
     }
 }
 
-fn burn(hit: On<HitStarted>, mut horde: Query<&mut Monster>) {
-    if let Ok(mut monster) = horde.get_mut(hit.other) {
-        monster.health -= 1.0;
-    }
-}
-
-/// Gems in the aura fly to the hero.
-fn collect(
-    (hits, mut run): (Res<SwarmHits>, ResMut<Run>),
+/// Gems in the aura fly to the hero, and the dead leave new ones.
+fn loot(
+    (mut commands, hits, mut run): (Commands, Res<SwarmHits>, ResMut<Run>),
     gems: Single<(Entity, &mut HitSwarm), With<Gems>>,
+    horde: Query<(Entity, &Monster, &Transform), Changed<Monster>>,
 ) {
     let (entity, mut gems) = gems.into_inner();
     // The highest index comes first, so a removal moves no gem that is still to come.
@@ -257,15 +237,8 @@ fn collect(
             run.gems += 1;
         }
     }
-}
-
-fn bury(
-    mut commands: Commands,
-    horde: Query<(Entity, &Monster, &Transform), Changed<Monster>>,
-    mut gems: Single<&mut HitSwarm, With<Gems>>,
-) {
-    for (entity, _, transform) in horde.iter().filter(|(_, it, _)| it.health <= 0.0) {
-        commands.entity(entity).despawn();
+    for (dead, _, transform) in horde.iter().filter(|(_, it, _)| it.health <= 0.0) {
+        commands.entity(dead).despawn();
         gems.push(transform.translation.xy(), Rot2::IDENTITY);
     }
 }
@@ -286,8 +259,7 @@ fn show(
     let health = HERO_HEALTH.saturating_sub(run.wounds) as f32 / HERO_HEALTH as f32;
     let color = Color::hsl(120.0 * health, 1.0, 0.6);
     gizmos.arc_2d(hero.translation.xy(), TAU * health, 22.0, color);
-    camera.translation = hero.translation;
-    window.title = status;
+    (camera.translation, window.title) = (hero.translation, status);
 }
 
 #[cfg(test)]
