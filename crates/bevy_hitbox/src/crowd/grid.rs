@@ -164,7 +164,7 @@ impl Grids {
             *key = (grid.first_cell + grid.cell(grid.coordinates(agent.midpoint()))) as u32;
         }
         self.sort_by_cell(cells);
-        if !(1..agents.len() as u32).all(|index| order(index - 1) <= order(index)) {
+        if !(0..agents.len() as u32).map(&order).is_sorted() {
             for cell in self.starts.windows(2).filter(|it| it[1] - it[0] > 1) {
                 self.indices[cell[0] as usize..cell[1] as usize]
                     .sort_unstable_by_key(|&index| order(index));

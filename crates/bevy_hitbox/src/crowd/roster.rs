@@ -120,7 +120,6 @@ impl Roster {
                 }
                 self.walls.push(walls);
                 self.agents.push(agent);
-                self.agents.last().inspect(|it| prefetch_ahead(*it));
                 self.entities.push(entity);
             }
             Err(fault) => self.skipped.push((entity, fault)),

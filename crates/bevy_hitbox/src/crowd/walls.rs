@@ -42,7 +42,7 @@ pub(super) struct Walls<'a> {
 impl<'a> Walls<'a> {
     /// `None` if no agent minds any.
     pub fn of(space: &'a SpatialQuery<'a, 'a>, roster: &'a Roster) -> Option<Self> {
-        roster.walls.iter().any(|&it| it != 0).then_some(Self {
+        (roster.walls.iter().fold(0, |all, it| all | it) != 0).then_some(Self {
             space,
             agents: &roster.agents,
             entities: &roster.entities,

@@ -54,7 +54,7 @@ use shape::{MemberShape, is_plain_turn};
 /// | a member | 22 |
 /// | with scales, once one is set | 4 more, or 12 if a few are over twice the usual |
 /// | with `Swept`; with `Swept::turning` | 24 more; 40 more |
-/// | with `HitOnce` | 80 more, and 16 for each target, in a list with room for 4, 16 or 64 |
+/// | with `HitOnce` | 72 more, 16 for each collider that it overlaps, and 16 to 64 for each target that it has hit |
 /// | once [`index_of`](Self::index_of) is called | 6 to 12 more |
 /// | a hit; with impacts | 28; 84 |
 ///

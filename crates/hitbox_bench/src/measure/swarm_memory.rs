@@ -1,12 +1,12 @@
 //! The heap use of a swarm, and its allocations once warm.
 
 use bevy::ecs::schedule::SingleThreadedExecutor;
-use hitbox_scenes::Barrage;
+use hitbox_scenes::{Barrage, LIFETIME};
 use serde::Serialize;
 
 use super::{allocator::Meter, options::Options};
 use crate::{
-    contender::Contender::SwarmSerial,
+    contender::Contender::{self, HitOnceSwarm, ScaledSwarm, SwarmSerial, SweptSwarm},
     scenes::{app::Pass, case::SwarmCase, swarms::game::Game},
 };
 
@@ -19,6 +19,8 @@ pub struct SwarmMemoryRun {
     pub case: SwarmCase,
     /// The component, the pass's memory for it and its hits.
     pub peak_bytes: isize,
+    /// What `Swept`, `HitOnce` and scales each add to that, against a horde.
+    pub added_bytes: Option<[isize; 3]>,
     pub steady_passes: usize,
     /// In all of those passes together, on the serial path.
     pub steady_allocations: usize,
@@ -48,13 +50,27 @@ pub fn run(case: SwarmCase, options: &Options) -> SwarmMemoryRun {
     play(&mut game, &mut Meter::default());
 
     let (mut growing, mut steady) = (Meter::default(), Meter::default());
-    growing.watch(|| game.spawn_swarms(&scene, case.count, ()));
+    growing.watch(|| game.spawn_shots(&scene, SwarmSerial));
     play(&mut game, &mut growing);
     play(&mut game, &mut steady);
+    // What `HitOnce` remembers grows until the first shots have all expired.
+    let frames = options.frames.unwrap_or(2 * LIFETIME);
+    let added_bytes = case.scene.is_horde().then(|| {
+        let plain = peak_of_game(&scene, SwarmSerial, frames);
+        [SweptSwarm, HitOnceSwarm, ScaledSwarm].map(|it| peak_of_game(&scene, it, frames) - plain)
+    });
     SwarmMemoryRun {
         case,
+        added_bytes,
         peak_bytes: growing.peak - Game::own_bytes(case.count),
         steady_passes: passes,
         steady_allocations: steady.allocations,
     }
+}
+
+fn peak_of_game(scene: &Barrage, contender: Contender, frames: usize) -> isize {
+    let mut meter = Meter::default();
+    let mut game = meter.watch(|| Game::with_shots(scene, contender));
+    meter.watch(|| (0..frames).for_each(|_| game.app.update()));
+    meter.peak
 }

@@ -63,14 +63,25 @@ fn memory_table(results: &Results) -> String {
         "scene",
         ">peak MB",
         ">bytes a member",
+        ">more with `Swept`",
+        ">with `HitOnce`",
+        ">with scales",
         ">steady serial passes",
         ">allocations in them",
     ];
     let rows = results.swarm_memory.iter().map(|run| {
+        let added = |feature: usize| {
+            (run.added_bytes).map_or_else(String::new, |it| {
+                rounded(it[feature] as f64 / run.case.count as f64)
+            })
+        };
         [
             run.case.to_string(),
             megabytes(run.peak_bytes),
             rounded(run.bytes_per_member()),
+            added(0),
+            added(1),
+            added(2),
             grouped(run.steady_passes),
             grouped(run.steady_allocations),
         ]

@@ -2,7 +2,7 @@
 
 use bevy::math::Vec2;
 use fearless_simd::{Level, dispatch};
-use hitbox_broadphase::BoxId;
+use hitbox_broadphase::{BoxId, prefetch};
 
 use super::context::SwarmContext;
 use crate::bits::{BATCH, bits_of, first_bits, ones};
@@ -45,6 +45,8 @@ impl Default for Buffers {
 pub(super) struct MemberLoader<'t, 'a> {
     context: &'t SwarmContext<'a>,
     buffers: &'t mut Buffers,
+    /// The colliders', by partition.
+    shapes: [&'a [PackedShape]; 3],
     /// The last tile map that was met, and a probe for these members.
     last_map: Option<(BoxId, TileProbe<'a>)>,
     /// Whether the members are [odd](crate::swarm::screen::Passed), or else have passed as near.
@@ -73,7 +75,8 @@ impl Loader for MemberLoader<'_, '_> {
             ..Sifted::default()
         };
         for pair in later.iter().take(BATCH) {
-            context.tree.proxies.prefetch(pair.other);
+            let shapes = self.shapes[pair.other.partition() as usize];
+            prefetch(shapes.as_ptr().wrapping_add(pair.other.slot()));
         }
         let mut of_circles = None;
         if !self.are_odd {
@@ -149,6 +152,7 @@ impl<'t, 'a> MemberLoader<'t, 'a> {
             radius,
             context,
             buffers,
+            shapes: proxies.sets.each_ref().map(|set| &set.shapes[..]),
             last_map: None,
             are_odd,
             may_share_owner: proxies.has_owners() || proxies.find(context.owner).is_some(),
@@ -169,12 +173,13 @@ impl<'t, 'a> MemberLoader<'t, 'a> {
             return None;
         }
         let (swarm, proxies) = (context.swarm, &context.tree.proxies);
-        let (positions, rotations, scales) = (swarm.positions(), swarm.rotations(), swarm.scales());
+        let (positions, scales, shapes) = (swarm.positions(), swarm.scales(), self.shapes);
+        let rotations = &swarm.rotations()[..positions.len()];
         let verdicts = dispatch!(context.simd, simd => {
             for (number, &Pair { member, other }) in (0..BATCH).zip(pairs) {
                 let (at, scale) = (member as usize, scales.map_or(1.0, |it| it[member as usize]));
                 let own = PackedShape::of_circle(positions[at], radius * scale * rotations[at].length());
-                upright.set(simd, number, [&own, proxies.packed_shape(other)]);
+                upright.set(simd, number, [&own, &shapes[other.partition() as usize][other.slot()]]);
                 if MAY_HAVE_MOVED {
                     let [own, other] = [context.travel(member), proxies.travel(other)];
                     upright.set_motion(number, own - other, positions[at]);

@@ -105,7 +105,9 @@ impl Tester {
         let has_impacts = self.has_impacts();
         let (hits, proxies) = (&mut self.hits[hits], &context.tree.proxies);
         let time = |hit: &Found| Impact::time_key(self.impacts.get(hit.impact as usize).copied());
-        let index = |hit: &Found| proxies.entity(hit.other).index_u32();
+        let entities = proxies.sets.each_ref().map(|set| &set.entities[..]);
+        let index =
+            |hit: &Found| entities[hit.other.partition() as usize][hit.other.slot()].index_u32();
         // The narrowest key that will do, since most of the time goes to comparing them.
         match [proxies.has_keys(), has_impacts] {
             [false, false] => sort_by_member(hits, |hit| {

@@ -201,14 +201,6 @@ impl Proxies {
         &self.set_of(id).shapes[id.slot()]
     }
 
-    /// Asks for what a test and an event read of a collider.
-    #[inline(always)]
-    pub fn prefetch(&self, id: BoxId) {
-        let set = self.set_of(id);
-        prefetch(set.shapes.as_ptr().wrapping_add(id.slot()));
-        prefetch(set.entities.as_ptr().wrapping_add(id.slot()));
-    }
-
     /// Asks for what a sweep reads of a collider besides its shape.
     #[inline(always)]
     pub fn prefetch_motion(&self, id: BoxId) {

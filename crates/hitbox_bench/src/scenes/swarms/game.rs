@@ -102,18 +102,22 @@ impl Game {
     /// The whole game, with the pass where it is by default.
     pub fn with_shots(scene: &Barrage, contender: Contender) -> Self {
         let mut game = Self::new(scene, contender, PostUpdate);
+        game.spawn_shots(scene, contender);
+        game
+    }
+
+    pub fn spawn_shots(&mut self, scene: &Barrage, contender: Contender) {
         let all = scene.shots.len();
         match contender {
-            Contender::Hitbox => game.spawn_entities(scene),
-            Contender::SmallSwarms => game.spawn_swarms(scene, SMALL_SWARM, ()),
-            Contender::SweptSwarm => game.spawn_swarms(scene, all, Swept::default()),
-            Contender::HitOnceSwarm => game.spawn_swarms(scene, all, HitOnce::default()),
-            _ => game.spawn_swarms(scene, all, ()),
+            Contender::Hitbox => self.spawn_entities(scene),
+            Contender::SmallSwarms => self.spawn_swarms(scene, SMALL_SWARM, ()),
+            Contender::SweptSwarm => self.spawn_swarms(scene, all, Swept::default()),
+            Contender::HitOnceSwarm => self.spawn_swarms(scene, all, HitOnce::default()),
+            _ => self.spawn_swarms(scene, all, ()),
         }
         if contender == Contender::ScaledSwarm {
-            game.scale_members();
+            self.scale_members();
         }
-        game
     }
 
     fn scale_members(&mut self) {
@@ -144,7 +148,7 @@ impl Game {
     }
 
     /// Puts the shots in swarms of so many `members`, one by one. Each swarm also gets `extra`.
-    pub fn spawn_swarms(&mut self, scene: &Barrage, members: usize, extra: impl Bundle + Clone) {
+    fn spawn_swarms(&mut self, scene: &Barrage, members: usize, extra: impl Bundle + Clone) {
         // `HitOnce` is for the one who detects.
         let detects = if scene.kind.is_horde() {
             TARGET.member_of
