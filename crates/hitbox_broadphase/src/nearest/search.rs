@@ -16,6 +16,7 @@ use super::{
     start::{LeafRef, ParentLink},
 };
 use crate::{
+    compile_once,
     quadtree::Quadtree,
     simd::{LANES, Packed},
 };
@@ -103,37 +104,39 @@ impl Search<'_> {
     /// Offers a leaf's boxes to the list, the most promising first, while any can get on it.
     #[inline(always)]
     fn leaf<S: Simd>(&self, simd: S, leaf: LeafRef, list: &mut BestSoFar) {
-        let blocks = leaf.first_block as usize..(leaf.first_block + leaf.blocks.get()) as usize;
-        let mut top_two = TopTwo::new(simd);
-        if self.query.measure == Measure::Center && !self.checks_layers {
-            for (centers, block) in self.anchors.centers[blocks.clone()]
-                .iter()
-                .zip(leaf.first_block..)
-            {
-                top_two.add(centers.distances_squared(simd, self.query.point), block);
+        compile_once!(simd, {
+            let blocks = leaf.first_block as usize..(leaf.first_block + leaf.blocks.get()) as usize;
+            let mut top_two = TopTwo::new(simd);
+            if self.query.measure == Measure::Center && !self.checks_layers {
+                for (centers, block) in self.anchors.centers[blocks.clone()]
+                    .iter()
+                    .zip(leaf.first_block..)
+                {
+                    top_two.add(centers.distances_squared(simd, self.query.point), block);
+                }
+            } else {
+                for block in blocks.clone() {
+                    top_two.add(self.block_bounds(simd, block), block as u32);
+                }
             }
-        } else {
-            for block in blocks.clone() {
-                top_two.add(self.block_bounds(simd, block), block as u32);
+            if !top_two.has_any_within(list.limit.distance()) {
+                return;
             }
-        }
-        if !top_two.has_any_within(list.limit.distance()) {
-            return;
-        }
-        // When one neighbor is wanted, the best box mostly leaves no other a chance.
-        let (distance, block, lane) = top_two.least();
-        self.offer(block, lane, distance, list);
-        if !top_two.has_second_within(list.limit.distance()) {
-            return;
-        }
-        for first in blocks.clone().step_by(BLOCKS) {
-            self.offer_in_order(
-                simd,
-                first..blocks.end.min(first + BLOCKS),
-                (block, lane),
-                list,
-            );
-        }
+            // When one neighbor is wanted, the best box mostly leaves no other a chance.
+            let (distance, block, lane) = top_two.least();
+            self.offer(block, lane, distance, list);
+            if !top_two.has_second_within(list.limit.distance()) {
+                return;
+            }
+            for first in blocks.clone().step_by(BLOCKS) {
+                self.offer_in_order(
+                    simd,
+                    first..blocks.end.min(first + BLOCKS),
+                    (block, lane),
+                    list,
+                );
+            }
+        })
     }
 
     /// Offers the boxes of a few `blocks` in the order of their scores, but for one that is done.
@@ -174,19 +177,21 @@ impl Search<'_> {
     /// The least distance of each box, and NaN for spare lanes and those on other layers.
     #[inline(always)]
     fn block_bounds<S: Simd>(&self, simd: S, block: usize) -> f32x16<S> {
-        let mut bounds = self.anchors.centers[block].distances_squared(simd, self.query.point);
-        if self.query.measure == Measure::Surface {
-            let (bounding_radii, boxes) = (
-                &self.anchors.blocks[block].bounding_radii,
-                &self.tree.blocks[block].boxes,
-            );
-            bounds = self.to_surfaces(simd, bounds, bounding_radii, boxes);
-        }
-        if self.checks_layers {
-            let wanted = self.wanted(simd, &self.anchors.blocks[block].member_of);
-            bounds = wanted.select(bounds, f32x16::splat(simd, f32::NAN));
-        }
-        bounds
+        compile_once!(simd, {
+            let mut bounds = self.anchors.centers[block].distances_squared(simd, self.query.point);
+            if self.query.measure == Measure::Surface {
+                let (bounding_radii, boxes) = (
+                    &self.anchors.blocks[block].bounding_radii,
+                    &self.tree.blocks[block].boxes,
+                );
+                bounds = self.to_surfaces(simd, bounds, bounding_radii, boxes);
+            }
+            if self.checks_layers {
+                let wanted = self.wanted(simd, &self.anchors.blocks[block].member_of);
+                bounds = wanted.select(bounds, f32x16::splat(simd, f32::NAN));
+            }
+            bounds
+        })
     }
 
     /// The least distances to surfaces, given the `squared` distances to centers. NaN stays NaN.

@@ -7,7 +7,7 @@ use super::{
     lanes::{LANES, LaneSet},
     transpose,
 };
-use crate::{aabb::Aabb, id::BoxId};
+use crate::{aabb::Aabb, compile_once, id::BoxId};
 
 /// Up to sixteen boxes and their ids.
 #[derive(Clone, Copy, Debug)]
@@ -49,21 +49,23 @@ impl Block {
     /// Packs the boxes that one to sixteen `items` name.
     #[inline(always)]
     pub fn gather<S: Simd, T: Copy + Into<BoxId>>(simd: S, boxes: &[Aabb], items: &[T]) -> Self {
-        if let Some(items) = items.first_chunk::<LANES>() {
-            let ids = items.map(T::into);
-            let boxes = match run_of(boxes, &ids) {
-                Some(run) => transpose::from_boxes(simd, |lane| run[lane]),
-                None => transpose::from_boxes(simd, |lane| boxes[ids[lane].slot()]),
-            };
-            let boxes = Packed::store(boxes);
-            return Self { boxes, ids };
-        }
-        // Repeating the last item fills the spare lanes without a branch on their number.
-        let last = items.len() - 1;
-        let ids: [BoxId; LANES] = core::array::from_fn(|lane| items[lane.min(last)].into());
-        let wide = transpose::from_boxes(simd, |lane| boxes[ids[lane].slot()]);
-        let boxes = Packed::store(wide.only(LaneSet::below(items.len())));
-        Self { boxes, ids }
+        compile_once!(simd, {
+            if let Some(items) = items.first_chunk::<LANES>() {
+                let ids = items.map(T::into);
+                let boxes = match run_of(boxes, &ids) {
+                    Some(run) => transpose::from_boxes(simd, |lane| run[lane]),
+                    None => transpose::from_boxes(simd, |lane| boxes[ids[lane].slot()]),
+                };
+                let boxes = Packed::store(boxes);
+                return Self { boxes, ids };
+            }
+            // Repeating the last item fills the spare lanes without a branch on their number.
+            let last = items.len() - 1;
+            let ids: [BoxId; LANES] = core::array::from_fn(|lane| items[lane.min(last)].into());
+            let wide = transpose::from_boxes(simd, |lane| boxes[ids[lane].slot()]);
+            let boxes = Packed::store(wide.only(LaneSet::below(items.len())));
+            Self { boxes, ids }
+        })
     }
 }
 

@@ -6,6 +6,7 @@
 mod block;
 mod boxes;
 mod cells;
+mod compile_once;
 mod lanes;
 mod layers;
 mod quantized;

@@ -9,7 +9,7 @@ use super::{
     boxes::Wide,
     lanes::{LANES, lanes},
 };
-use crate::{aabb::Aabb, work};
+use crate::{aabb::Aabb, compile_once, work};
 
 /// Loads the box that `box_in` gives for each lane.
 #[inline(always)]
@@ -91,18 +91,22 @@ fn corners<S: Simd>(simd: S, Aabb { min, max }: Aabb) -> f32x4<S> {
 /// From a box in each, to both lower corners in one and both upper corners in the other, or back.
 #[inline(always)]
 fn exchange_corners<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> [f32x16<S>; 2] {
-    let (front, inner) = (lanes(a.simd, 0x3333), a.slide_within_blocks::<2>(b));
-    [front.select(a, inner), front.select(inner, b)]
+    compile_once!(a.simd, {
+        let (front, inner) = (lanes(a.simd, 0x3333), a.slide_within_blocks::<2>(b));
+        [front.select(a, inner), front.select(inner, b)]
+    })
 }
 
 /// From two corners in each, to all four x in one and all four y in the other, or back.
 #[inline(always)]
 fn exchange_axes<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> [f32x16<S>; 2] {
-    let even = lanes(a.simd, 0x5555);
-    [
-        even.select(a, b.slide_within_blocks::<3>(b)),
-        even.select(a.slide_within_blocks::<1>(a), b),
-    ]
+    compile_once!(a.simd, {
+        let even = lanes(a.simd, 0x5555);
+        [
+            even.select(a, b.slide_within_blocks::<3>(b)),
+            even.select(a.slide_within_blocks::<1>(a), b),
+        ]
+    })
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 
 use bevy::math::{Affine2, Vec2};
 use fearless_simd::{f64x8, prelude::*};
+use hitbox_broadphase::compile_once;
 
 use super::lanes::LANES;
 use crate::bits::BATCH;
@@ -82,11 +83,13 @@ impl CirclePairs {
     /// Returns which of the first `len` pairs met.
     #[inline(always)]
     pub fn sweep<S: Simd>(&mut self, simd: S, len: usize) -> u64 {
-        let mut hits = 0;
-        for first in (0..len.min(BATCH)).step_by(LANES) {
-            hits |= self.sweep_eight(simd, first) << first;
-        }
-        hits
+        compile_once!(simd, {
+            let mut hits = 0;
+            for first in (0..len.min(BATCH)).step_by(LANES) {
+                hits |= self.sweep_eight(simd, first) << first;
+            }
+            hits
+        })
     }
 
     #[inline(always)]

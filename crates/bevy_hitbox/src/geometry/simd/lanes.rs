@@ -1,6 +1,7 @@
 //! Between eight records in a row, and vectors that hold one field of each.
 
 use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
+use hitbox_broadphase::compile_once;
 
 /// How many shapes a kernel takes at once.
 pub(crate) const LANES: usize = 8;
@@ -44,9 +45,11 @@ pub(crate) fn scatter_eight<S: Simd>(
 /// Transposes each half on its own, since moves within a half are the fastest.
 #[inline(always)]
 fn transposed<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-    let ([ac_front, ac_back], [bd_front, bd_back]) = (swap_twos(a, c), swap_twos(b, d));
-    let ([a, b], [c, d]) = (swap_ones(ac_front, bd_front), swap_ones(ac_back, bd_back));
-    [a, b, c, d]
+    compile_once!(a.simd, {
+        let ([ac_front, ac_back], [bd_front, bd_back]) = (swap_twos(a, c), swap_twos(b, d));
+        let ([a, b], [c, d]) = (swap_ones(ac_front, bd_front), swap_ones(ac_back, bd_back));
+        [a, b, c, d]
+    })
 }
 
 #[inline(always)]

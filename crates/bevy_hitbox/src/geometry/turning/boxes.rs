@@ -6,6 +6,7 @@
 
 use bevy::math::Vec2;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
+use hitbox_broadphase::compile_once;
 
 use super::advance::{AIM, Track};
 use super::motion::{ROUNDING, TOLERANCE, Turn};
@@ -166,71 +167,74 @@ fn advance<S: Simd, const N: usize>(
     spin: f64x8<S>,
     mut open: mask64x8<S>,
 ) -> End<S> {
-    let (zero, one) = (f64x8::splat(spin.simd, 0.0), f64x8::splat(spin.simd, 1.0));
-    let (radius, velocity, rate) = (a.radius + b.radius, b.travel - a.travel, spin.abs());
-    let (speed, a_bounding_radius, b_bounding_radius) = (
-        velocity.dot(velocity).sqrt(),
-        a.bounding_radius(),
-        b.bounding_radius(),
-    );
-    let extent = a_bounding_radius + b_bounding_radius + radius + speed;
-    let tolerance = (rate * TOLERANCE + ROUNDING) * a_bounding_radius + extent * 1e-10;
-    let a_max_acceleration = rate * rate * a_bounding_radius;
-    let b_max_acceleration = rate
-        * (rate * (lesser(b_bounding_radius, a_bounding_radius + radius) + speed) + speed * 2.0);
+    compile_once!(spin.simd, {
+        let (zero, one) = (f64x8::splat(spin.simd, 0.0), f64x8::splat(spin.simd, 1.0));
+        let (radius, velocity, rate) = (a.radius + b.radius, b.travel - a.travel, spin.abs());
+        let (speed, a_bounding_radius, b_bounding_radius) = (
+            velocity.dot(velocity).sqrt(),
+            a.bounding_radius(),
+            b.bounding_radius(),
+        );
+        let extent = a_bounding_radius + b_bounding_radius + radius + speed;
+        let tolerance = (rate * TOLERANCE + ROUNDING) * a_bounding_radius + extent * 1e-10;
+        let a_max_acceleration = rate * rate * a_bounding_radius;
+        let b_max_acceleration = rate
+            * (rate * (lesser(b_bounding_radius, a_bounding_radius + radius) + speed)
+                + speed * 2.0);
 
-    let none = mask64x8::splat(spin.simd, false);
-    let (mut time, mut touches, mut misses, mut steps) = (zero, none, none, 0);
-    loop {
-        let left = one - time;
-        let back = Points::rotation(spin * left);
-        let target = Boxes {
-            center: back.rotate(b.center - velocity * left),
-            halves: [back.rotate(b.halves[0]), back.rotate(b.halves[1])],
-            ..*b
-        };
-        let halves = [a.halves[0], a.halves[1], target.halves[0], target.halves[1]];
-        let (gap, axis, doubt) = separation::<S, N>(target.center - a.center, halves);
-        let gap = gap - radius;
+        let none = mask64x8::splat(spin.simd, false);
+        let (mut time, mut touches, mut misses, mut steps) = (zero, none, none, 0);
+        loop {
+            let left = one - time;
+            let back = Points::rotation(spin * left);
+            let target = Boxes {
+                center: back.rotate(b.center - velocity * left),
+                halves: [back.rotate(b.halves[0]), back.rotate(b.halves[1])],
+                ..*b
+            };
+            let halves = [a.halves[0], a.halves[1], target.halves[0], target.halves[1]];
+            let (gap, axis, doubt) = separation::<S, N>(target.center - a.center, halves);
+            let gap = gap - radius;
 
-        let is_near = gap.simd_le(tolerance);
-        open &= doubt.simd_le(tolerance * AIM);
-        if steps == 0 {
-            open &= !is_near | gap.simd_lt(a_bounding_radius * -ROUNDING);
-        }
-        (touches, open) = (touches | open & is_near, open & !is_near);
-        if open.any_true() {
-            let closing = Closing {
-                room: gap - tolerance * AIM,
-                drift: axis.dot(back.rotate(velocity)),
-                tilt: axis.perp() * spin,
-            };
-            let step = if N == 2 {
-                closing.root(closing.room, target.center, b_max_acceleration, left)
-            } else {
-                greater(
-                    closing.safe_time(&target, -axis, b_max_acceleration, left),
-                    closing.safe_time(a, axis, a_max_acceleration, left),
-                )
-            };
-            let is_over = step.simd_ge(left);
-            (misses, open) = (misses | open & is_over, open & !is_over);
-            steps += 1;
-            if open.any_true() && steps < MAX_STEPS {
-                // A lane that has stopped comes to the same place again.
-                time = open.select(time + step, time);
-                continue;
+            let is_near = gap.simd_le(tolerance);
+            open &= doubt.simd_le(tolerance * AIM);
+            if steps == 0 {
+                open &= !is_near | gap.simd_lt(a_bounding_radius * -ROUNDING);
             }
+            (touches, open) = (touches | open & is_near, open & !is_near);
+            if open.any_true() {
+                let closing = Closing {
+                    room: gap - tolerance * AIM,
+                    drift: axis.dot(back.rotate(velocity)),
+                    tilt: axis.perp() * spin,
+                };
+                let step = if N == 2 {
+                    closing.root(closing.room, target.center, b_max_acceleration, left)
+                } else {
+                    greater(
+                        closing.safe_time(&target, -axis, b_max_acceleration, left),
+                        closing.safe_time(a, axis, a_max_acceleration, left),
+                    )
+                };
+                let is_over = step.simd_ge(left);
+                (misses, open) = (misses | open & is_over, open & !is_over);
+                steps += 1;
+                if open.any_true() && steps < MAX_STEPS {
+                    // A lane that has stopped comes to the same place again.
+                    time = open.select(time + step, time);
+                    continue;
+                }
+            }
+            return End {
+                touches,
+                misses,
+                time,
+                back,
+                axis,
+                target,
+            };
         }
-        return End {
-            touches,
-            misses,
-            time,
-            back,
-            axis,
-            target,
-        };
-    }
+    })
 }
 
 /// The gap and its axis, as [`Gap::of_zonotope`](super::solid::Gap::of_zonotope) has

@@ -4,6 +4,7 @@ use core::ops::{Add, Mul, Neg, Sub};
 
 use bevy::math::DVec2;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
+use hitbox_broadphase::compile_once;
 
 use super::angle::SERIES;
 use crate::geometry::simd::lanes::LANES;
@@ -65,7 +66,7 @@ impl<S: Simd> Points<S> {
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> f64x8<S> {
-        self.x * other.x + self.y * other.y
+        compile_once!(self.x.simd, { self.x * other.x + self.y * other.y })
     }
 
     #[inline(always)]
