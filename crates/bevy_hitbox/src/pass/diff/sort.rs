@@ -20,20 +20,20 @@ pub(super) fn sort_pairs(
         found.iter().map(|it| it.pairs.len()).sum(),
         ranks.by_number(),
     );
-    for pair in found.iter_mut().flat_map(|it| &mut it.pairs) {
-        *pair = Pair::ordered(pair.ranks_in(by_number), pair.directions());
+    pairs.clear();
+    pairs.fit(len);
+    for found in &*found {
+        pairs.extend(
+            found
+                .pairs
+                .iter()
+                .map(|it| Pair::ordered(it.ranks_in(by_number), it.directions())),
+        );
     }
-    pairs.refit(len, Pair::LEAST);
-    sort_by_side(
-        1,
-        found.iter().flat_map(|it| &it.pairs),
-        pairs,
-        (ends, ranks),
-    );
     let by_second = &mut found[0].pairs;
     by_second.refit(len, Pair::LEAST);
-    core::mem::swap(by_second, pairs);
-    sort_by_side(0, by_second.iter(), pairs, (ends, ranks));
+    sort_by_side(1, pairs, by_second, (ends, ranks));
+    sort_by_side(0, by_second, pairs, (ends, ranks));
 
     let swept = found.iter().map(|it| it.swept.len()).sum();
     impacts.clear();
@@ -63,14 +63,16 @@ pub(super) fn sort_pairs(
 }
 
 #[inline(always)]
-fn sort_by_side<'a>(
+fn sort_by_side(
     side: usize,
-    pairs: impl Iterator<Item = &'a Pair> + Clone,
+    pairs: &[Pair],
     sorted: &mut [Pair],
     (ends, ranks): (&mut Vec<u32>, &Ranks),
 ) {
     ends.clear();
     ends.refit(ranks.len(), 0);
-    let pairs = pairs.map(move |&pair| (pair.ranks()[side].index(), pair));
+    let pairs = pairs
+        .iter()
+        .map(move |&pair| (pair.ranks()[side].index(), pair));
     counting_sort(pairs, ends, sorted);
 }
