@@ -123,6 +123,18 @@ fn a_graze_ring_counts_each_member_once_and_eats_none() {
 }
 
 #[test]
+fn a_member_and_a_ring_with_periods_of_their_own_hit_whenever_both_are_due() {
+    for (of_member, of_ring, expected) in [(5, 3, [0, 5, 10, 15]), (3, 5, [0, 6, 12, 18])] {
+        let mut game = Game::new();
+        let ring = (Collider::circle(24.0), HitLayers::new(1, 2));
+        game.add((ring, HitOnce::default().every(of_ring)));
+        game.add((dots([0.0]), BULLET, HitOnce::default().every(of_member)));
+        let passes = (0..20).filter(|_| !game.swarm_pass().is_empty());
+        assert_eq!(Vec::from_iter(passes), expected);
+    }
+}
+
+#[test]
 fn what_a_ring_remembers_of_members_that_are_gone_does_not_grow() {
     let mut game = Game::new().on_this_thread();
     game.add((

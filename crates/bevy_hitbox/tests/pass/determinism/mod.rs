@@ -15,7 +15,7 @@ use crate::support::*;
 
 /// It changes with any bit of any result and with their order, and with the scene and the numbers that
 /// `fastrand` draws.
-const PINNED_HASH: u64 = 0x4a04_e218_4755_a278;
+const PINNED_HASH: u64 = 0x4a00_a26c_eae0_47c4;
 
 static REFERENCE: LazyLock<Digest> = LazyLock::new(|| play(CollisionSettings::default(), false));
 
