@@ -69,14 +69,14 @@ impl Grid<'_> {
     pub fn projection(self) -> Affine2 {
         let flip = Affine2::from_scale(vec2(1.0, -1.0));
         match self.asset.map.orientation {
-            Orientation::Isometric => flip * self.isometric(),
+            Orientation::Isometric => flip * isometric(self.cell_size()),
             _ => flip,
         }
     }
+}
 
-    /// From Tiled's isometric coordinates to pixels, with y down.
-    pub fn isometric(self) -> Affine2 {
-        let across = self.cell_size().x / self.cell_size().y / 2.0;
-        Affine2::from_cols(vec2(across, 0.5), vec2(-across, 0.5), Vec2::ZERO)
-    }
+/// From Tiled's isometric coordinates to pixels, with y down.
+pub(crate) fn isometric(cell: Vec2) -> Affine2 {
+    let across = cell.x / cell.y / 2.0;
+    Affine2::from_cols(vec2(across, 0.5), vec2(-across, 0.5), Vec2::ZERO)
 }

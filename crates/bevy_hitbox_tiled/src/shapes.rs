@@ -6,7 +6,7 @@ use bevy_ecs_tiled::prelude::tile_size;
 use bevy_ecs_tiled::prelude::tiled::{ObjectShape, Tile, TileId};
 use bevy_hitbox::{Collider, ShapeError};
 
-use crate::grid::Grid;
+use crate::grid::{Grid, isometric};
 use crate::tileset_grids::TilesetGrid;
 
 /// The shapes that make up one collider.
@@ -33,10 +33,9 @@ impl Parts {
         let (origin, projection) = match grid.tileset_grids.of(tile.tileset()) {
             TilesetGrid::Orthogonal => (Vec2::ZERO, Affine2::IDENTITY),
             // The origin is the top of a cell that lies at the lower left of the image.
-            TilesetGrid::Isometric => {
-                let cell = grid.cell_size();
+            TilesetGrid::Isometric { cell } => {
                 let top = vec2(cell.x / 2.0, tile_size(tile).y - cell.y);
-                (top, grid.isometric())
+                (top, isometric(cell))
             }
             TilesetGrid::Unknown => return,
         };

@@ -1,8 +1,9 @@
 //! Finds the tilesets whose collision shapes were drawn on an isometric grid.
 //!
-//! The loader drops a tileset's `<grid>`. So we look for that tag in its file, while the images load.
+//! The loader drops a tileset's `<grid>`. So we read that one tag from its file, while the images load.
 
 use std::error::Error;
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use bevy::asset::{AssetPath, AssetServerMode};
@@ -11,14 +12,16 @@ use bevy::prelude::*;
 use bevy::tasks::{IoTaskPool, Task, futures::check_ready};
 use bevy_ecs_tiled::prelude::tiled::{Layer, LayerType, Map, Tileset};
 use bevy_ecs_tiled::prelude::{TiledMap, TiledMapAsset};
+use quick_xml::{Reader, events::Event};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) enum TilesetGrid {
     #[default]
     Orthogonal,
-    /// Its cell has the size of the map's.
-    Isometric,
-    /// Its shapes cannot be placed, and a warning has said why.
+    Isometric {
+        cell: Vec2,
+    },
+    /// Its grid cannot be read, and a warning has said why.
     Unknown,
 }
 
@@ -81,7 +84,6 @@ impl TilesetGrids {
         });
         tilesets.retain(|_, (_, it)| it.tiles().any(|(_, tile)| tile.collision.is_some()));
 
-        let cell = uvec2(map.tile_width, map.tile_height);
         let pending = tilesets.into_iter().map(|(key, (index, tileset))| {
             let (path, index) = if tileset.source == map.source {
                 (map_path.clone_owned(), index)
@@ -91,8 +93,8 @@ impl TilesetGrids {
             };
             let server = server.clone();
             let task = IoTaskPool::get().spawn(async move {
-                let text = read(&server, &path).await.map_err(|it| it.to_string())?;
-                grid_in(text.split("<tileset").nth(1 + index).unwrap_or(""), cell)
+                let bytes = read(&server, &path).await.map_err(|it| it.to_string())?;
+                grid_in(&bytes, index).map_err(|it| it.to_string())
             });
             (key, task)
         });
@@ -136,26 +138,39 @@ fn visit_objects_tilesets<'a>(
     }
 }
 
-fn grid_in(tileset: &str, UVec2 { x, y }: UVec2) -> Result<TilesetGrid, String> {
-    let tag = tileset.split_once("<grid").unwrap_or_default().1;
-    let tag = tag
-        .split_once('>')
-        .unwrap_or_default()
-        .0
-        .replace('\'', "\"");
-    if !tag.contains("isometric") {
-        Ok(TilesetGrid::Orthogonal)
-    } else if tag.contains(&format!("width=\"{x}\"")) && tag.contains(&format!("height=\"{y}\"")) {
-        Ok(TilesetGrid::Isometric)
-    } else {
-        Err(format!(
-            "its grid is isometric, and bevy_ecs_tiled does not tell its size. In Tiled, give it the \
-             size of the map's tiles, {x} × {y}."
-        ))
+/// That of the tileset with this `index` among those in a `file`.
+fn grid_in(file: &[u8], index: usize) -> Result<TilesetGrid, Box<dyn Error>> {
+    let (mut reader, mut tilesets) = (Reader::from_reader(file), 0);
+    let grid = loop {
+        match reader.read_event()? {
+            Event::Start(tag) | Event::Empty(tag) => match tag.name().as_ref() {
+                b"tileset" => tilesets += 1,
+                b"grid" if tilesets == 1 + index => break tag,
+                _ => {}
+            },
+            Event::Eof => return Ok(TilesetGrid::Orthogonal),
+            _ => {}
+        }
+    };
+    let value = |name: &str| -> Result<String, Box<dyn Error>> {
+        let attribute = (grid.try_get_attribute(name)?).ok_or(format!("its grid has no {name}"))?;
+        Ok(attribute.unescape_value()?.into_owned())
+    };
+    if value("orientation")? != "isometric" {
+        return Ok(TilesetGrid::Orthogonal);
     }
+    let size = |name: &str| -> Result<f32, Box<dyn Error>> {
+        let size = value(name)?.parse::<NonZeroU16>();
+        Ok(size
+            .map_err(|cause| format!("the {name} of its grid: {cause}"))?
+            .get()
+            .into())
+    };
+    let cell = vec2(size("width")?, size("height")?);
+    Ok(TilesetGrid::Isometric { cell })
 }
 
-async fn read(server: &AssetServer, path: &AssetPath<'_>) -> Result<String, Box<dyn Error>> {
+async fn read(server: &AssetServer, path: &AssetPath<'_>) -> Result<Vec<u8>, Box<dyn Error>> {
     let source = server.get_source(path.source())?;
     let reader = match server.mode() {
         AssetServerMode::Unprocessed => source.reader(),
@@ -163,5 +178,5 @@ async fn read(server: &AssetServer, path: &AssetPath<'_>) -> Result<String, Box<
     };
     let (mut file, mut bytes) = (reader.read(path.path()).await?, Vec::new());
     file.read_to_end(&mut bytes).await?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(bytes)
 }

@@ -164,18 +164,27 @@ fn an_isometric_tileset_may_be_in_a_file_that_only_a_template_names() {
     );
 }
 
-#[test]
-fn an_isometric_grid_of_another_size_is_named_and_leaves_the_whole_cell_solid() {
+/// Those of a square of 4 at the origin of a `grid`, in a tileset of its own file.
+fn corners_on(grid: &str) -> Vec<[i32; 2]> {
     let mut game = game(walls());
-    let grid = ISOMETRIC_GRID.replace("16", "32");
-    game.write("iso.tsx", &tileset("iso", &grid, r#"width="2" height="2""#));
+    game.write("iso.tsx", &tileset("iso", grid, r#"width="4" height="4""#));
     let link = r#"<tileset firstgid="1" source="iso.tsx"/>"#;
     let text = isometric_map(link, &layer("Walls", UVec2::ONE, "1"));
     spawn(&mut game, "map.tmx", &text);
     let colliders = game.next_level();
-    assert_eq!(
-        corners(&game, &colliders),
-        [[-8, 0], [0, -4], [0, 4], [8, 0]]
-    );
-    assert_warnings(&[&["iso.tsx", "isometric", "16 × 8"]]);
+    corners(&game, &colliders)
+}
+
+#[test]
+fn an_isometric_grid_may_have_a_size_of_its_own() {
+    let grid = "<!-- <grid/> --><grid height = '4' width='16' orientation='isometric'></grid>";
+    assert_eq!(corners_on(grid), [[-8, -2], [0, -4], [0, 0], [8, -2]]);
+    assert_warnings(&[]);
+}
+
+#[test]
+fn an_isometric_grid_with_no_height_is_named_and_leaves_the_whole_cell_solid() {
+    let corners = corners_on(&ISOMETRIC_GRID.replace('8', "0"));
+    assert_eq!(corners, [[-8, 0], [0, -4], [0, 4], [8, 0]]);
+    assert_warnings(&[&["iso.tsx", "height of its grid"]]);
 }
