@@ -2,7 +2,9 @@
 
 use bevy::reflect::serde::{TypedReflectDeserializer, TypedReflectSerializer};
 
-use crate::*;
+use bevy::prelude::*;
+
+use crate::support::Game;
 
 /// A value after a way through text, as in a scene.
 pub fn reloaded<T: FromReflect + TypePath>(game: &Game, value: &T) -> T {

@@ -1,8 +1,8 @@
 //! One area gives the same answers in every form, as either operand, and at any size.
 
-use crate::tools::cases::{Case, Kind, Numbers};
-use crate::tools::trial::Staged;
-use crate::*;
+use crate::contact::tools::cases::{Case, Kind, Numbers};
+use crate::contact::tools::trial::Staged;
+use crate::contact::*;
 
 /// Whole numbers stay exact at each of these sizes but the last.
 const UNITS: [f32; 4] = [1.0, 0.125, 1000.0, 0.1];

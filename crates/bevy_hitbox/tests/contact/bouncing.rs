@@ -1,6 +1,6 @@
 //! Balls that move with `SlideSettings::projectile`, and `bounce`.
 
-use crate::*;
+use crate::contact::*;
 
 fn balls() -> [Collider; 3] {
     [

@@ -1,9 +1,9 @@
 //! A mover never ends in solid, or beyond it.
 
-use crate::models::maps::{cells, random_rows};
-use crate::models::rooms::any_body;
-use crate::tools::cases::Numbers;
-use crate::*;
+use crate::contact::models::maps::{cells, random_rows};
+use crate::contact::models::rooms::any_body;
+use crate::contact::tools::cases::Numbers;
+use crate::contact::*;
 
 const SIDE: u32 = 9;
 

@@ -1,8 +1,8 @@
 //! A collider with no points is valid, and hits nothing.
 
+use crate::contact::tools::drawing::compound;
+use crate::contact::*;
 use crate::support::{log::take_warnings, mutual};
-use crate::tools::drawing::compound;
-use crate::*;
 
 fn empties() -> [Collider; 4] {
     [

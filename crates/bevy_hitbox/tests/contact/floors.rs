@@ -1,6 +1,6 @@
 //! Kerbs, slopes, hollows and steps, and what counts as the floor.
 
-use crate::*;
+use crate::contact::*;
 
 const GRAVITY: f32 = -0.5;
 

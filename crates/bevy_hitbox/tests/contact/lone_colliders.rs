@@ -1,7 +1,7 @@
 //! `Collider::cast_ray` and `Collider::closest_point`, which need no `App`.
 
-use crate::models::shapes::{Model, Recipe};
-use crate::*;
+use crate::contact::models::shapes::{Model, Recipe};
+use crate::contact::*;
 
 /// The oracle cuts curves into corners.
 const TOLERANCE: f64 = 3e-3;

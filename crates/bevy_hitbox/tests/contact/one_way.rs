@@ -1,7 +1,7 @@
 //! One-way surfaces judge a body by its motion relative to them.
 
-use crate::tools::ledges::Ledge;
-use crate::*;
+use crate::contact::tools::ledges::Ledge;
+use crate::contact::*;
 
 const FALL: Vec2 = vec2(0.0, -0.4);
 

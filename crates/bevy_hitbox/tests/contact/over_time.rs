@@ -1,8 +1,8 @@
 //! A sweep, a cast and the mover are the test of a hit, made over time.
 
-use crate::tools::cases::{Case, Kind, Numbers};
-use crate::tools::trial::Staged;
-use crate::*;
+use crate::contact::tools::cases::{Case, Kind, Numbers};
+use crate::contact::tools::trial::Staged;
+use crate::contact::*;
 
 const CASES: usize = 2500;
 /// Both are powers of two, so that whole numbers stay exact at each step.

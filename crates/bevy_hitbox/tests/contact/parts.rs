@@ -1,7 +1,7 @@
 //! Which cell, link or limb a hit is on.
 
-use crate::tools::drawing::compound;
-use crate::*;
+use crate::contact::tools::drawing::compound;
+use crate::contact::*;
 
 #[test]
 fn an_impact_names_the_cell_that_a_shot_struck() {
@@ -132,7 +132,7 @@ fn any_parts(rng: &mut Rng) -> (Collider, Vec<(u32, Collider)>) {
             (star.clone(), vec![(0, star)])
         }
         _ => {
-            let part = |_| support::any_shape(rng).with_offset(point_within(rng, 12.0));
+            let part = |_| crate::support::any_shape(rng).with_offset(point_within(rng, 12.0));
             let parts: Vec<_> = (0..5).map(part).collect();
             (compound(parts.clone()), (0..).zip(parts).collect())
         }

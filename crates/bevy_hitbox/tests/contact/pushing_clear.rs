@@ -1,7 +1,7 @@
 //! Moving by a contact brings two shapes clear.
 
-use crate::tools::cases::{Case, Kind, Numbers, nudges};
-use crate::*;
+use crate::contact::tools::cases::{Case, Kind, Numbers, nudges};
+use crate::contact::*;
 
 /// Whether the mover is clear after `push`, but for rounding. A slot that fits it exactly leaves no
 /// room for a nudge, so the nearest round place counts too.

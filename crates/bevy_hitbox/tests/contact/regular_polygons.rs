@@ -2,7 +2,7 @@
 
 use core::f32::consts::{FRAC_PI_2, TAU};
 
-use crate::*;
+use crate::contact::*;
 
 #[test]
 fn a_regular_polygon_has_the_same_corners_on_every_platform() {

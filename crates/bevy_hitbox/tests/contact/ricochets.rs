@@ -1,6 +1,6 @@
 //! A ray counts borders, unless it starts on one and leads away.
 
-use crate::*;
+use crate::contact::*;
 
 /// Half the width of the air in the room.
 const ROOM: f32 = 32.0;

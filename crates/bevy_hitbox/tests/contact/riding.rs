@@ -1,8 +1,8 @@
 //! A body never leaves a platform that it rides.
 
-use crate::tools::cases::Numbers;
-use crate::tools::ledges::Ledge;
-use crate::*;
+use crate::contact::tools::cases::Numbers;
+use crate::contact::tools::ledges::Ledge;
+use crate::contact::*;
 
 const THICKNESS: f32 = 8.0;
 

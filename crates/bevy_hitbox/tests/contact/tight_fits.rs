@@ -1,6 +1,6 @@
 //! Bodies that fit a passage exactly, or not quite.
 
-use crate::*;
+use crate::contact::*;
 
 /// A square in several forms, and a circle.
 fn bodies(size: f32) -> Vec<Collider> {

@@ -1,7 +1,7 @@
 //! Shapes that only touch do not hit, and a seam inside one collider is solid.
 
-use crate::tools::drawing::compound;
-use crate::*;
+use crate::contact::tools::drawing::compound;
+use crate::contact::*;
 
 /// The forms of a square, less the one that has other cells too.
 fn squares(side: f32) -> Vec<Form> {

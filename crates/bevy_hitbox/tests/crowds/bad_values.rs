@@ -1,6 +1,6 @@
 //! An invalid agent is skipped, counted and named, and harms no other.
 
-use crate::*;
+use crate::crowds::*;
 
 /// Makes the agent invalid, and a part of the warning that this gives.
 type Mistake = (fn(&mut EntityWorldMut), &'static str);

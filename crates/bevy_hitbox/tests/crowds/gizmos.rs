@@ -1,6 +1,6 @@
 //! What `CollisionDebugPlugin` draws of an agent.
 
-use crate::*;
+use crate::crowds::*;
 
 #[test]
 fn valid_agents_of_the_chosen_space_are_drawn_where_they_are_in_the_world_up_to_the_cap() {

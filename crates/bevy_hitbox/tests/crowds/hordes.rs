@@ -1,6 +1,6 @@
 //! How well many agents keep apart, and how they flow.
 
-use crate::*;
+use crate::crowds::*;
 
 /// Has all press on the origin, and checks that they end apart and at rest.
 #[track_caller]

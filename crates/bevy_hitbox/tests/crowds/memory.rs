@@ -1,7 +1,7 @@
 //! How much a crowd holds, and when it allocates.
 
+use crate::crowds::*;
 use crate::support::allocator::usage;
-use crate::*;
 
 #[test]
 fn an_agent_takes_at_most_200_bytes_a_steady_tick_allocates_nothing_and_all_is_given_back() {

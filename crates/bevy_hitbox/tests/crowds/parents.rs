@@ -1,6 +1,6 @@
 //! Agents that have parents.
 
-use crate::*;
+use crate::crowds::*;
 
 fn world_position(game: &Game, entity: Entity) -> Vec2 {
     let above = |&it: &Entity| game.get::<ChildOf>(it).map(ChildOf::parent);

@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 
-use crate::*;
+use crate::crowds::*;
 
 #[test]
 fn a_free_agent_takes_its_step_in_every_tick_and_keeps_the_rest_of_its_transform() {

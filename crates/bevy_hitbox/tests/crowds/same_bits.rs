@@ -1,6 +1,6 @@
 //! The result depends on the agents, their order and the walls, and on nothing else.
 
-use crate::*;
+use crate::crowds::*;
 
 /// Walls, and enough agents of several kinds for threads, some of them on one spot. They are spawned
 /// in the given order, each with its number as its key.

@@ -1,6 +1,6 @@
 //! Agents in different spaces never meet.
 
-use crate::*;
+use crate::crowds::*;
 
 /// A room with its own walls and its own horde, whose number decides what is in it. Even rooms give
 /// their space by a parent.

@@ -1,6 +1,6 @@
 //! No agent ends in a wall, or beyond one.
 
-use crate::*;
+use crate::crowds::*;
 
 /// A map of cells of 16, from rows of `#` for solid, `-` for one-way and `/` for a slope.
 fn map(rows: &[&str]) -> Collider {

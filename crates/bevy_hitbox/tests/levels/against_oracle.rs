@@ -2,8 +2,8 @@
 
 use bevy::math::DVec2;
 
-use crate::models::shapes::{Area, Model, Recipe};
-use crate::*;
+use crate::levels::models::shapes::{Area, Model, Recipe};
+use crate::levels::*;
 
 /// The oracle decides nothing that is closer than this.
 const MARGIN: f64 = 2e-3;
@@ -193,7 +193,7 @@ fn a_pair_overlaps_alike_in_a_test_a_query_and_a_pass() {
         let visitor = game.add((shape.clone(), pose));
         let starts = game.pass().starts();
         game.despawn(visitor);
-        assert!(starts.is_empty() || starts == support::mutual(visitor, *entity));
+        assert!(starts.is_empty() || starts == crate::support::mutual(visitor, *entity));
 
         let answers = [
             shape.overlaps(pose, other, other_pose),

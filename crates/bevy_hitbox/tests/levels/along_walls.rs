@@ -2,9 +2,9 @@
 
 use core::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 
-use crate::models::maps::{cells, center_of, shape_of};
-use crate::models::rooms::{Setting, any_body};
-use crate::*;
+use crate::levels::models::maps::{cells, center_of, shape_of};
+use crate::levels::models::rooms::{Setting, any_body};
+use crate::levels::*;
 
 const LENGTH: usize = 40;
 

@@ -1,7 +1,7 @@
 //! Bad outlines, maps, compounds and motions are refused quickly, and harm nothing else.
 
+use crate::levels::*;
 use crate::support::log::take_warnings;
-use crate::*;
 
 fn ring(points: &[(i8, i8)]) -> Vec<Vec2> {
     points

@@ -2,9 +2,9 @@
 
 use core::f32::consts::FRAC_1_SQRT_2;
 
-use crate::models::maps::in_each_form;
-use crate::models::shapes::Recipe;
-use crate::*;
+use crate::levels::models::maps::in_each_form;
+use crate::levels::models::shapes::Recipe;
+use crate::levels::*;
 
 const UP_THE_RAMP: Vec2 = vec2(-FRAC_1_SQRT_2, FRAC_1_SQRT_2);
 

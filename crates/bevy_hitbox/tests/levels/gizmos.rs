@@ -1,6 +1,6 @@
 //! What `CollisionDebugPlugin` draws of a level.
 
-use crate::*;
+use crate::levels::*;
 
 #[test]
 fn each_corner_of_a_level_is_drawn_and_nothing_else() {

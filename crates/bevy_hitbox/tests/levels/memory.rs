@@ -1,9 +1,9 @@
 //! What the mover and a large map ask of the heap.
 
-use crate::models::rooms::{Room, Setting};
-use crate::same_bits::walk;
+use crate::levels::models::rooms::{Room, Setting};
+use crate::levels::same_bits::walk;
+use crate::levels::*;
 use crate::support::allocator::usage;
-use crate::*;
 
 #[test]
 fn a_warm_mover_allocates_nothing() {

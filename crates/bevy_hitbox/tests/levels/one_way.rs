@@ -2,7 +2,7 @@
 
 use core::f32::consts::PI;
 
-use crate::*;
+use crate::levels::*;
 
 /// A floor at y = 0, and a ledge from (0, 16) to (48, 32): of cells, of one collider, and of several.
 fn levels() -> [Game; 3] {

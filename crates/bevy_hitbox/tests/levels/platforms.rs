@@ -1,6 +1,6 @@
 //! Riding a platform, and being pressed by one.
 
-use crate::*;
+use crate::levels::*;
 
 fn shift(game: &mut Game, platform: Entity, motion: Vec2) {
     game.transform(platform).translation += motion.extend(0.0);

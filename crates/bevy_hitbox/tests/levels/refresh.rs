@@ -1,7 +1,7 @@
 //! `refresh_spatial_query` shows queries the present, and hides nothing from the next pass.
 
+use crate::levels::*;
 use crate::support::{Events, Hidden, mutual};
-use crate::*;
 
 fn found_at(game: &mut Game, x: f32) -> Vec<Entity> {
     game.ask(|space| space.at_point(vec2(x, 0.0), ALL).collect())
@@ -60,7 +60,7 @@ fn play(seed: u64, refreshes: bool) -> Vec<Events> {
         let shape = if kind == 0 {
             tiles(&["##", "##"], Vec2::splat(8.0))
         } else {
-            support::any_shape(rng)
+            crate::support::any_shape(rng)
         };
         game.spawn((shape, pose))
             .insert_if(StaticCollider, kind < 2)

@@ -3,9 +3,9 @@
 use bevy::ecs::system::SystemState;
 use bevy::math::DVec2;
 
-use crate::models::clearance::Solid;
-use crate::models::rooms::{Pilot, Room, Setting, any_body};
-use crate::*;
+use crate::levels::models::clearance::Solid;
+use crate::levels::models::rooms::{Pilot, Room, Setting, any_body};
+use crate::levels::*;
 
 const ROOMS: u64 = 130;
 const BODIES: usize = 16;

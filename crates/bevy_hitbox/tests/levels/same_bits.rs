@@ -2,8 +2,8 @@
 
 use bevy::ecs::system::RunSystemOnce;
 
-use crate::models::rooms::{Pilot, Room, Setting, any_body};
-use crate::*;
+use crate::levels::models::rooms::{Pilot, Room, Setting, any_body};
+use crate::levels::*;
 
 /// Every result of a walk, whose start may be inside something.
 pub fn walk(space: &SpatialQuery, room: &Room, seed: u64) -> impl FnMut() -> SlideResult {
@@ -30,7 +30,9 @@ fn settings_and_being_static_change_nothing() {
         settings.instruction_set = instruction_set;
         settings
     });
-    let all_settings: Vec<_> = support::each_search().chain(instruction_sets).collect();
+    let all_settings: Vec<_> = crate::support::each_search()
+        .chain(instruction_sets)
+        .collect();
     for seed in 0..8 {
         let rng = &mut Rng::with_seed(seed);
         let room = Room::random(rng, Setting::ALL[seed as usize % 4]);

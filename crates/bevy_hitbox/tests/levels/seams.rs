@@ -2,7 +2,7 @@
 
 use core::f32::consts::FRAC_PI_2;
 
-use crate::*;
+use crate::levels::*;
 
 const CELL: Vec2 = Vec2::splat(4.0);
 

@@ -1,7 +1,7 @@
 //! Levels in scenes.
 
+use crate::levels::*;
 use crate::reflection::reloaded;
-use crate::*;
 
 #[test]
 fn each_shape_comes_back_from_a_scene() {

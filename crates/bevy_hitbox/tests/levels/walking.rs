@@ -1,7 +1,7 @@
 //! Slopes, crests, corners and stairs.
 
-use crate::models::maps::in_each_form;
-use crate::*;
+use crate::levels::models::maps::in_each_form;
+use crate::levels::*;
 
 const GRAVITY: f32 = -0.5;
 

@@ -1,7 +1,7 @@
 //! Random turning sweeps of every shape, held to an oracle that tests many poses along the way.
 
+use crate::melee::*;
 use crate::oracle::{Body, between, point_within};
-use crate::*;
 
 const STEPS: u16 = 300;
 

@@ -7,8 +7,8 @@ use bevy::ecs::relationship::RelationshipHookMode;
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
 use bevy::ecs::template::{EntityTemplate, SceneEntityReferences, TemplateContext};
 
+use crate::melee::*;
 use crate::reflection::reloaded;
-use crate::*;
 
 /// The starts in the first two frames, of which the first animates a fist onto a ball.
 fn starts_of_a_punch(order: fn(&mut App)) -> [usize; 2] {

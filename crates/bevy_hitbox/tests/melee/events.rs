@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity::{EntityHashMap, MapEntities};
 
-use crate::*;
+use crate::melee::*;
 
 /// A crowd of which a third is swept. With `extras`, it has keys, and some hit once.
 fn crowd(game: &mut Game, rng: &mut Rng, count: usize, extras: bool) -> Vec<Entity> {

@@ -1,6 +1,6 @@
 //! What `CollisionDebugPlugin` draws of a swing.
 
-use crate::*;
+use crate::melee::*;
 
 #[test]
 fn the_arc_of_the_tip_is_drawn() {

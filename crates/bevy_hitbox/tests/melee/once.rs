@@ -3,7 +3,7 @@
 use bevy::ecs::entity::{EntityHashMap, MapEntities};
 use bevy::ecs::entity_disabling::Disabled;
 
-use crate::*;
+use crate::melee::*;
 
 impl Game {
     fn shot(&mut self, x: f32, y: f32) -> Entity {

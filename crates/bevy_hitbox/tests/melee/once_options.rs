@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 
-use crate::*;
+use crate::melee::*;
 
 impl Game {
     /// A circle of radius 20 at the origin.

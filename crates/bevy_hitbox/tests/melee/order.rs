@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity::{EntityHashMap, MapEntities};
 
-use crate::*;
+use crate::melee::*;
 
 #[test]
 fn keys_come_first_and_equal_ones_fall_back_to_the_index() {

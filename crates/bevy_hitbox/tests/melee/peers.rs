@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Debug;
 
-use crate::*;
+use crate::melee::*;
 
 const ACTORS: usize = 400;
 const REACH: i16 = 90;

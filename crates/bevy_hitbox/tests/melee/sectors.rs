@@ -4,8 +4,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy::math::DVec2;
 
+use crate::melee::*;
 use crate::oracle::{self, Body, Region, between, direction, point_within};
-use crate::*;
 
 /// Far more than the oracle's polygons fall short by, and far less than a coarse outline would.
 const SLACK: f64 = 2e-4;

@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 
-use crate::*;
+use crate::melee::*;
 
 /// A game with a thin wall at x = 50, and a shot that has flown from the origin to x = 100.
 fn shot_past_a_wall(swept: Swept) -> (Game, Entity) {

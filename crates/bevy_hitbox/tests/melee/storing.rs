@@ -2,8 +2,8 @@
 
 use bevy::reflect::structs::DynamicStruct;
 
+use crate::melee::*;
 use crate::reflection::{loaded, reloaded};
-use crate::*;
 
 #[test]
 fn the_new_components_come_back_from_a_scene() {

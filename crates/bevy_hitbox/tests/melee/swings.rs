@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use crate::*;
+use crate::melee::*;
 
 impl Game {
     /// A blade 60 by 4 along +x from the origin, which a pass has seen.

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use crate::oracle::{Region, between};
-use crate::*;
+use crate::queries::*;
 
 const REACH: f32 = 16.0;
 

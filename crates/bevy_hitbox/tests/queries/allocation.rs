@@ -1,6 +1,7 @@
 //! A warm query allocates nothing.
 
-use crate::{ALL, Level, Question, Rng, allocator};
+use crate::queries::{ALL, Level, Question, Rng};
+use crate::support::allocator;
 
 #[test]
 fn warm_queries_allocate_nothing() {

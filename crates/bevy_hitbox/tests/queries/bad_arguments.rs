@@ -1,6 +1,6 @@
 //! No argument causes a panic, or a NaN in a result.
 
-use crate::*;
+use crate::queries::*;
 
 const ODD: [f32; 11] = [
     f32::NAN,

@@ -2,7 +2,7 @@
 
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::*;
+use crate::queries::*;
 
 #[test]
 fn two_shapes_on_one_spot_get_opposite_normals() {

@@ -2,7 +2,7 @@
 
 use bevy::gizmos::GizmoHandles;
 
-use crate::*;
+use crate::queries::*;
 
 impl Level {
     fn with_gizmos(change: impl FnOnce(&mut CollisionDebug)) -> Self {

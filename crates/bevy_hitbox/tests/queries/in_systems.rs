@@ -2,7 +2,7 @@
 
 use bevy::ecs::system::RunSystemOnce;
 
-use crate::*;
+use crate::queries::*;
 
 #[derive(Component, Default)]
 struct Target(Option<Entity>);

@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 
-use crate::*;
+use crate::queries::*;
 
 #[test]
 fn a_border_counts_for_points_and_rays_but_not_for_shapes() {

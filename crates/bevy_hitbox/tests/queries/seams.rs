@@ -3,7 +3,7 @@
 use core::f32::consts::FRAC_PI_2;
 
 use crate::oracle::between;
-use crate::*;
+use crate::queries::*;
 
 const TILES: u16 = 40;
 

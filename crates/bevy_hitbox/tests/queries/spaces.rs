@@ -1,6 +1,6 @@
 //! A query or a move sees one space.
 
-use crate::*;
+use crate::queries::*;
 
 #[test]
 fn every_query_in_a_space_answers_as_if_that_were_alone() {

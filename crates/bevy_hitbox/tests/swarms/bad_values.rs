@@ -1,6 +1,6 @@
 //! Members and shapes that cannot be tested.
 
-use crate::*;
+use crate::swarms::*;
 
 #[test]
 fn a_bad_member_is_skipped_and_counted_and_harms_no_other() {

@@ -3,7 +3,7 @@
 use bevy::ecs::entity::{EntityHashMap, MapEntities};
 use bevy::ecs::entity_disabling::Disabled;
 
-use crate::*;
+use crate::swarms::*;
 
 const SHOT: HitLayers = HitLayers::new(2, 1);
 
@@ -14,7 +14,7 @@ impl Game {
         self.swarm_hits().iter().collect()
     }
 
-    fn wall(&mut self, x: f32) -> Entity {
+    fn thin_wall(&mut self, x: f32) -> Entity {
         self.add((
             Collider::rectangle(2.0, 999.0),
             at(x, 0.0),
@@ -26,7 +26,7 @@ impl Game {
 #[test]
 fn no_swept_member_at_14_passes_a_wall_of_2() {
     let mut game = Game::new();
-    game.wall(100.0);
+    game.thin_wall(100.0);
     let swarm = game.add((
         dots((0..140).map(|it| it as f32 / 10.0)),
         Swept::default(),
@@ -61,7 +61,7 @@ fn a_swept_ship_and_a_swept_member_side_by_side_do_not_hit() {
 #[test]
 fn a_members_hits_come_earliest_first_and_name_the_parts() {
     let mut game = Game::new();
-    let far = game.wall(90.0);
+    let far = game.thin_wall(90.0);
     let mut map = HitTileMap::new(uvec2(4, 1), Vec2::splat(16.0));
     map.set(uvec2(2, 0), HitTile::Solid);
     let near = game.add((Collider::tiles(map), at(0.0, -8.0)));
@@ -92,7 +92,7 @@ fn nothing_is_swept_across_a_teleport_a_pause_or_a_change_of_space() {
     ];
     for (number, interrupt) in breaks.into_iter().enumerate() {
         let mut game = Game::new();
-        game.wall(50.0);
+        game.thin_wall(50.0);
         let swarm = game.add((dots([0.0]), Swept::default(), SHOT));
         game.pass();
         interrupt(&mut game, swarm);

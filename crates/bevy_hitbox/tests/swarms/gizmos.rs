@@ -1,6 +1,6 @@
 //! What `CollisionDebugPlugin` draws of a swarm.
 
-use crate::*;
+use crate::swarms::*;
 
 fn has(drawn: &[Vec2], corner: Vec2) -> bool {
     drawn.iter().any(|point| point.distance(corner) < 1e-3)

@@ -1,8 +1,8 @@
 //! Members that are pushed, moved and removed at random have the hits and the impacts that entities
 //! have, with `Swept`, `HitOnce` and scales, and through a rollback.
 
-use crate::scenes::*;
-use crate::*;
+use crate::swarms::scenes::*;
+use crate::swarms::*;
 
 const SHOT: u32 = 2;
 const FIELD: f32 = 90.0;

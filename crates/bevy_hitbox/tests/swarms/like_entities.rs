@@ -2,8 +2,8 @@
 
 use bevy::platform::collections::HashMap;
 
-use crate::scenes::*;
-use crate::*;
+use crate::swarms::scenes::*;
+use crate::swarms::*;
 
 /// Swarms and colliders, and in the same world an entity for each member.
 struct Twins {

@@ -1,6 +1,6 @@
 //! Adding, moving and removing members, and reading their hits.
 
-use crate::*;
+use crate::swarms::*;
 
 fn places(swarm: &HitSwarm) -> Vec<f32> {
     swarm.positions().iter().map(|it| it.x).collect()

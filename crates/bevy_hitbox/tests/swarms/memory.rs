@@ -1,7 +1,7 @@
 //! What a member takes, and that a steady pass allocates nothing.
 
-use crate::scenes::*;
-use crate::*;
+use crate::swarms::scenes::*;
+use crate::swarms::*;
 
 #[test]
 fn a_steady_serial_pass_allocates_nothing() {

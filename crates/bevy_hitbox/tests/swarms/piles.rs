@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::*;
+use crate::swarms::*;
 
 /// Of colliders that detect bullets, and not each other.
 const VICTIM: HitLayers = HitLayers::new(1, 2);

@@ -3,7 +3,7 @@
 use bevy::diagnostic::{DiagnosticsPlugin, DiagnosticsStore};
 use bevy::ecs::entity_disabling::Disabled;
 
-use crate::*;
+use crate::swarms::*;
 
 #[test]
 fn it_is_one_hit_if_either_side_detects_the_other() {

@@ -1,6 +1,6 @@
 //! Seeded shapes, poses and colliders.
 
-use crate::*;
+use crate::swarms::*;
 
 /// How many kinds of shape there are.
 pub const KINDS: usize = 12;

@@ -1,6 +1,6 @@
 //! A swarm is in the space of its entity.
 
-use crate::*;
+use crate::swarms::*;
 
 #[test]
 fn members_hit_only_the_colliders_of_their_swarms_space() {

@@ -2,8 +2,8 @@
 
 use bevy::reflect::serde::{TypedReflectDeserializer, TypedReflectSerializer};
 
-use crate::scenes::*;
-use crate::*;
+use crate::swarms::scenes::*;
+use crate::swarms::*;
 
 /// Writes the text of a stored swarm onto an entity, as a scene does.
 fn load(game: &mut Game, entity: Entity, text: &str) -> Result<(), String> {

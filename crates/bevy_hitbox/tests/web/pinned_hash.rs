@@ -4,7 +4,7 @@
 #[path = "../pass/determinism/chaos/mod.rs"]
 mod chaos;
 #[expect(dead_code, unused_imports, reason = "it serves other tests too")]
-#[path = "../pass/support/mod.rs"]
+#[path = "../support/mod.rs"]
 mod support;
 
 use bevy_hitbox::prelude::*;

@@ -1,6 +1,6 @@
 //! Colliders from sprites, what a `SwarmSprite` remembers, and what it draws.
 
-#[path = "../../../bevy_hitbox/tests/pass/support/log.rs"]
+#[path = "../../../bevy_hitbox/tests/support/log.rs"]
 mod log;
 
 mod colliders;

@@ -3,7 +3,7 @@
 #[path = "../../../../examples/level_viewer/headless.rs"]
 mod headless;
 pub mod hero;
-#[path = "../../../bevy_hitbox/tests/pass/support/log.rs"]
+#[path = "../../../bevy_hitbox/tests/support/log.rs"]
 mod log;
 
 use std::path::Path;

@@ -1,7 +1,7 @@
 //! Random bodies that move at random areas.
 
 use super::drawing::compound;
-use crate::*;
+use crate::contact::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Numbers {

@@ -1,8 +1,8 @@
 //! One area, and every way to write it as a collider.
 
-use crate::models::clearance::Solid;
-use crate::models::maps::{cells, random_rows, shape_of};
-use crate::*;
+use crate::contact::models::clearance::Solid;
+use crate::contact::models::maps::{cells, random_rows, shape_of};
+use crate::contact::*;
 
 /// How far the other cells of a larger map are from the area, in cells.
 const MARGIN: u32 = 61;

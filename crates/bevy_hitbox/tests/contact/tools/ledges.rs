@@ -1,6 +1,6 @@
 //! Platforms in every form, solid and one-way.
 
-use crate::*;
+use crate::contact::*;
 
 /// It is 64 wide, and the middle of its top is at its origin.
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! One shape that moves at another, put to a pass, a cast or the mover.
 
-use crate::*;
+use crate::contact::*;
 
 /// So many trials share a pass, each on a layer of its own.
 const BATCH: usize = u32::BITS as usize;

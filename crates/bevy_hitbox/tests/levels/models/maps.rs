@@ -1,6 +1,6 @@
 //! Tile maps that are drawn as text.
 
-use crate::*;
+use crate::levels::*;
 
 /// The cells of a drawing, whose last row is the lowest.
 pub fn cells(rows: &[impl AsRef<str>]) -> impl Iterator<Item = (UVec2, char)> {

@@ -5,7 +5,7 @@ use bevy::math::DVec2;
 use super::clearance::Solid;
 use super::maps::{cells, center_of, random_rows, shape_of};
 use super::shapes::Recipe;
-use crate::*;
+use crate::levels::*;
 
 /// How large a tile is, and where the level lies.
 #[derive(Clone, Copy, Debug)]

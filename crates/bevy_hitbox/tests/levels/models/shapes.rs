@@ -5,8 +5,8 @@ use core::f32::consts::TAU;
 use bevy::math::DVec2;
 
 use super::maps::{cells, center_of, random_rows, shape_of};
+use crate::levels::*;
 use crate::oracle::{Body, KINDS, Region};
-use crate::*;
 
 /// How to make a collider.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 //! Each run is about 5,000 passes long, unless `HITBOX_TEST_PASSES` says otherwise:
 //!
 //! ```sh
-//! HITBOX_TEST_PASSES=1000000 cargo test -p bevy_hitbox --test pass random_run -- --nocapture
+//! HITBOX_TEST_PASSES=1000000 cargo test -p bevy_hitbox --test plugin random_run -- --nocapture
 //! ```
 
 mod bodies;

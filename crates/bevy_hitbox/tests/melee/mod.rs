@@ -1,20 +1,5 @@
 //! Melee and netcode, as a headless game sees them through the prelude.
 
-#[cfg(feature = "bevy_0_20")]
-extern crate bevy_0_20 as bevy;
-
-#[cfg(feature = "debug")]
-#[path = "../common/gizmos.rs"]
-mod drawing;
-#[allow(dead_code, reason = "other tests use the rest")]
-#[path = "../../src/geometry/tests/oracle.rs"]
-mod oracle;
-#[path = "../common/reflection.rs"]
-mod reflection;
-#[allow(dead_code, unused_imports, reason = "other tests use the rest")]
-#[path = "../pass/support/mod.rs"]
-mod support;
-
 mod arcs;
 mod authoring;
 mod events;
@@ -29,12 +14,11 @@ mod starting_from;
 mod storing;
 mod swings;
 
-use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
 
-use support::*;
+use crate::support::*;
 
 const ALL: SpatialFilter = SpatialFilter::layers(u32::MAX);
 
@@ -44,11 +28,6 @@ const WEAPON: HitLayers = HitLayers::new(1, 2);
 const TARGET: HitLayers = HitLayers::new(2, 0);
 
 impl Game {
-    fn ask<T>(&mut self, question: impl FnOnce(&SpatialQuery) -> T) -> T {
-        let mut state = SystemState::<SpatialQuery>::new(self);
-        question(&state.get(self).unwrap())
-    }
-
     /// The last pass's events, as `Hits` has them.
     fn events_in_hits(&self) -> Events {
         Events {

@@ -1,11 +1,4 @@
 //! The plugin's behavior, as a headless game sees it through the prelude.
-//!
-//! It is one binary, because each one has to link Bevy.
-
-#[cfg(feature = "bevy_0_20")]
-extern crate bevy_0_20 as bevy;
-
-mod support;
 
 mod bad_values;
 mod bounded_work;

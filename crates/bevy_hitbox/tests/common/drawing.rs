@@ -2,7 +2,10 @@
 
 use bevy::gizmos::GizmoHandles;
 
-use crate::*;
+use bevy::prelude::*;
+use bevy_hitbox::prelude::*;
+
+use crate::support::Game;
 
 impl Game {
     pub fn with_gizmos() -> Self {

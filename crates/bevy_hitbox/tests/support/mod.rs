@@ -6,7 +6,7 @@ pub mod log;
 mod scenes;
 
 use bevy::prelude::*;
-pub use game::{Events, Game, THREADS_VARIABLE};
+pub use game::{Events, Game, THREADS_VARIABLE, start_threads};
 pub use scenes::{any_rotation, any_shape, any_spot, each_search, overlaps_one_by_one};
 
 pub type Pair = (Entity, Entity);

@@ -1,15 +1,5 @@
 //! Swarms, as a headless game sees them through the prelude.
 
-#[cfg(feature = "bevy_0_20")]
-extern crate bevy_0_20 as bevy;
-
-#[cfg(feature = "debug")]
-#[path = "../common/gizmos.rs"]
-mod drawing;
-#[allow(dead_code, unused_imports, reason = "other tests use the rest")]
-#[path = "../pass/support/mod.rs"]
-mod support;
-
 mod bad_values;
 mod bullets;
 #[cfg(feature = "debug")]
@@ -28,7 +18,7 @@ use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
 
-use support::*;
+use crate::support::*;
 
 /// Of bullets, which detect nothing.
 const BULLET: HitLayers = HitLayers::new(2, 0);

@@ -1,23 +1,6 @@
 //! One rule of contact: a collider is the set of its points, for hits, rays, casts, sweeps and moves
 //! alike, however that set is written.
 
-#[cfg(feature = "bevy_0_20")]
-extern crate bevy_0_20 as bevy;
-
-#[path = "../levels/harness.rs"]
-mod harness;
-#[path = "../levels/models/mod.rs"]
-#[expect(dead_code, reason = "the tests of levels use the rest")]
-mod models;
-#[path = "../../src/geometry/tests/oracle.rs"]
-mod oracle;
-#[path = "../pass/support/mod.rs"]
-#[expect(
-    dead_code,
-    unused_imports,
-    reason = "the tests of the pass use the rest"
-)]
-mod support;
 mod tools;
 
 mod any_form;
@@ -40,10 +23,11 @@ use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
 
-use harness::*;
+use crate::levels::harness::*;
+use crate::levels::models;
+use crate::oracle::{between, direction, point_within};
+use crate::support::{Game, InsertIf, at};
 use models::maps::tiles;
-use oracle::{between, direction, point_within};
-use support::{Game, InsertIf, at};
 use tools::drawing::{Drawing, Form};
 use tools::tally::Tally;
 use tools::trial::Trial;

@@ -1,19 +1,12 @@
 //! `SpatialQuery`, picking and the debug gizmos, through the prelude.
 
-#[cfg(feature = "bevy_0_20")]
-extern crate bevy_0_20 as bevy;
-
 mod against_oracle;
 mod allocation;
-#[path = "../pass/support/allocator.rs"]
-mod allocator;
 mod bad_arguments;
 mod crowds;
 #[cfg(feature = "debug")]
 mod gizmos;
 mod in_systems;
-#[path = "../../src/geometry/tests/oracle.rs"]
-mod oracle;
 #[cfg(feature = "picking")]
 mod picking;
 mod rules;
@@ -25,7 +18,7 @@ use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
 
-use oracle::{Body, KINDS, direction, point_within};
+use crate::oracle::{Body, KINDS, direction, point_within};
 
 const ALL: SpatialFilter = SpatialFilter::layers(u32::MAX);
 const FAR: f32 = f32::INFINITY;
@@ -37,6 +30,7 @@ struct Level(App);
 
 impl Level {
     fn new() -> Self {
+        crate::support::start_threads();
         let mut app = App::new();
         app.add_plugins(CollisionPlugin::default());
         Self(app)

@@ -14,6 +14,15 @@ use super::{Pair, at, log, mutual};
 /// Names the size of the compute pool, which is two by default.
 pub const THREADS_VARIABLE: &str = "HITBOX_TEST_THREADS";
 
+/// The pool is global, so every test that may make it must make the same.
+pub fn start_threads() {
+    ComputeTaskPool::get_or_init(|| {
+        let threads = std::env::var(THREADS_VARIABLE)
+            .map_or(2, |count| count.parse().expect("a number of threads"));
+        TaskPoolBuilder::new().num_threads(threads).build()
+    });
+}
+
 /// Dereferences to its world.
 pub struct Game {
     pub app: App,
@@ -42,11 +51,7 @@ impl Game {
     /// A game whose every frame is one fixed step long.
     pub fn with(plugin: CollisionPlugin) -> Self {
         log::capture();
-        ComputeTaskPool::get_or_init(|| {
-            let threads = std::env::var(THREADS_VARIABLE)
-                .map_or(2, |count| count.parse().expect("a number of threads"));
-            TaskPoolBuilder::new().num_threads(threads).build()
-        });
+        start_threads();
         let mut app = App::new();
         let step = Time::<Fixed>::default().timestep();
         app.add_plugins((MinimalPlugins, plugin))
