@@ -48,6 +48,8 @@ pub struct CrowdRun {
     pub timing: Timing,
     /// Of a tick, over its turns.
     pub cost_ms: Estimate,
+    /// The same for each turn.
+    pub turns_ms: Vec<f64>,
     /// After the last tick.
     pub overlaps: Overlaps,
     /// Only of our serial runs.
@@ -77,6 +79,7 @@ impl Runner {
             setting,
             timing: Timing::default(),
             cost_ms: Estimate::default(),
+            turns_ms: Vec::new(),
             overlaps: Overlaps::default(),
             memory: None,
         };
@@ -167,6 +170,7 @@ impl Runner {
         Ok(CrowdRun {
             timing: self.samples.timing(),
             cost_ms: self.samples.cost(),
+            turns_ms: self.samples.turns().to_vec(),
             overlaps: self.game.overlaps(),
             ..self.run
         })

@@ -42,7 +42,7 @@ const USUAL_TIME: Duration = Duration::from_secs(4);
 const BUDGET: Duration = Duration::from_secs(12);
 
 /// One contender on one barrage.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct SwarmRun {
     #[serde(flatten)]
     pub case: SwarmCase,
@@ -57,6 +57,8 @@ pub struct SwarmRun {
     pub pass_ms: f64,
     /// That of the stage for swarms, or of the hand-written grid's build and search.
     pub swarm_ms: f64,
+    /// The same for each turn.
+    pub swarm_turns_ms: Vec<f64>,
     /// In the last frame, as are the hits.
     pub candidate_pairs: usize,
     pub hits: usize,
@@ -111,6 +113,7 @@ impl Runner {
 
     fn summary(&self, case: SwarmCase) -> SwarmRun {
         let stats = self.game.stats();
+        let swarm_ms = |passes: &[CollisionStats]| median_ms(passes.iter().map(|it| it.swarm_time));
         SwarmRun {
             case,
             contender: self.contender,
@@ -118,7 +121,8 @@ impl Runner {
             frame_ms: self.samples.cost(),
             move_ms: median_ms(self.move_times.iter().copied()),
             pass_ms: median_ms(self.passes.iter().map(CollisionStats::total_time)),
-            swarm_ms: median_ms(self.passes.iter().map(|pass| pass.swarm_time)),
+            swarm_ms: swarm_ms(&self.passes),
+            swarm_turns_ms: self.passes.chunks(TURN).map(swarm_ms).collect(),
             candidate_pairs: stats.candidate_pairs,
             hits: stats.hits + stats.swarm_hits,
         }

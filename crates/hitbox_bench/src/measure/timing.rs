@@ -16,6 +16,13 @@ pub fn median_ms(times: impl IntoIterator<Item = Duration>) -> f64 {
     Estimate::of(times.into_iter().map(milliseconds)).median
 }
 
+/// How many times as much one contender took as another: the median over the rounds that both played. The
+/// machine's speed drifts less within a round than within a run.
+pub fn paired_ratio(turns: &[f64], others: &[f64]) -> Option<f64> {
+    let rounds = turns.iter().zip(others).filter(|(_, other)| **other > 0.0);
+    Some(Estimate::of(rounds.map(|(own, other)| own / other)).median).filter(|&it| it > 0.0)
+}
+
 /// The median of repeated measurements.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Estimate {
@@ -70,6 +77,11 @@ impl Samples {
     /// found the caches full of another's data.
     pub fn latest_ms(&self, frames: usize) -> f64 {
         median_ms(self.frame_times.iter().rev().take(frames).copied())
+    }
+
+    /// The cost of each turn.
+    pub fn turns(&self) -> &[f64] {
+        &self.costs
     }
 
     pub fn cost(&self) -> Estimate {
@@ -140,6 +152,13 @@ mod tests {
         assert_eq!(noise(5), Some(2.0 / 3.0));
         // Of 100 values, the 40th and the 61st.
         assert_eq!(noise(100), Some(10.5 / 50.5));
+    }
+
+    #[test]
+    fn a_slow_spell_that_ends_within_a_round_does_not_change_a_ratio() {
+        let (turns, others) = ([4.0, 4.0, 4.0, 2.0, 2.0, 9.0], [2.0, 2.0, 1.0, 1.0, 1.0]);
+        assert_eq!(paired_ratio(&turns, &others), Some(2.0));
+        assert_eq!(paired_ratio(&turns, &[0.0]), None);
     }
 
     /// How many turns are taken if each lasts `turn_ms`, and costs 1 give or take `scatter`.

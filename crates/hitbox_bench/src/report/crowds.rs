@@ -3,7 +3,7 @@
 use hitbox_scenes::grouped;
 
 use super::{
-    format::{percent, ratio, rounded, table},
+    format::{percent, rounded, table},
     target::{Goal, Target},
 };
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
     measure::{
         crowds::{CrowdRun, cases},
         results::Results,
+        timing::paired_ratio,
     },
     scenes::crowds::chase::Overlaps,
 };
@@ -82,7 +83,11 @@ fn add_targets(run: &CrowdRun, runs: &[CrowdRun], races_engines: bool, targets: 
             .filter(|it| races_engines && it.contender.is_peer());
         if let Some(engine) = engines.min_by(|a, b| cost(a).total_cmp(&cost(b))) {
             let what = format!("{} / ours", engine.contender);
-            add(&what, ratio(cost(engine), cost(run)), Goal::AtLeast(20.0));
+            add(
+                &what,
+                paired_ratio(&engine.turns_ms, &run.turns_ms),
+                Goal::AtLeast(20.0),
+            );
         }
         let overlap = Some(run.overlaps.percentile_99.into());
         add(
@@ -100,7 +105,7 @@ fn add_targets(run: &CrowdRun, runs: &[CrowdRun], races_engines: bool, targets: 
         };
         add(
             &format!("cost / {field}"),
-            ratio(cost(run), cost(base)),
+            paired_ratio(&run.turns_ms, &base.turns_ms),
             Goal::AtMost(most),
         );
     }

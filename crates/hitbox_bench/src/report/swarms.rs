@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     contender::Contender::{self, *},
-    measure::{results::Results, swarms::SwarmRun},
+    measure::{results::Results, swarms::SwarmRun, timing::paired_ratio},
     scenes::{case::SwarmCase, swarms::game::SMALL_SWARM},
 };
 
@@ -134,7 +134,6 @@ pub(super) fn targets(results: &Results) -> Vec<Target> {
         let sides = [SmallSwarms, Swarm].map(|it| (SwarmCase::new(Curtain, 100_000), it));
         compare(&what, sides, figure, Goal::AtMost(5.0));
     }
-    let search: Figure = |run| run.swarm_ms;
     for case in [Sparse, Dense].map(|scene| SwarmCase::new(scene, 200_000)) {
         for (what, contenders, most) in [
             (
@@ -146,11 +145,15 @@ pub(super) fn targets(results: &Results) -> Vec<Target> {
             ("with `HitOnce` / without", [HitOnceSwarm, SwarmSerial], 1.5),
             ("with scales / without", [ScaledSwarm, SwarmSerial], 1.5),
         ] {
-            let (what, sides) = (
-                format!("finding hits: {what}"),
-                contenders.map(|it| (case, it)),
-            );
-            compare(&what, sides, search, Goal::AtMost(most));
+            if let [Some(a), Some(b)] = contenders.map(|it| find(results, case, it)) {
+                let multiple = paired_ratio(&a.swarm_turns_ms, &b.swarm_turns_ms);
+                targets.push(target(
+                    &format!("finding hits: {what}"),
+                    case,
+                    multiple,
+                    Goal::AtMost(most),
+                ));
+            }
         }
     }
     targets.extend(find(results, MILLION, Swarm).map(|run| {

@@ -215,12 +215,14 @@ fn a_swarm_is_held_to_entities_to_a_grid_to_its_own_moving_and_to_other_sizes() 
         move_ms: 0.25,
         pass_ms,
         swarm_ms: pass_ms,
+        swarm_turns_ms: Vec::new(),
         candidate_pairs: 0,
         hits: 0,
     };
     let horde = |contender, swarm_ms| SwarmRun {
         case: SwarmCase::new(BarrageKind::Dense, 200_000),
         swarm_ms,
+        swarm_turns_ms: vec![swarm_ms],
         ..run(0, contender, 50.0, 20.0)
     };
     let results = Results {
