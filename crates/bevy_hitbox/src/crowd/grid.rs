@@ -4,9 +4,10 @@
 use core::ops::Range;
 
 use bevy::math::{Rect, Vec2};
-use hitbox_broadphase::{Buffer, counting_sort, prefetch};
+use hitbox_broadphase::{Buffer, Executor, counting_sort, prefetch};
 
 use super::agent::Agent;
+use crate::pass::threads;
 use crate::stream::prefetch_ahead;
 
 /// 2³² over the golden ratio. Rows that start this far apart in a table do not overlap until it is
@@ -156,15 +157,32 @@ pub(super) struct Grids {
 }
 
 impl Grids {
-    pub fn rebuild<K: Ord>(&mut self, agents: &[Agent], order: impl Fn(u32) -> K) {
+    pub fn rebuild<K: Ord>(
+        &mut self,
+        agents: &[Agent],
+        order: impl Fn(u32) -> K + Sync,
+        executor: &dyn Executor,
+    ) {
         let cells = self.lay_out(agents);
-        for (agent, key) in agents.iter().zip(&mut self.slots) {
-            prefetch_ahead(agent);
-            let grid = &self.grids[*key as usize];
-            *key = (grid.first_cell + grid.cell(grid.coordinates(agent.midpoint()))) as u32;
-        }
-        self.sort_by_cell(cells);
-        if !(0..agents.len() as u32).map(&order).is_sorted() {
+        let share = agents.len().div_ceil(executor.threads()).max(1);
+        executor.for_each(
+            agents.chunks(share).zip(self.slots.chunks_mut(share)),
+            |(agents, keys)| {
+                for (agent, key) in agents.iter().zip(keys) {
+                    prefetch_ahead(agent);
+                    let grid = &self.grids[*key as usize];
+                    *key = (grid.first_cell + grid.cell(grid.coordinates(agent.midpoint()))) as u32;
+                }
+            },
+        );
+        let mut are_in_order = false;
+        threads::join(
+            executor,
+            [&mut || self.sort_by_cell(cells), &mut || {
+                are_in_order = (0..agents.len() as u32).map(&order).is_sorted()
+            }],
+        );
+        if !are_in_order {
             for cell in self.starts.windows(2).filter(|it| it[1] - it[0] > 1) {
                 self.indices[cell[0] as usize..cell[1] as usize]
                     .sort_unstable_by_key(|&index| order(index));

@@ -45,7 +45,7 @@ impl Solver {
     pub fn solve<K: Ord>(
         &mut self,
         agents: &[Agent],
-        order: impl Fn(u32) -> K + Send,
+        order: impl Fn(u32) -> K + Send + Sync,
         walls: Option<&Walls>,
         (level, executor): (Level, &dyn Executor),
     ) {
@@ -60,9 +60,9 @@ impl Solver {
         self.chunks
             .resize_with(agents.len().div_ceil(self.chunk_len), Chunk::default);
 
-        // The others wake during the sort.
+        // The others wake while the grids are laid out.
         executor.with_team(threads, |executor| {
-            self.grids.rebuild(agents, order);
+            self.grids.rebuild(agents, order, executor);
             self.load(agents, executor);
             self.list(level, executor);
             self.plan(level, executor);

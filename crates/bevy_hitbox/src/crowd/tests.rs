@@ -172,7 +172,7 @@ fn the_search_finds_each_neighbor_once_or_a_pile() {
     let (mut listed, mut piles) = (0, 0);
     for (seed, set) in (0..120).zip(Vec::from_iter(InstructionSet::available()).iter().cycle()) {
         let (mut grids, agents) = (Grids::default(), any_crowd(&mut Rng::with_seed(seed)));
-        grids.rebuild(&agents, |index| index);
+        grids.rebuild(&agents, |index| index, &Serial);
         let agents = Vec::from_iter(grids.indices.iter().map(|&it| agents[it as usize]));
         let padded = || agents.iter().chain([&agents[0]; LANES]);
         let column = |field: usize| padded().map(move |it| Candidates::fields_of(it)[field]);

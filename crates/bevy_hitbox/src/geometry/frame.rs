@@ -1,6 +1,6 @@
 //! A shape's own space, as it lies in the world.
 
-use bevy::math::{Affine2, DAffine2, DMat2, DVec2, Vec2, Vec4, Vec4Swizzles};
+use bevy::math::{Affine2, DAffine2, DMat2, DVec2, Rot2, Vec2, Vec4, Vec4Swizzles};
 
 /// An affine map of the plane. Unlike [`Affine2`], it has no padding.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -12,6 +12,12 @@ pub(crate) struct Frame {
 impl Frame {
     /// How far rounding may carry a product of rotations from keeping lengths, relatively.
     pub(super) const ROUNDING: f64 = 5e-7;
+
+    /// Whether the [`even_scale`] of a rotation is 1 by more than `f32` could misjudge.
+    #[inline(always)]
+    pub(crate) fn clearly_only_turns(rotation: Rot2) -> bool {
+        (rotation.length_squared() - 1.0).abs() <= 1.5 * Self::ROUNDING as f32
+    }
 
     /// A number that is not finite, anywhere in the two, makes the origin so.
     #[inline(always)]

@@ -15,7 +15,7 @@ pub(crate) mod bounds;
 pub(crate) mod cast;
 pub(crate) mod composite;
 pub(crate) mod convex;
-mod frame;
+pub(crate) mod frame;
 mod hull;
 pub(crate) mod narrow_phase;
 pub(crate) mod simd;

@@ -35,6 +35,6 @@ impl Executor for ComputePool {
 }
 
 /// Runs two tasks side by side, if the `executor` has the threads.
-pub(super) fn join(executor: &dyn Executor, tasks: [&mut (dyn FnMut() + Send); 2]) {
+pub(crate) fn join(executor: &dyn Executor, tasks: [&mut (dyn FnMut() + Send); 2]) {
     executor.for_each(tasks.into_iter(), |task| task());
 }

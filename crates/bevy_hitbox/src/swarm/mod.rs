@@ -22,6 +22,7 @@ use bevy::math::{Isometry2d, Rect, Rot2, Vec2};
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
 use hitbox_broadphase::{Buffer, Lazy};
 
+use crate::geometry::frame::Frame;
 use crate::geometry::simd::circles::Circle;
 use crate::geometry::world_shape::WorldShape;
 use crate::member_id::MemberId;
@@ -340,6 +341,20 @@ impl HitSwarm {
         let &ColliderShape::Circle { radius } = self.collider().shape() else {
             return None;
         };
+        // Most only turn about their centers, and need no matrix.
+        let only_turns = Frame::clearly_only_turns(self.rotations[index]);
+        if only_turns
+            & (radius > 0.0)
+            & (self.collider().offset() == Vec2::ZERO)
+            & self.scales().is_none()
+        {
+            let center = self.positions[index];
+            return Some(Circle {
+                center,
+                radius,
+                travel,
+            });
+        }
         Circle::posed(
             radius,
             self.collider().offset(),

@@ -78,6 +78,10 @@ impl Loader for MemberLoader<'_, '_> {
             let shapes = self.shapes[pair.other.partition() as usize];
             prefetch(shapes.as_ptr().wrapping_add(pair.other.slot()));
         }
+        if self.may_have_moved {
+            (later.iter().take(BATCH))
+                .for_each(|it| context.tree.proxies.prefetch_motion(it.other));
+        }
         let mut of_circles = None;
         if !self.are_odd {
             of_circles = self.radius.and_then(|radius| match self.may_have_moved {
