@@ -39,7 +39,7 @@ const WARM_UP_FRAMES: usize = 4;
 const TURN: usize = 9;
 const USUAL_TURNS: usize = 30;
 const USUAL_TIME: Duration = Duration::from_secs(4);
-const BUDGET: Duration = Duration::from_secs(12);
+const BUDGET: Duration = Duration::from_secs(30);
 
 /// One contender on one barrage.
 #[derive(Clone, Debug, Serialize)]
@@ -142,14 +142,17 @@ pub fn run(case: SwarmCase, options: &Options) -> Result<Vec<SwarmRun>, String> 
         budget: BUDGET,
     };
     let turn = options.frames.unwrap_or(TURN).min(TURN);
+    let mut rng = fastrand::Rng::with_seed(options.seed);
     // All play every round, so that they stay on the same frame.
     while runners
         .iter()
         .any(|runner| quota.wants_more(&runner.samples))
     {
-        let mut frames = Vec::new();
-        let spent = time(|| frames.extend(runners.iter_mut().map(|it| it.take_turn(turn))));
-        for (runner, frame_ms) in runners.iter_mut().zip(frames) {
+        // Whoever went before leaves its mark on the caches and the threads.
+        let (mut round, mut frames) = (Vec::from_iter(&mut runners), Vec::new());
+        rng.shuffle(&mut round);
+        let spent = time(|| frames.extend(round.iter_mut().map(|it| it.take_turn(turn))));
+        for (runner, frame_ms) in round.into_iter().zip(frames) {
             runner.samples.add_turn(frame_ms, spent);
         }
         check_pairs(&runners)?;
