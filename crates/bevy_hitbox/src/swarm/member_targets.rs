@@ -167,7 +167,14 @@ impl MemberTargets {
     }
 
     pub(super) fn fit(&mut self, len: usize) {
+        let capacity = self.runs.capacity();
         self.runs.fit(len);
         self.log.strikers.fit(len);
+        // No later hit may come to give back the rest of a spike.
+        if self.runs.capacity() < capacity {
+            self.runs.fill([0; 2]);
+            (self.last, self.next) = (vec![0; WINDOW], Vec::new());
+            self.log.shrink();
+        }
     }
 }

@@ -134,11 +134,20 @@ impl StrikeLog {
     }
 
     /// Drops the entries of members that are gone, once enough have been added to pay for a look at all.
-    /// A few old members would keep them all, so those get lists.
     pub fn trim(&mut self) {
-        if self.added < self.strikers.len().max(self.entries.len() / 8) {
-            return;
+        if self.added >= self.strikers.len().max(self.entries.len() / 8) {
+            self.drop_unneeded();
         }
+    }
+
+    /// Does so now, and keeps no room for more.
+    pub(super) fn shrink(&mut self) {
+        self.added = 0;
+        self.drop_unneeded();
+    }
+
+    /// A few old members would keep all entries, so those get lists.
+    fn drop_unneeded(&mut self) {
         let needed: usize = self.strikers.iter().map(|it| it.len as usize).sum();
         let end = self.start + self.entries.len() as u64;
         let (least, mut start) = (end.saturating_sub((MAX_WASTE * needed) as u64), end);

@@ -157,6 +157,22 @@ fn what_a_ring_remembers_of_members_that_are_gone_does_not_grow() {
 }
 
 #[test]
+fn what_members_have_pierced_is_freed_with_them_and_the_last_still_remembers() {
+    let mut game = Game::new().on_this_thread();
+    (0..8).for_each(|_| _ = game.add((Collider::circle(9.0), HitLayers::new(1, 2))));
+    let swarm = game.add((dots([0.0; 20_000]), BULLET, HitOnce::default()));
+    game.pass_alone();
+    assert_eq!(game.swarm_hits().len(), 160_000);
+    let before = allocator::usage().live_bytes;
+    game.swarm(swarm).retain(|index, _, _| index == 0);
+    // The members alone took under 2 MB, and their strikes 24 bytes each.
+    let freed = before - allocator::usage().live_bytes;
+    assert!(freed > 5 << 20, "{freed}");
+    game.pass_alone();
+    assert!(game.swarm_hits().is_empty());
+}
+
+#[test]
 fn what_members_have_pierced_follows_a_mapping() {
     let mut game = Game::new();
     let old = game.ball(0.0, 0.0);
