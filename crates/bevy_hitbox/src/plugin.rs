@@ -12,13 +12,11 @@ use crate::components::{
     Swept,
 };
 use crate::events::{HitEnded, HitStarted};
-use crate::history::Hits;
 use crate::pass::{self, detect, new_level, notify, rebuild};
 use crate::settings::CollisionSettings;
 use crate::shape::collider::Collider;
-use crate::space::LinearQuadtree;
 use crate::stats::CollisionStats;
-use crate::swarm::{HitSwarm, hits::SwarmHits};
+use crate::swarm::HitSwarm;
 
 /// Finds the hits between [`Collider`]s, in one *pass* each time that its schedule runs.
 ///
@@ -49,10 +47,10 @@ impl Default for CollisionPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CollisionSystems {
-    /// Reads colliders and transforms, and rebuilds the [`LinearQuadtree`]. Move things before it.
-    /// Spatial queries after it see this pass.
+    /// Reads colliders and transforms, and rebuilds the [`LinearQuadtree`](crate::LinearQuadtree).
+    /// Move things before it. Spatial queries after it see this pass.
     Rebuild,
-    /// Finds the hits, and updates [`Hits`] and [`SwarmHits`].
+    /// Finds the hits, and updates [`Hits`](crate::Hits) and [`SwarmHits`](crate::SwarmHits).
     Detect,
     /// Writes [`HitEnded`] and [`HitStarted`] messages, then runs the observers of those and of
     /// [`Hit`](crate::Hit). Read the messages after it to get them in the same frame.
@@ -77,11 +75,6 @@ impl Plugin for CollisionPlugin {
             .register_type::<Swept>()
             .register_type::<CollisionSettings>()
             .register_type::<CollisionStats>()
-            .init_resource::<CollisionSettings>()
-            .init_resource::<CollisionStats>()
-            .init_resource::<LinearQuadtree>()
-            .init_resource::<Hits>()
-            .init_resource::<SwarmHits>()
             .add_message::<HitStarted>()
             .add_message::<HitEnded>()
             // Whatever an observer spawns or moves is then drawn in the right place at once.

@@ -36,10 +36,26 @@ mod swarms;
 pub(crate) mod threads;
 pub(crate) mod warnings;
 
-/// Adds what the systems share.
-pub(crate) fn init(world: &mut bevy::ecs::world::World) {
+use bevy::ecs::world::World;
+
+use crate::history::Hits;
+use crate::settings::CollisionSettings;
+use crate::space::LinearQuadtree;
+use crate::stats::CollisionStats;
+use crate::swarm::hits::SwarmHits;
+
+/// Adds the resources of the systems.
+///
+/// Unit tests call it and run only the stages that they test. With the plugin, they would compile
+/// all of the crate a second time.
+pub(crate) fn init(world: &mut World) {
     pose::Poser::init(world);
     world.init_resource::<broad_phase::Search>();
     world.init_resource::<outbox::Outbox>();
     world.init_resource::<requests::Noticed>();
+    world.init_resource::<CollisionSettings>();
+    world.init_resource::<CollisionStats>();
+    world.init_resource::<LinearQuadtree>();
+    world.init_resource::<Hits>();
+    world.init_resource::<SwarmHits>();
 }

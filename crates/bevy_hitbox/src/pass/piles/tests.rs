@@ -1,21 +1,18 @@
 //! The work of a whole search, with that of the usual one which it breaks off.
 
-use bevy::app::{App, PostUpdate};
-use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::ecs::{prelude::*, system::RunSystemOnce};
 use bevy::math::{Vec2, uvec2, vec2};
 use bevy::transform::components::Transform;
 
+use crate::history::table::Table;
+use crate::pass::{broad_phase::Search, init, rebuild::rebuild};
 use crate::prelude::*;
 use crate::work::steps_of;
 
-/// The steps of a pass in which rows of swept balls have moved as one.
+/// The steps of a search after rows of swept balls have moved as one.
 fn steps_of_a_shift(count: u32, shift: Vec2) -> u64 {
-    let mut app = App::new();
-    app.add_plugins(CollisionPlugin::default());
-    app.edit_schedule(PostUpdate, |it| {
-        it.set_executor(SingleThreadedExecutor::new());
-    });
-    let world = app.world_mut();
+    let mut world = World::new();
+    init(&mut world);
     world.resource_mut::<CollisionSettings>().parallel = false;
     world.spawn_batch((0..count).map(|number| {
         let place = 12.0 * uvec2(number % 250, number / 250).as_vec2();
@@ -23,8 +20,10 @@ fn steps_of_a_shift(count: u32, shift: Vec2) -> u64 {
         let transform = Transform::from_translation(place.extend(0.0));
         (Collider::circle(5.0), swept, transform)
     }));
-    let (steps, ()) = steps_of(|| world.run_schedule(PostUpdate));
-    assert!(world.resource::<Hits>().is_empty());
+    world.run_system_once(rebuild).unwrap();
+    let mut search = world.remove_resource::<Search>().unwrap();
+    let (steps, _) = steps_of(|| search.run(world.resource(), world.resource(), &Table::default()));
+    assert!(search.found.iter().all(|found| found.pairs.is_empty()));
     steps
 }
 

@@ -1,12 +1,12 @@
 //! Work that posing must not repeat. It is counted, never timed.
 
-use bevy::app::{App, PostUpdate};
 use bevy::ecs::{prelude::*, system::RunSystemOnce};
 use bevy::math::{Vec2, Vec3};
 use bevy::transform::components::Transform;
 use hitbox_broadphase::Partition;
 
 use crate::hierarchy::{Hierarchy, ParentPoses};
+use crate::pass::rebuild::rebuild;
 use crate::prelude::*;
 
 const TILES: usize = 2000;
@@ -18,14 +18,14 @@ struct Mossy;
 #[component(storage = "SparseSet")]
 struct Hidden;
 
-fn app() -> App {
-    let mut app = App::new();
-    app.add_plugins(CollisionPlugin::default());
-    app
+fn world() -> World {
+    let mut world = World::new();
+    crate::pass::init(&mut world);
+    world
 }
 
 fn pass(world: &mut World) -> &LinearQuadtree {
-    world.run_schedule(PostUpdate);
+    world.run_system_cached(rebuild).unwrap();
     world.resource()
 }
 
@@ -55,8 +55,7 @@ fn lay_tiles(world: &mut World) -> Vec<Entity> {
 #[test]
 fn scenery_that_is_as_it_was_is_not_rebuilt() {
     for has_sparse_filter in [false, true] {
-        let mut app = app();
-        let world = app.world_mut();
+        let world = &mut world();
         if has_sparse_filter {
             world.register_disabling_component::<Hidden>();
         }
@@ -79,8 +78,7 @@ fn scenery_that_is_as_it_was_is_not_rebuilt() {
 
 #[test]
 fn a_few_changes_to_scenery_leave_its_tree_alone_until_they_add_up() {
-    let mut app = app();
-    let world = app.world_mut();
+    let world = &mut world();
     let tiles = lay_tiles(world);
     for &tile in &tiles[..50] {
         world.despawn(tile);
@@ -106,8 +104,7 @@ fn an_outline_is_prepared_once_for_each_change_and_shared() {
             .cache
             .preparations
     };
-    let mut app = app();
-    let world = app.world_mut();
+    let world = &mut world();
     let line = |length: usize| Collider::polyline(1.0, [Vec2::ZERO, Vec2::X * length as f32]);
     let lines = (0..300).map(|number| (line(number % 3), HitLayers::new(1, 0)));
     let lines: Vec<_> = world.spawn_batch(lines).collect();
