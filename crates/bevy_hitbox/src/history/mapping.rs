@@ -1,13 +1,16 @@
 //! The same hits between other entities. Entities that are mapped to one become one.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::ecs::entity::{Entity, EntityMapper};
 use bevy::platform::collections::HashMap;
 
-use super::changes::{Changes, Ends, Starts, Workspace};
+use super::changes::Changes;
 use super::colliders::{ColliderSnapshot, entity_order};
-use super::pair::{Directions, HitId, Pair};
+use super::impacts::ImpactId;
+use super::order::HitSort;
+use super::pair::{HitRef, Pair};
 use super::places::KeySort;
 use super::table::Table;
 
@@ -16,35 +19,30 @@ impl Changes {
     pub fn mapped(&self, mapper: &mut impl EntityMapper) -> Self {
         let mut map = |entity| mapper.get_mapped(entity);
         let [previous, current] = [&self.previous, &self.current].map(|it| mapped(it, &mut map));
-        let (mut ends, mut starts, mut space) = <(Ends, Starts, Workspace)>::default();
-
         let ended = (self.ends()).map(|end| ([end.entity, end.other].map(&mut map), end.reason));
         let reasons: HashMap<_, _> = ended.collect();
-        ends.refill(
-            &previous,
-            &marks(&previous, reasons.keys().copied()),
-            &mut space,
-        );
-        let entities = |&ranks| previous.colliders_of(ranks).map(|it| it.entity);
-        ends.reasons = ends.hits.iter().map(|it| reasons[&entities(it)]).collect();
-
+        let ends = list(&previous, reasons.keys().copied());
+        let reason = |&hit| reasons[&previous.colliders_of(hit).map(|it| it.entity)];
         let started = self.starts().map(|it| [it.entity, it.other].map(&mut map));
-        starts.refill(&current, &marks(&current, started), &mut space);
+        let mut starts = list(&current, started);
+        HitSort::default().by_time(&current.impacts, &mut starts);
         Self {
-            previous: Arc::new(previous),
-            current: Arc::new(current),
+            reasons: Arc::new(ends.iter().map(reason).collect()),
             ends: Arc::new(ends),
             starts: Arc::new(starts),
+            previous: Arc::new(previous),
+            current: Arc::new(current),
         }
     }
 }
 
-fn marks(table: &Table, hits: impl Iterator<Item = [Entity; 2]>) -> Vec<Directions> {
-    let mut marks = vec![0; table.pairs.len()];
+fn list(table: &Table, hits: impl Iterator<Item = [Entity; 2]>) -> Vec<HitRef> {
+    let (mut marks, mut sorted) = (vec![0; table.pairs.len()], Vec::new());
     for hit in hits.filter_map(|entities| table.find(entities)) {
         marks[hit.position()] |= hit.direction();
     }
-    marks
+    table.list(&marks, &mut HitSort::default(), &mut sorted);
+    sorted
 }
 
 fn mapped(original: &Table, map: &mut impl FnMut(Entity) -> Entity) -> Table {
@@ -61,23 +59,24 @@ fn mapped(original: &Table, map: &mut impl FnMut(Entity) -> Entity) -> Table {
     table.colliders.refill(keyed.iter().map(|it| *it.0), false);
     (table.places).refill(keyed.iter().map(|it| it.1), &mut KeySort::default());
 
-    let ranks = colliders
-        .iter()
-        .filter_map(|it| table.colliders.rank_of(it.entity));
-    let ranks: Vec<_> = ranks.collect();
-    let pairs = original.pairs.iter().enumerate().filter_map(|(at, pair)| {
-        let [a, b] = pair.ranks_in(&ranks);
-        let impact = original.impact(HitId::new(at, b < a));
-        (a != b).then_some((Pair::ordered([a, b], pair.directions()), impact))
-    });
-    let mut pairs: Vec<_> = pairs.collect();
-    pairs.sort_by_key(|(pair, _)| pair.key());
-    for same in pairs.chunk_by(|a, b| a.0.key() == b.0.key()) {
-        let (pair, impact) = same[0];
-        let directions = same.iter().fold(0, |all, it| all | it.0.directions());
-        table.pairs.push(Pair::new(pair.ranks(), directions));
-        (table.impact_numbers).push(impact.map_or(u32::MAX, |_| table.impacts.len() as u32));
-        table.impacts.extend(impact);
+    let rank = |collider: &ColliderSnapshot| table.colliders.rank_of(collider.entity);
+    let ranks: Vec<_> = colliders.iter().filter_map(rank).collect();
+    let mut pairs = BTreeMap::new();
+    for (at, old) in original.pairs.iter().enumerate() {
+        let [a, b] = old.ranks_in(&ranks);
+        let impact = original.impacts.of(HitRef::new(old.ranks(), at));
+        let impact = impact.map(|it| it.flipped_if(b < a));
+        let pair = Pair::ordered([a, b], old.directions());
+        pairs.entry(pair.ranks()).or_insert((0, impact)).0 |= pair.directions();
+    }
+    for (ranks, (directions, impact)) in pairs.into_iter().filter(|([a, b], _)| a != b) {
+        let id = ImpactId::new(table.impacts.list.len(), false);
+        table.pairs.push(Pair::new(ranks, directions));
+        table
+            .impacts
+            .ids
+            .push(impact.map_or(ImpactId::NONE, |_| id));
+        table.impacts.list.extend(impact);
     }
     table.finish();
     table

@@ -3,8 +3,10 @@
 pub(crate) mod changes;
 pub(crate) mod clock;
 pub(crate) mod colliders;
+pub(crate) mod impacts;
 mod mapping;
 pub(crate) mod one_way_poses;
+pub(crate) mod order;
 pub(crate) mod pair;
 pub(crate) mod places;
 pub(crate) mod radix_sort;
@@ -24,7 +26,7 @@ use crate::components::HitSpace;
 use crate::events::{Hit, HitEnded, HitStarted};
 use changes::Changes;
 use one_way_poses::PoseHistory;
-use pair::{BOTH_WAYS, HitId};
+use pair::{BOTH_WAYS, HitRef};
 use strikes::Strikes;
 use sweep_start::SweepStarts;
 
@@ -69,9 +71,9 @@ impl Hits {
     /// Every pair once. Of two colliders that detect each other, `entity` is the first in order.
     pub fn pairs(&self) -> impl Iterator<Item = Hit> {
         let table = &*self.changes.current;
-        let is_first = |&&hit: &&HitId| {
-            let [own, other] = table.ranks_of(hit).map(|rank| table.places.of(rank));
-            own < other || table.pairs[hit.position()].directions() != BOTH_WAYS
+        let is_first = |hit: &&HitRef| {
+            table.places.of(hit.own) < table.places.of(hit.other)
+                || table.pairs[hit.position()].directions() != BOTH_WAYS
         };
         (table.hits().iter().filter(is_first)).map(|&hit| table.hit(hit))
     }

@@ -71,41 +71,45 @@ impl Pair {
         [ranks[first.index()], ranks[second.index()]]
     }
 
-    /// The collider that detects, and the other.
-    #[inline(always)]
-    pub fn ranks_of(self, hit: HitId) -> [Rank; 2] {
-        let [first, second] = self.ranks();
-        select_unpredictable(hit.is_reversed(), [second, first], [first, second])
-    }
-
-    pub fn hide(&mut self, hit: HitId) {
+    pub fn hide(&mut self, hit: HitRef) {
         self.0 &= !u64::from(hit.direction());
     }
 }
 
-/// One direction of the pair at some position in a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct HitId(pub u32);
+/// One direction of a pair in a table.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct HitRef {
+    /// The collider that detects.
+    pub own: Rank,
+    pub other: Rank,
+    position: u32,
+}
 
-impl HitId {
+impl HitRef {
     #[inline(always)]
-    pub fn new(position: usize, is_reversed: bool) -> Self {
-        Self((position as u32) << 1 | u32::from(is_reversed))
+    pub fn new([own, other]: [Rank; 2], position: usize) -> Self {
+        let position = position as u32;
+        Self {
+            own,
+            other,
+            position,
+        }
     }
 
+    /// That of its pair.
     #[inline(always)]
     pub fn position(self) -> usize {
-        self.0 as usize >> 1
+        self.position as usize
     }
 
     /// Whether it is the second of the pair that detects.
     #[inline(always)]
     pub fn is_reversed(self) -> bool {
-        self.0 & 1 == 1
+        self.other < self.own
     }
 
     #[inline(always)]
     pub fn direction(self) -> Directions {
-        1 << (self.0 & 1)
+        1 << u8::from(self.is_reversed())
     }
 }

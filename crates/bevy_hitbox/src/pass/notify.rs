@@ -17,6 +17,9 @@ use crate::stats::CollisionStats;
 /// Fewer messages than this are written before a second thread would wake.
 const MESSAGES_WORTH_THREADS: usize = 16_384;
 
+/// A buffer of messages that took all at once would fit them exactly, and double at the next one more.
+const MESSAGES_PER_BATCH: usize = 1024;
+
 type Queues = (
     ResMut<'static, Messages<HitEnded>>,
     ResMut<'static, Messages<HitStarted>>,
@@ -58,17 +61,22 @@ fn write_messages(
     settings: &CollisionSettings,
 ) {
     let mut write_ends = || {
-        changes.end_batches().for_each(|batch| ends.extend(batch));
+        write(ends, changes.ends.len(), changes.end_at());
         end_memory.give_back(ends);
     };
     let mut write_starts = || {
-        starts.extend(changes.timed_starts());
-        (changes.untimed_start_batches()).for_each(|batch| starts.extend(batch));
+        write(starts, changes.starts.len(), changes.start_at());
         start_memory.give_back(starts);
     };
     let is_large = changes.ends.len() + changes.starts.len() >= MESSAGES_WORTH_THREADS;
     let executor = threads::executor(settings).only_if(is_large);
     threads::join(executor, [&mut write_starts, &mut write_ends]);
+}
+
+fn write<M: Message>(messages: &mut Messages<M>, len: usize, at: impl Fn(usize) -> M + Copy) {
+    for first in (0..len).step_by(MESSAGES_PER_BATCH) {
+        messages.extend((first..len.min(first + MESSAGES_PER_BATCH)).map(at));
+    }
 }
 
 /// Runs the observers of the ends, then of the starts, then of every hit.

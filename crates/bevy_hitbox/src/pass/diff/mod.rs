@@ -16,7 +16,8 @@ use hitbox_broadphase::Buffer;
 
 use super::narrow_phase::overlaps::Overlaps;
 use super::threads;
-use crate::history::changes::{Changes, Workspace};
+use crate::history::changes::Changes;
+use crate::history::order::HitSort;
 use crate::history::pair::Directions;
 use crate::history::places::KeySort;
 use crate::history::table::Table;
@@ -44,7 +45,7 @@ pub(crate) struct Diff {
     /// By pair of the current one.
     started: Vec<Directions>,
     /// For the ends, and for the starts.
-    spaces: [Workspace; 2],
+    sorts: [HitSort; 2],
 }
 
 impl Diff {
@@ -63,7 +64,7 @@ impl Diff {
         step.executor = step.executor.only_if(pairs >= PAIRS_WORTH_THREADS);
 
         self.ranks.rebuild(&step.tree.proxies, found);
-        let ranks = &self.ranks;
+        let (ranks, ends) = (&self.ranks, &mut self.sorts[0].ends);
         threads::join(
             step.executor,
             [
@@ -79,12 +80,9 @@ impl Diff {
                 &mut || {
                     sort_pairs(
                         found,
-                        (ranks, &mut self.spaces[0].of_ranks.ends),
-                        (
-                            &mut current.pairs,
-                            &mut current.impacts,
-                            &mut current.impact_numbers,
-                        ),
+                        (ranks, ends),
+                        &mut current.pairs,
+                        &mut current.impacts,
                     )
                 },
             ],
@@ -137,18 +135,20 @@ impl Diff {
 
     /// Only the changes are doubled, and put in the order of events.
     fn list_changes(&mut self, step: Step, changes: &mut Changes, causes: &Causes) {
-        let (ends, starts) = (overwrite(&mut changes.ends), overwrite(&mut changes.starts));
-        let [end_space, start_space] = &mut self.spaces;
-        threads::join(
-            step.executor,
-            [
-                &mut || {
-                    ends.refill(&changes.previous, &self.ended, end_space);
-                    self.remap
-                        .find_reasons(&changes.previous, step.tree, causes, ends);
-                },
-                &mut || starts.refill(&changes.current, &self.started, start_space),
-            ],
+        let (ends, reasons) = (
+            overwrite(&mut changes.ends),
+            overwrite(&mut changes.reasons),
         );
+        let (starts, [end_sort, start_sort]) = (overwrite(&mut changes.starts), &mut self.sorts);
+        let (previous, current) = (&*changes.previous, &*changes.current);
+        let mut list_ends = || {
+            previous.list(&self.ended, end_sort, ends);
+            (self.remap).find_reasons((previous, ends), step.tree, causes, reasons);
+        };
+        let mut list_starts = || {
+            current.list(&self.started, start_sort, starts);
+            start_sort.by_time(&current.impacts, starts);
+        };
+        threads::join(step.executor, [&mut list_ends, &mut list_starts]);
     }
 }

@@ -11,11 +11,12 @@ use super::causes::Causes;
 use super::step::Step;
 use crate::components::HitOnce;
 use crate::events::EndReason;
+use crate::history::order::HitSort;
 use crate::history::overwrite;
-use crate::history::pair::{Directions, HitId};
+use crate::history::pair::{Directions, HitRef};
 use crate::history::strikes::Strikes;
-use crate::history::table::{SortSpace, Table};
-use crate::history::targets::{Strike, Struck, Targets};
+use crate::history::table::Table;
+use crate::history::targets::{Strike, Struck};
 
 /// The lists of so many hits are looked up together, so that their cache misses overlap.
 const BLOCK: usize = 64;
@@ -47,8 +48,8 @@ pub(super) struct OnceFilter {
     /// By pair: the directions to judge.
     marks: Vec<Directions>,
     /// Those hits in the order of events.
-    hits: Vec<HitId>,
-    space: SortSpace<HitId>,
+    hits: Vec<HitRef>,
+    sort: HitSort,
     /// One collider's: each with its target, and its place among them.
     own_hits: Vec<(Entity, Precedence, usize)>,
     new_strikes: Vec<Strike>,
@@ -139,7 +140,7 @@ impl OnceFilter {
             let (any, all) = (first & 1 | (second & 1) << 1, first >> 1 | second & 2);
             *mark = any & started | all & pair.directions();
         }
-        table.sort_ids(&self.marks, &mut self.hits, &mut self.space);
+        table.list(&self.marks, &mut self.sort, &mut self.hits);
     }
 
     fn judge(
@@ -149,42 +150,29 @@ impl OnceFilter {
         strikes: &mut Strikes,
         mut can_be_hit: impl FnMut(Entity) -> bool,
     ) {
-        let ((lists, clock), mut rest, mut most_hits) = (strikes.lists_mut(), &self.hits[..], 0);
-        let mut unfetched = rest.len();
-        while let Some(&first) = rest.first() {
-            if rest.len() <= unfetched {
-                let block = &rest[..BLOCK.min(rest.len())];
-                let mut entities = [Entity::PLACEHOLDER; BLOCK];
-                for (entity, &hit) in entities.iter_mut().zip(block) {
-                    *entity = table.colliders.get(table.ranks_of(hit)[0]).entity;
-                    table.colliders.prefetch(table.ranks_of(hit)[1]);
+        let ((lists, clock), mut most_hits) = (strikes.lists_mut(), 0);
+        let (mut judged, mut fetched) = (0, 0);
+        for hits in self.hits.chunk_by(|a, b| a.own == b.own) {
+            if judged >= fetched {
+                fetched = self.hits.len().min(judged + BLOCK);
+                for hit in &self.hits[judged..fetched] {
+                    table.colliders.prefetch(hit.other);
+                    (lists.get(&table.colliders.get(hit.own).entity)).inspect(|it| it.prefetch());
                 }
-                let found = entities[..block.len()]
-                    .iter()
-                    .filter_map(|it| lists.get(it));
-                found.for_each(Targets::prefetch);
-                unfetched = rest.len() - block.len();
             }
-            let rank = table.ranks_of(first)[0];
-            let len = rest
-                .iter()
-                .take_while(|&&hit| table.ranks_of(hit)[0] == rank)
-                .count();
-            let (hits, entity) = (
-                rest.split_off(..len).unwrap_or_default(),
-                table.colliders.get(rank).entity,
-            );
+            judged += hits.len();
+            let entity = table.colliders.get(hits[0].own).entity;
             let once = self.rules[self.rule_numbers[entity.index_u32() as usize] as usize];
             self.own_hits.clear();
             self.own_hits
                 .extend(hits.iter().enumerate().filter_map(|(at, &hit)| {
-                    let [_, other] = table.colliders_of(table.ranks_of(hit));
+                    let other = table.colliders.get(hit.other);
                     let is_start = started[hit.position()] & hit.direction() != 0;
                     let target = once.target(other.layers, [other.entity, other.owner])?;
-                    Some((target, is_start.then(|| table.time_key(hit)), at))
+                    Some((target, is_start.then(|| table.impacts.time_key(hit)), at))
                 }));
             self.own_hits.sort_unstable();
-            most_hits = most_hits.max(len);
+            most_hits = most_hits.max(hits.len());
 
             let targets = lists.entry(entity).or_default();
             for on_one_target in self.own_hits.chunk_by(|a, b| a.0 == b.0) {

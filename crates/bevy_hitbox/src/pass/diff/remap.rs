@@ -6,9 +6,8 @@ use super::causes::Causes;
 use super::ranks::Ranks;
 use super::step::Step;
 use crate::events::EndReason;
-use crate::history::changes::Ends;
 use crate::history::colliders::{ColliderSnapshot, Colliders};
-use crate::history::pair::Rank;
+use crate::history::pair::{HitRef, Rank};
 use crate::history::table::Table;
 use crate::space::LinearQuadtree;
 
@@ -104,30 +103,30 @@ impl RankRemap {
         self.has_new_labels
     }
 
-    /// Refills the reasons of the `old` table's `ends`.
+    /// Refills the `reasons` of the `old` table's `ends`.
     pub fn find_reasons(
         &self,
-        old: &Table,
+        (old, ends): (&Table, &[HitRef]),
         tree: &LinearQuadtree,
         causes: &Causes,
-        ends: &mut Ends,
+        reasons: &mut Vec<EndReason>,
     ) {
-        ends.reasons.clear();
-        ends.reasons.fit(ends.hits.len());
+        reasons.clear();
+        reasons.fit(ends.len());
         if !(self.has_changes || causes.has_reasons()) {
             return;
         }
         let now = |before: ColliderSnapshot| Some(tree.snapshot(tree.proxies.find(before.entity)?));
-        let is_filtered = |ranks| match old.colliders_of(ranks).map(now) {
+        let is_filtered = |hit| match old.colliders_of(hit).map(now) {
             [Some(own), Some(other)] => !own.can_hit(&other),
             _ => true,
         };
-        ends.reasons.extend(ends.hits.iter().map(|&ranks| {
-            match self.statuses[ranks[0].index()].min(self.statuses[ranks[1].index()]) {
+        reasons.extend(ends.iter().map(|&hit| {
+            match self.statuses[hit.own.index()].min(self.statuses[hit.other.index()]) {
                 Status::Gone(reason) => reason,
-                Status::Relabeled if is_filtered(ranks) => EndReason::Filtered,
+                Status::Relabeled if is_filtered(hit) => EndReason::Filtered,
                 _ => (causes.has_reasons())
-                    .then(|| causes.reason(old.colliders_of(ranks).map(|it| it.entity)))
+                    .then(|| causes.reason(old.colliders_of(hit).map(|it| it.entity)))
                     .flatten()
                     .unwrap_or(EndReason::Separated),
             }

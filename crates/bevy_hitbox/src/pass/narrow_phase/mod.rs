@@ -63,7 +63,8 @@ impl<'a> Tester<'a> {
         for &pair in &found.deferred {
             let impact = impact(&self.loader, Overlaps::ids_of(found.numbering, pair));
             debug_assert!(impact.is_some(), "only a clear hit waits");
-            found.swept.extend(impact.map(|impact| (pair, impact)));
+            found.timed.extend(impact.map(|_| pair));
+            found.impacts.extend(impact);
         }
     }
 }

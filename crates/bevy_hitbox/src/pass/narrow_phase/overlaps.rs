@@ -14,8 +14,10 @@ use crate::space::proxies::numbering::{Numbering, ProxyNumber};
 #[repr(align(128))]
 pub(crate) struct Overlaps {
     pub pairs: Vec<Pair>,
-    /// Those in which something moved, with the impact that the first sees.
-    pub swept: Vec<(Pair, Impact)>,
+    /// Those in which something moved.
+    pub timed: Vec<Pair>,
+    /// Beside those, as the first sees them.
+    pub impacts: Vec<Impact>,
     /// More of those, whose impacts wait until they are known not to be shed.
     pub deferred: Vec<Pair>,
     pub numbering: Numbering,
@@ -24,7 +26,8 @@ pub(crate) struct Overlaps {
 impl Overlaps {
     pub fn clear(&mut self, numbering: Numbering) {
         self.pairs.reuse();
-        self.swept.reuse();
+        self.timed.reuse();
+        self.impacts.reuse();
         self.deferred.reuse();
         self.numbering = numbering;
     }
@@ -46,9 +49,15 @@ impl Overlaps {
                 directions as u8,
             )
         };
+        let len = self.pairs.len();
         self.pairs.extend(ones(outcome.hits).map(pair));
         if outcome.moved != 0 {
-            (self.swept).extend(ones(outcome.timed).map(|at| (pair(at), impacts[at])));
+            if outcome.timed == outcome.hits {
+                self.timed.extend(&self.pairs[len..]);
+            } else {
+                self.timed.extend(ones(outcome.timed).map(pair));
+            }
+            (self.impacts).extend(ones(outcome.timed).map(|at| impacts[at]));
             (self.deferred).extend(ones(outcome.hits & outcome.moved & !outcome.timed).map(pair));
         }
     }
@@ -63,7 +72,10 @@ impl Overlaps {
     pub fn retain(&mut self, keep: impl Fn(BoxId) -> bool) {
         let keep = |pair: Pair| keep(Self::ids_of(self.numbering, pair)[0]);
         self.pairs.retain(|&pair| keep(pair));
-        self.swept.retain(|&(pair, _)| keep(pair));
+        let mut timed = self.timed.iter();
+        self.impacts
+            .retain(|_| timed.next().is_some_and(|&pair| keep(pair)));
+        self.timed.retain(|&pair| keep(pair));
         self.deferred.retain(|&pair| keep(pair));
     }
 }
