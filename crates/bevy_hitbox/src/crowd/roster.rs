@@ -1,6 +1,5 @@
 //! Reads the agents from their components, and writes their moves back.
 
-use crate::stream::prefetch_ahead;
 use bevy::ecs::{entity::EntityHashMap, prelude::*, system::SystemParam};
 use bevy::math::{Mat2, Vec2};
 use bevy::transform::components::Transform;
@@ -9,6 +8,7 @@ use hitbox_broadphase::Buffer;
 use super::agent::{Agent, InvalidAgent};
 use crate::components::{CrowdAgent, HitOrder, HitSpace, Order};
 use crate::hierarchy::{Hierarchy, KnownSpaces, ParentPoses, Spaces};
+use crate::stream::prefetch_ahead;
 
 type Traits = (
     Entity,

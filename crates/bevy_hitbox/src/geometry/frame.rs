@@ -13,10 +13,12 @@ impl Frame {
     /// How far rounding may carry a product of rotations from keeping lengths, relatively.
     pub(super) const ROUNDING: f64 = 5e-7;
 
-    /// Whether the [`even_scale`] of a rotation is 1 by more than `f32` could misjudge.
+    /// A squared length this near to 1 has an [`even_scale`] of 1, by more than `f32` could misjudge.
+    pub(super) const CLEARLY_UNIT: f32 = 1.5 * Self::ROUNDING as f32;
+
     #[inline(always)]
     pub(crate) fn clearly_only_turns(rotation: Rot2) -> bool {
-        (rotation.length_squared() - 1.0).abs() <= 1.5 * Self::ROUNDING as f32
+        (rotation.length_squared() - 1.0).abs() <= Self::CLEARLY_UNIT
     }
 
     /// A number that is not finite, anywhere in the two, makes the origin so.

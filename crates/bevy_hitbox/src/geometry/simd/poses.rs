@@ -74,9 +74,7 @@ impl<S: Simd> Poses<S> {
     #[inline(always)]
     pub(crate) fn clearly_only_turn(&self) -> mask32x8<S> {
         let [ux, uy, vx, vy] = self.axes;
-        let is_unit = (ux * ux + uy * uy - 1.0)
-            .abs()
-            .simd_le(1.5 * Frame::ROUNDING as f32);
+        let is_unit = (ux * ux + uy * uy - 1.0).abs().simd_le(Frame::CLEARLY_UNIT);
         is_unit & ux.simd_eq(vy) & uy.simd_eq(-vx)
     }
 

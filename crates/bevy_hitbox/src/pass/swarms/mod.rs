@@ -5,7 +5,7 @@
 //! | [`screen`](crate::swarm::screen) | positions, in vectors | members within reach of the box around all colliders |
 //! | [`grid`], or the trees where that is crowded | four cells | pairs with the boxes within the member's extent |
 //! | [`loader`] and the narrow phase | rotations, shapes and the cells of tile maps | hits |
-//! | [`member_targets`](crate::swarm::member_targets) and [`once`] | what each member and each collider has hit before | those that count |
+//! | [`once`] | what each member and each collider has hit before | those that count |
 
 mod candidates;
 mod context;
@@ -31,7 +31,7 @@ use super::threads;
 use super::warnings::{self, Throttle};
 use crate::bits::BATCH;
 use crate::hierarchy::Spaces;
-use crate::history::{Hits, clock::Clock};
+use crate::history::Hits;
 use crate::settings::CollisionSettings;
 use crate::space::LinearQuadtree;
 use crate::space::proxies::numbering::Numbering;
@@ -41,7 +41,6 @@ use crate::swarm::hits::{Other, Record, SwarmHits};
 use once::OnceFilter;
 use others::Others;
 use roster::{Components, Roster};
-use tester::Found;
 use worker::{Run, Worker};
 
 /// How many members a thread takes at a time, of one swarm or of many.
@@ -77,8 +76,6 @@ pub(crate) struct Scratch {
     skipped: Vec<Skipped>,
     others: Others,
     once: OnceFilter,
-    /// For [`judge`](Self::judge).
-    open: Vec<u32>,
     /// How many members the roster has left out, and how long it took.
     begun: (usize, Duration),
     /// How many pairs the grids and the trees gave in the last pass.
@@ -121,8 +118,9 @@ impl Swarms<'_, '_> {
         scratch.search(&self.swarms, tree, settings);
         let invalid = scratch.note_odd_members(&mut self.swarms);
         scratch.search_piles(&self.swarms, tree, settings, stats);
-        scratch.judge(
-            &mut self.swarms,
+        scratch.once.judge_members(
+            (&mut scratch.runs, &mut scratch.workers),
+            (&mut self.swarms, &scratch.roster.entries),
             (tree, settings),
             (&history.strikes.clock, presence),
         );
@@ -130,7 +128,7 @@ impl Swarms<'_, '_> {
         let by_swarm = scratch.runs.chunk_by(|a, b| a.start.0 == b.start.0);
         let entries = by_swarm.map(|runs| &scratch.roster.entries[runs[0].start.0]);
         let known = (&self.swarms, &scratch.others, tree);
-        (scratch.once).run(
+        scratch.once.judge_colliders(
             (&mut self.hits, entries),
             known,
             (&mut history.strikes, presence),
@@ -255,39 +253,6 @@ impl Scratch {
             }
         }
         total
-    }
-
-    /// Takes out the hits that `HitOnce` on a swarm rules out.
-    fn judge(
-        &mut self,
-        swarms: &mut Query<Components>,
-        (tree, settings): (&LinearQuadtree, &CollisionSettings),
-        (clock, presence): (&Clock, &Presence),
-    ) {
-        let (columns, mut can_be_hit) = (tree.snapshots(), presence.can_be_hit());
-        self.open.reuse();
-        for runs in self.runs.chunk_by_mut(|a, b| a.start.0 == b.start.0) {
-            let entry = &self.roster.entries[runs[0].start.0];
-            let Some(once) = entry.once else { continue };
-            let (_, mut swarm, ..) = swarms.get_mut(entry.entity).expect("it was just listed");
-            let targets = swarm.bypass_change_detection().targets_mut();
-            let target = |hit: &Found| {
-                let other = columns.get(hit.other);
-                once.target(other.layers, [other.entity, other.owner])
-            };
-            for run in runs {
-                let hits = &mut self.workers[run.worker].tester.hits[run.hits.clone()];
-                let rule = (clock, once, settings.simd());
-                let kept = targets.retain(
-                    (hits, &mut self.open),
-                    (|hit| hit.member, target),
-                    rule,
-                    &mut can_be_hit,
-                );
-                run.hits.end = run.hits.start + kept;
-            }
-            targets.finish(clock.now);
-        }
     }
 
     /// Leaves only the runs that have hits.

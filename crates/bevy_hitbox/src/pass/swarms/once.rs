@@ -1,4 +1,4 @@
-//! Takes out the hits that [`HitOnce`] on a collider rules out, such as a graze ring.
+//! Takes out the hits that [`HitOnce`] rules out: on a swarm, or on a collider such as a graze ring.
 //!
 //! The hits of members neither start nor end, so one that counts is listed in one pass only.
 
@@ -7,15 +7,21 @@ use hitbox_broadphase::Buffer;
 
 use super::others::Others;
 use super::roster::{Components, Entry};
+use super::tester::Found;
+use super::worker::{Run, Worker};
 use crate::components::{HitLayers, HitOnce};
+use crate::history::clock::Clock;
 use crate::history::strikes::Strikes;
 use crate::history::targets::{Strike, Struck, Target};
 use crate::pass::diff::Presence;
+use crate::settings::CollisionSettings;
 use crate::space::LinearQuadtree;
 use crate::swarm::hits::SwarmHits;
 
 #[derive(Default)]
 pub(super) struct OnceFilter {
+    /// For [`judge_members`](Self::judge_members).
+    open: Vec<u32>,
     /// By hit.
     are_kept: Vec<bool>,
     /// By the number of a collider that is hit.
@@ -26,8 +32,42 @@ pub(super) struct OnceFilter {
 }
 
 impl OnceFilter {
-    /// Each of the `entries` is one that has hits, in their order.
-    pub fn run<'a>(
+    /// Takes out the hits that `HitOnce` on a swarm rules out.
+    pub fn judge_members(
+        &mut self,
+        (runs, workers): (&mut [Run], &mut [Worker]),
+        (swarms, entries): (&mut Query<Components>, &[Entry]),
+        (tree, settings): (&LinearQuadtree, &CollisionSettings),
+        (clock, presence): (&Clock, &Presence),
+    ) {
+        let (columns, mut can_be_hit) = (tree.snapshots(), presence.can_be_hit());
+        self.open.reuse();
+        for runs in runs.chunk_by_mut(|a, b| a.start.0 == b.start.0) {
+            let entry = &entries[runs[0].start.0];
+            let Some(once) = entry.once else { continue };
+            let (_, mut swarm, ..) = swarms.get_mut(entry.entity).expect("it was just listed");
+            let targets = swarm.bypass_change_detection().targets_mut();
+            let target = |hit: &Found| {
+                let other = columns.get(hit.other);
+                once.target(other.layers, [other.entity, other.owner])
+            };
+            for run in runs {
+                let hits = &mut workers[run.worker].tester.hits[run.hits.clone()];
+                let rule = (clock, once, settings.simd());
+                let kept = targets.retain(
+                    (hits, &mut self.open),
+                    (|hit| hit.member, target),
+                    rule,
+                    &mut can_be_hit,
+                );
+                run.hits.end = run.hits.start + kept;
+            }
+            targets.finish(clock.now);
+        }
+    }
+
+    /// The same for `HitOnce` on a collider. The `entries` are those that have hits, in their order.
+    pub fn judge_colliders<'a>(
         &mut self,
         (hits, entries): (&mut SwarmHits, impl Iterator<Item = &'a Entry>),
         (swarms, others, tree): (&Query<Components>, &Others, &LinearQuadtree),
