@@ -17,7 +17,7 @@ use super::composite::overlap::overlaps;
 use super::simd::circles::{Circle, CirclePairs};
 use super::turning::Operand;
 use super::turning::sweep::sweep_turning;
-use crate::bits::{BATCH, bits_of, ones};
+use crate::bits::{BATCH, ones};
 use swings::sweep_swings;
 
 /// What the filter makes of a batch. A pair that is neither a hit nor in doubt is a miss.
@@ -43,7 +43,8 @@ pub(crate) trait Loader {
     fn operands(&self, pair: Self::Pair) -> Option<[Operand<'_>; 2]>;
 
     /// The same for the pair with some number in the last batch, which has not turned, if it is two circles.
-    fn circles(&self, _number: usize, _pair: Self::Pair) -> Option<[Circle; 2]> {
+    /// With them comes whether it [is swapped](Self::is_swapped).
+    fn circles(&self, _number: usize, _pair: Self::Pair) -> Option<([Circle; 2], bool)> {
         None
     }
 
@@ -154,16 +155,14 @@ impl NarrowPhase {
         chosen: u64,
     ) -> (u64, u64) {
         let circles = &mut self.circles;
-        let (mut settled, mut len) = (0, 0);
+        let (mut settled, mut swapped, mut len) = (0, 0, 0);
         for number in ones(chosen) {
-            if let Some([a, b]) = loader.circles(number, pairs[number]) {
-                circles.set(len, 0, a);
-                circles.set(len, 1, b);
+            if let Some((pair, is_swapped)) = loader.circles(number, pairs[number]) {
+                circles.set(len, pair);
+                swapped |= u64::from(is_swapped) << len;
                 (settled, len) = (settled | 1 << number, len + 1);
             }
         }
-        // Apart, so that its cache misses overlap.
-        let swapped = bits_of(ones(settled).map(|number| loader.is_swapped(pairs[number])));
         let met = dispatch!(loader.simd(), simd => circles.sweep(simd, len, swapped));
         let mut timed = 0;
         for (at, number) in ones(settled).enumerate() {

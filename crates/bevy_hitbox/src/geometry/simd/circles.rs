@@ -6,7 +6,7 @@ use bevy::math::{Affine2, Vec2};
 use fearless_simd::{f32x8, f64x8, mask64x8, prelude::*};
 use hitbox_broadphase::compile_once;
 
-use super::lanes::{LANES, narrowed, widened};
+use super::lanes::{LANES, gather, narrowed, widened};
 use crate::bits::BATCH;
 use crate::geometry::cast::sweep::Impact;
 use crate::geometry::convex::RESOLUTION;
@@ -34,10 +34,10 @@ impl Circle {
     }
 }
 
-/// Up to a batch of pairs, field by field.
+/// Up to a batch of pairs.
 pub(crate) struct CirclePairs {
-    /// Of the first and of the second: x, y, the radius and the travel.
-    inputs: [[[f32; BATCH]; 5]; 2],
+    /// By pair: the center and the radius of the first, those of the second, and both travels.
+    inputs: [[[f32; 4]; 3]; BATCH],
     /// The time, the point and the normal.
     outputs: [[f32; BATCH]; 5],
 }
@@ -45,7 +45,7 @@ pub(crate) struct CirclePairs {
 impl Default for CirclePairs {
     fn default() -> Self {
         Self {
-            inputs: [[[0.0; BATCH]; 5]; 2],
+            inputs: [[[0.0; 4]; 3]; BATCH],
             outputs: [[0.0; BATCH]; 5],
         }
     }
@@ -53,20 +53,12 @@ impl Default for CirclePairs {
 
 impl CirclePairs {
     #[inline(always)]
-    pub fn set(
-        &mut self,
-        at: usize,
-        side: usize,
-        Circle {
-            center,
-            radius,
-            travel,
-        }: Circle,
-    ) {
-        let values = [center.x, center.y, radius, travel.x, travel.y];
-        for (field, value) in self.inputs[side % 2].iter_mut().zip(values) {
-            field[at % BATCH] = value;
-        }
+    pub fn set(&mut self, at: usize, [a, b]: [Circle; 2]) {
+        self.inputs[at % BATCH] = [
+            [a.center.x, a.center.y, a.radius, 0.0],
+            [b.center.x, b.center.y, b.radius, 0.0],
+            [a.travel.x, a.travel.y, b.travel.x, b.travel.y],
+        ];
     }
 
     /// What the first of a pair sees, if [they met](Self::sweep).
@@ -95,10 +87,12 @@ impl CirclePairs {
     #[inline(always)]
     fn sweep_eight<S: Simd>(&mut self, simd: S, first: usize, swapped: u64) -> u64 {
         let is_swapped = mask64x8::from_bitmask(simd, swapped & 0xff);
-        let (mut a, mut b) = (
-            load(simd, &self.inputs[0], first),
-            load(simd, &self.inputs[1], first),
-        );
+        let pairs = &self.inputs[first..first + LANES];
+        let [ax, ay, a_radius, _] = gather(simd, |lane| pairs[lane][0]);
+        let [bx, by, b_radius, _] = gather(simd, |lane| pairs[lane][1]);
+        let [aux, auy, bux, buy] = gather(simd, |lane| pairs[lane][2]);
+        let mut a = all_widened([ax, ay, a_radius, aux, auy]);
+        let mut b = all_widened([bx, by, b_radius, bux, buy]);
         for (a, b) in a.iter_mut().zip(&mut b) {
             (*a, *b) = (is_swapped.select(*b, *a), is_swapped.select(*a, *b));
         }
@@ -147,12 +141,8 @@ impl CirclePairs {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, fields: &[[f32; BATCH]; 5], first: usize) -> [f64x8<S>; 5] {
-    let mut vectors = [f64x8::splat(simd, 0.0); 5];
-    for (vector, field) in vectors.iter_mut().zip(fields) {
-        *vector = widened(f32x8::from_slice(simd, &field[first..first + LANES]));
-    }
-    vectors
+fn all_widened<S: Simd>([a, b, c, d, e]: [f32x8<S>; 5]) -> [f64x8<S>; 5] {
+    [widened(a), widened(b), widened(c), widened(d), widened(e)]
 }
 
 #[cfg(test)]
@@ -182,7 +172,7 @@ mod tests {
                 }
             });
             let at = rng.usize(..12);
-            (0..2).for_each(|side| pairs.set(at, side, circles[side]));
+            pairs.set(at, circles);
             let hits = dispatch!(set.level(), simd => pairs.sweep(simd, at + 1, 0));
             let found = (hits >> at & 1 == 1).then(|| pairs.impact(at));
 

@@ -1,10 +1,11 @@
 //! Loads pairs of colliders for the narrow phase.
 
-use bevy::math::Vec2;
+use bevy::ecs::entity::Entity;
+use bevy::math::{Vec2, Vec4};
 use fearless_simd::{Level, dispatch, prelude::*};
 use hitbox_broadphase::{BoxId, Layers, Partition, prefetch};
 
-use crate::bits::{BATCH, first_bits, ones};
+use crate::bits::{BATCH, bits_of, first_bits, ones};
 use crate::geometry::narrow_phase::{Loader, Sifted};
 use crate::geometry::simd::circles::Circle;
 use crate::geometry::simd::filter::{Approximation, Verdicts, filter};
@@ -18,22 +19,26 @@ use crate::space::proxies::{Proxies, shape_cache::ShapeId};
 /// Where the shapes and the layers of a batch's pairs lie.
 type Addresses<'a> = [[(&'a PackedShape, &'a Layers); 2]; BATCH];
 
+/// The same for their travels and their entities, which only sweeps need.
+type SweepAddresses<'a> = [[(&'a Vec2, &'a Entity); 2]; BATCH];
+
 pub(super) struct ColliderLoader<'a> {
     proxies: &'a Proxies,
     /// By partition.
     columns: [(&'a [PackedShape], &'a [Layers]); 3],
     simd: Level,
     has_owners: bool,
+    has_keys: bool,
     is_any_swept: bool,
     has_any_turned: bool,
     /// This batch's are at `turn`. The others are the next one's, if that `is_next_located`.
     addresses: [Addresses<'a>; 2],
+    sweep_addresses: [SweepAddresses<'a>; 2],
     turn: usize,
     is_next_located: bool,
     upright: UprightPairs,
     /// Of the first of each pair, and of the second.
     shapes: [[Approximation; BATCH]; 2],
-    travels: [[Vec2; BATCH]; 2],
     /// The pairs whose first detects the second, and the other way round.
     detecting: [u64; 2],
 }
@@ -53,7 +58,7 @@ impl Loader for ColliderLoader<'_> {
             self.locate(pairs, self.turn);
         }
         if self.is_any_swept {
-            sifted.moved = self.fetch_travels(pairs);
+            sifted.moved = self.find_moved(pairs.len());
         }
         let verdicts = (self.filter_upright(pairs.len(), sifted.moved))
             .unwrap_or_else(|| self.filter_any(pairs, &mut sifted));
@@ -82,10 +87,15 @@ impl Loader for ColliderLoader<'_> {
     }
 
     #[inline(always)]
-    fn circles(&self, number: usize, _: Self::Pair) -> Option<[Circle; 2]> {
-        let (number, addresses) = (number % BATCH, &self.addresses[self.turn % 2]);
-        let circle = |side: usize| addresses[number][side].0.circle(self.travels[side][number]);
-        Some([circle(0)?, circle(1)?])
+    fn circles(&self, number: usize, pair: Self::Pair) -> Option<([Circle; 2], bool)> {
+        let [(a, _), (b, _)] = self.addresses[self.turn % 2][number % BATCH];
+        let [own, other] = self.sweep_addresses[self.turn % 2][number % BATCH];
+        let is_swapped = if self.has_keys {
+            self.is_swapped(pair)
+        } else {
+            other.1.index_u32() < own.1.index_u32()
+        };
+        Some(([a.circle(*own.0)?, b.circle(*other.0)?], is_swapped))
     }
 
     #[inline(always)]
@@ -105,14 +115,15 @@ impl<'a> ColliderLoader<'a> {
             columns,
             simd,
             has_owners: tree.proxies.has_owners(),
+            has_keys: tree.proxies.has_keys(),
             is_any_swept: tree.proxies.has_motions(),
             has_any_turned: tree.proxies.has_turns(),
             addresses: [[[(&PackedShape::NONE, &Layers::NONE); 2]; BATCH]; 2],
+            sweep_addresses: [[[(&Vec2::ZERO, &Entity::PLACEHOLDER); 2]; BATCH]; 2],
             turn: 0,
             is_next_located: false,
             upright: UprightPairs::default(),
             shapes: [[Approximation::NONE; BATCH]; 2],
-            travels: [[Vec2::ZERO; BATCH]; 2],
             detecting: [0; 2],
         }
     }
@@ -127,18 +138,38 @@ impl<'a> ColliderLoader<'a> {
     #[inline(never)]
     fn locate(&mut self, pairs: &[[BoxId; 2]], turn: usize) {
         let ids = pairs[..pairs.len().min(BATCH)].as_flattened();
-        for (address, id) in self.addresses[turn % 2]
+        if ids
+            .iter()
+            .fold(true, |all, id| all & (id.partition() == Partition::Moving))
+        {
+            self.locate_in(|_| Partition::Moving, ids, turn);
+        } else {
+            self.locate_in(BoxId::partition, ids, turn);
+        }
+    }
+
+    #[inline(always)]
+    fn locate_in(&mut self, partition: impl Fn(BoxId) -> Partition, ids: &[BoxId], turn: usize) {
+        let (columns, sets) = (self.columns, &self.proxies.sets);
+        for (address, &id) in self.addresses[turn % 2]
             .as_flattened_mut()
             .iter_mut()
             .zip(ids)
         {
-            let (shapes, layers) = self.columns[id.partition() as usize];
+            let (shapes, layers) = columns[partition(id) as usize];
             *address = (&shapes[id.slot()], &layers[id.slot()]);
             prefetch(address.0);
             prefetch(address.1);
         }
         if self.is_any_swept {
-            ids.iter().for_each(|&id| self.proxies.prefetch_motion(id));
+            let addresses = self.sweep_addresses[turn % 2].as_flattened_mut();
+            for (address, &id) in addresses.iter_mut().zip(ids) {
+                let set = &sets[partition(id) as usize];
+                let travel = set.motions.get(id.slot()).unwrap_or(&Vec2::ZERO);
+                *address = (travel, &set.entities[id.slot()]);
+                prefetch(address.0);
+                prefetch(address.1);
+            }
         }
     }
 
@@ -155,20 +186,10 @@ impl<'a> ColliderLoader<'a> {
         self.detecting = detecting;
     }
 
-    /// Returns the pairs in which something has moved.
-    fn fetch_travels(&mut self, pairs: &[[BoxId; 2]]) -> u64 {
-        let mut moved = 0;
-        for (number, &[a, b]) in (0..BATCH).zip(pairs) {
-            let [own, other] = [self.proxies.travel(a), self.proxies.travel(b)];
-            (self.travels[0][number], self.travels[1][number]) = (own, other);
-            self.upright.set_motion(
-                number,
-                own - other,
-                self.addresses[self.turn % 2][number][0].0.origin(),
-            );
-            moved |= u64::from((own.cmpne(Vec2::ZERO) | other.cmpne(Vec2::ZERO)).any()) << number;
-        }
-        moved
+    /// Those of the first `len` pairs in which something has moved.
+    fn find_moved(&self, len: usize) -> u64 {
+        let pairs = self.sweep_addresses[self.turn % 2].iter().take(len);
+        bits_of(pairs.map(|&[(a, _), (b, _)]| Vec4::from((*a, *b)) != Vec4::ZERO))
     }
 
     /// The quick filter, unless some pair is not for it.
@@ -220,7 +241,8 @@ impl<'a> ColliderLoader<'a> {
             sifted.moved |= sifted.turned;
         }
         for number in ones(sifted.moved) {
-            let motion = self.travels[0][number] - self.travels[1][number];
+            let [(own, _), (other, _)] = self.sweep_addresses[self.turn % 2][number];
+            let motion = own - other;
             self.shapes[0][number].sweep(motion, displacements[number]);
         }
     }

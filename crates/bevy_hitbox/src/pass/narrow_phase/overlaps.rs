@@ -7,6 +7,7 @@ use crate::geometry::cast::sweep::Impact;
 use crate::geometry::narrow_phase::Outcome;
 use crate::history::pair::{Pair, Rank};
 use crate::space::proxies::numbering::{Numbering, ProxyNumber};
+use crate::stream::prefetch_ahead;
 
 /// Until the diff ranks them, a pair holds the [numbers](ProxyNumber) of its proxies.
 #[derive(Default)]
@@ -57,7 +58,12 @@ impl Overlaps {
             } else {
                 self.timed.extend(ones(outcome.timed).map(pair));
             }
+            let len = self.impacts.len();
             (self.impacts).extend(ones(outcome.timed).map(|at| impacts[at]));
+            self.impacts[len..]
+                .iter()
+                .step_by(2)
+                .for_each(prefetch_ahead);
             (self.deferred).extend(ones(outcome.hits & outcome.moved & !outcome.timed).map(pair));
         }
     }

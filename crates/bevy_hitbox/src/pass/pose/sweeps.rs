@@ -4,17 +4,21 @@ use std::sync::Arc;
 
 use bevy::ecs::{entity::Entities, entity::Entity, resource::Resource};
 use bevy::math::{Affine2, Vec2, Vec3Swizzles};
-use hitbox_broadphase::Buffer;
+use hitbox_broadphase::{Aabb, Buffer};
 
 use super::columns::Columns;
 use super::heritage::is_mirrored;
 use super::rows::Rows;
+use crate::bits::{bits_of, first_bits, ones};
 use crate::components::{HitSpace, Swept};
 use crate::geometry::bounds::swept_bounds;
+use crate::geometry::simd::packed::PackedShape;
 use crate::history::overwrite;
 use crate::history::sweep_start::{SweepHistory, SweepStart, SweepStarts};
+use crate::shape::collider::Collider;
 use crate::space::proxies::directory::Directory;
 use crate::space::{to_aabb, to_rect};
+use crate::stream::prefetch_ahead;
 
 /// Takes turns between two lists of sweep starts, of which the history holds the newer.
 #[derive(Resource, Default)]
@@ -79,11 +83,15 @@ impl<'a> LastStarts<'a> {
         let starts = &self.history.starts[..];
         let own_at =
             |position| (starts.get(position)).filter(|it: &&SweepStart| it.entity == entity);
-        own_at(position).or_else(|| {
-            let last_position = self.directory.get(entity);
-            self.directory.set(entity, position as u32);
-            own_at(last_position? as usize)
-        })
+        own_at(position).or_else(|| own_at(self.relocate(entity, position)?))
+    }
+
+    /// Notes an entity's new position, and returns its last.
+    #[inline(never)]
+    fn relocate(&self, entity: Entity, position: usize) -> Option<usize> {
+        let last = self.directory.get(entity);
+        self.directory.set(entity, position as u32);
+        Some(last? as usize)
     }
 
     /// The last pose of a collider that was turning then.
@@ -113,6 +121,8 @@ pub(super) struct SweptRows {
 
 /// Notes where a batch of colliders are, and stretches their boxes back to where they were. Of a row
 /// that has a parent, `child` gives the entity's origin, and whether the parent is mirrored.
+///
+/// Each step is a short loop of its own. As one, they ran out of registers.
 #[inline(always)]
 pub(super) fn sweep(
     history: LastStarts,
@@ -120,46 +130,81 @@ pub(super) fn sweep(
     columns: &mut Columns,
     mut child: impl FnMut(usize, Vec2) -> (Vec2, bool),
 ) -> SweptRows {
-    let inputs =
-        (rows.entities().iter().zip(rows.colliders)).zip(swept.iter().zip(&*columns.shapes));
-    let outputs = (columns.starts.iter_mut())
-        .zip(&mut *columns.motions.values)
-        .zip(&mut *columns.boxes);
-    let (mut found, transforms) = (SweptRows::default(), rows.transforms.unwrap_or_default());
-    for (row, (input, ((start, motion), bounds))) in inputs.zip(outputs).enumerate() {
-        let ((&entity, collider), (swept, shape)) = input;
-        let Some(transform) = transforms.get(row).filter(|_| !shape.is_none()) else {
-            (*start, *motion) = Default::default();
-            found.requested |= u64::from(swept.request().is_raised()) << row;
-            continue;
-        };
-        let (pivot, is_parent_mirrored) = match rows.parents {
-            None => (transform.translation.xy(), false),
-            Some(_) => child(row, shape.origin()),
-        };
-        let now = SweepStart {
+    let placed = note_starts(rows, columns);
+    for row in ones(if rows.parents.is_some() { placed } else { 0 }) {
+        let start = &mut columns.starts[row];
+        (start.pivot, start.is_parent_mirrored) = child(row, start.origin);
+    }
+    let (requested, turning) = read_flags(rows.colliders, swept);
+    let starting = ones(requested).filter(|&row| swept[row].requested_start().is_some());
+    let pivoted = placed & starting.fold(turning, |bits, row| bits | 1 << row);
+    let unbroken = find_travels(history, placed, requested, columns);
+    stretch(columns.boxes, columns.motions.values, unbroken & !pivoted);
+    SweptRows {
+        requested,
+        pivoted,
+        unbroken,
+    }
+}
+
+/// Returns the rows that have a shape.
+#[inline(never)]
+fn note_starts(rows: &Rows, columns: &mut Columns) -> u64 {
+    let transforms = rows.transforms.unwrap_or_default();
+    let inputs = (rows.entities().iter().zip(transforms)).zip(&*columns.shapes);
+    for (start, ((&entity, transform), shape)) in columns.starts.iter_mut().zip(inputs) {
+        prefetch_ahead(start);
+        *start = SweepStart {
             entity,
             origin: shape.origin(),
-            pivot,
-            space: HitSpace(columns.spaces.get(row).map_or(0, |space| space.0)),
+            pivot: transform.translation.xy(),
             is_mirrored: is_mirrored(transform),
-            is_parent_mirrored,
+            ..SweepStart::default()
         };
-        *start = now;
+    }
+    for (start, space) in columns.starts.iter_mut().zip(&*columns.spaces) {
+        start.space = HitSpace(space.0);
+    }
+    let skipped = bits_of(columns.shapes.iter().map(PackedShape::is_none));
+    ones(skipped).for_each(|row| columns.starts[row] = SweepStart::default());
+    first_bits(columns.shapes.len()) & !skipped
+}
+
+/// Returns the rows that have a request, and those that are turning.
+#[inline(never)]
+fn read_flags(colliders: &[Collider], swept: &[Swept]) -> (u64, u64) {
+    (colliders.iter().zip(swept).rev()).fold((0, 0), |(requested, turning), (collider, swept)| {
+        prefetch_ahead(swept);
         let is_requested = swept.request().is_raised() | collider.restart_request().is_raised();
-        let last = history.find(entity, columns.first_start + row);
-        let travel = last
-            .filter(|_| !is_requested)
-            .and_then(|last| last.travel_to(&now));
-        let way = travel.unwrap_or_default();
-        *motion = way;
-        found.requested |= u64::from(is_requested) << row;
-        if swept.is_turning() || (is_requested && swept.requested_start().is_some()) {
-            found.pivoted |= 1 << row;
-            found.unbroken |= u64::from(travel.is_some()) << row;
-        } else if way != Vec2::ZERO {
-            *bounds = to_aabb(swept_bounds(to_rect(*bounds), way));
+        (
+            2 * requested + u64::from(is_requested),
+            2 * turning + u64::from(swept.is_turning()),
+        )
+    })
+}
+
+/// Returns the rows that sweep on from the last pass. The others have not moved.
+#[inline(never)]
+fn find_travels(history: LastStarts, placed: u64, requested: u64, columns: &mut Columns) -> u64 {
+    let (starts, mut unbroken) = (&*columns.starts, placed & !requested);
+    let motions = &mut columns.motions.values[..starts.len()];
+    for row in ones(placed) {
+        let last = history.find(starts[row].entity, columns.first_start + row);
+        match last
+            .inspect(|&it| prefetch_ahead(it))
+            .and_then(|it| it.travel_to(&starts[row]))
+        {
+            Some(travel) => motions[row] = travel,
+            None => unbroken &= !(1 << row),
         }
     }
-    found
+    ones(first_bits(starts.len()) & !unbroken).for_each(|row| motions[row] = Vec2::ZERO);
+    unbroken
+}
+
+#[inline(never)]
+fn stretch(boxes: &mut [Aabb], motions: &[Vec2], rows: u64) {
+    for row in ones(rows).filter(|&row| motions[row] != Vec2::ZERO) {
+        boxes[row] = to_aabb(swept_bounds(to_rect(boxes[row]), motions[row]));
+    }
 }

@@ -124,15 +124,11 @@ impl Loader for MemberLoader<'_, '_> {
     }
 
     #[inline(always)]
-    fn circles(&self, _: usize, Pair { member, other }: Pair) -> Option<[Circle; 2]> {
+    fn circles(&self, _: usize, pair: Pair) -> Option<([Circle; 2], bool)> {
         let (context, proxies) = (self.context, &self.context.tree.proxies);
-        let own = context
-            .swarm
-            .circle(member as usize, context.travel(member))?;
-        Some([
-            own,
-            proxies.packed_shape(other).circle(proxies.travel(other))?,
-        ])
+        let own = (context.swarm).circle(pair.member as usize, context.travel(pair.member))?;
+        let other = (proxies.packed_shape(pair.other)).circle(proxies.travel(pair.other))?;
+        Some(([own, other], self.is_swapped(pair)))
     }
 
     #[inline(always)]
@@ -186,7 +182,6 @@ impl<'t, 'a> MemberLoader<'t, 'a> {
                 upright.set(simd, number, [&own, &shapes[other.partition() as usize][other.slot()]]);
                 if MAY_HAVE_MOVED {
                     let [own, other] = [context.travel(member), proxies.travel(other)];
-                    upright.set_motion(number, own - other, positions[at]);
                     moved |= u64::from((own.cmpne(Vec2::ZERO) | other.cmpne(Vec2::ZERO)).any()) << number;
                 }
             }

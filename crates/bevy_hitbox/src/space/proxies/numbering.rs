@@ -46,6 +46,11 @@ impl Numbering {
 
     #[inline(always)]
     pub fn number(&self, id: BoxId) -> ProxyNumber {
+        // Most pairs have no scenery, and the others come in runs.
+        if id.partition() == Partition::Moving {
+            return ProxyNumber(id.slot() as u32);
+        }
+        core::hint::cold_path();
         ProxyNumber(self.starts[id.partition() as usize] + id.slot() as u32)
     }
 }
