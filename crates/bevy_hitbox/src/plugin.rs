@@ -91,7 +91,12 @@ impl Plugin for CollisionPlugin {
                 (
                     rebuild::rebuild.in_set(Rebuild),
                     detect::detect.in_set(Detect),
-                    notify::notify.in_set(Notify),
+                    (
+                        notify::write_messages,
+                        notify::trigger_observers.run_if(notify::is_observed),
+                    )
+                        .chain()
+                        .in_set(Notify),
                 ),
             )
             .edit_schedule(self.schedule, |schedule| {

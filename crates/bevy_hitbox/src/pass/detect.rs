@@ -36,6 +36,7 @@ pub(crate) fn detect(
     stats.pair_time = start.elapsed();
     (stats.candidate_pairs, stats.overflowed) = (summary.candidate_pairs, summary.is_shedding);
 
+    outbox.written = None;
     swarms.begin(hits);
     let searched = Instant::now();
     requests.take(&mut causes.restarted);

@@ -1,7 +1,7 @@
-//! The last stage, and the system of [`CollisionSystems::Notify`](crate::CollisionSystems::Notify):
+//! The last stage, and the systems of [`CollisionSystems::Notify`](crate::CollisionSystems::Notify):
 //! writes the messages, and then runs the observers.
 
-use bevy::ecs::{event::EventKey, observer::CachedObservers, prelude::*, system::SystemState};
+use bevy::ecs::{event::EventKey, observer::CachedObservers, prelude::*};
 use bevy::platform::time::Instant;
 use hitbox_broadphase::Buffer;
 
@@ -9,7 +9,6 @@ use super::outbox::Outbox;
 use super::threads;
 use crate::compat::message_memory::MessageMemory;
 use crate::events::{Hit, HitEnded, HitStarted};
-use crate::history::changes::Changes;
 use crate::history::{pair::Rank, table::Table};
 use crate::settings::CollisionSettings;
 use crate::stats::CollisionStats;
@@ -20,57 +19,34 @@ const MESSAGES_WORTH_THREADS: usize = 16_384;
 /// A buffer of messages that took all at once would fit them exactly, and double at the next one more.
 const MESSAGES_PER_BATCH: usize = 1024;
 
-type Queues = (
-    ResMut<'static, Messages<HitEnded>>,
-    ResMut<'static, Messages<HitStarted>>,
-    Res<'static, CollisionSettings>,
-);
-
-pub(crate) fn notify(
-    world: &mut World,
-    queues: &mut SystemState<Queues>,
+pub(crate) fn write_messages(
+    mut outbox: ResMut<Outbox>,
+    (mut ends, mut starts): (ResMut<Messages<HitEnded>>, ResMut<Messages<HitStarted>>),
+    (settings, mut stats): (Res<CollisionSettings>, ResMut<CollisionStats>),
     mut memories: Local<[MessageMemory; 2]>,
-    mut observed: Local<Vec<Rank>>,
 ) {
-    let start = Instant::now();
-    // They hold both tables, so the events stay whole whatever an observer does to `Hits`.
-    let outbox = world.get_resource_mut::<Outbox>();
-    let Some(changes) = outbox.and_then(|mut outbox| outbox.unsent.take()) else {
+    let (start, [end_memory, start_memory]) = (Instant::now(), &mut *memories);
+    outbox.written = outbox.unsent.take();
+    let Some(changes) = &outbox.written else {
         return;
     };
-    if let Ok((mut ends, mut starts, settings)) = queues.get_mut(world) {
-        if settings.write_messages {
-            write_messages(&changes, (&mut ends, &mut starts), &mut memories, &settings);
-        } else {
-            memories[0].give_all_back(&mut ends);
-            memories[1].give_all_back(&mut starts);
-        }
+    if settings.write_messages {
+        let mut write_ends = || {
+            write(&mut ends, changes.ends.len(), changes.end_at());
+            end_memory.give_back(&mut ends);
+        };
+        let mut write_starts = || {
+            write(&mut starts, changes.starts.len(), changes.start_at());
+            start_memory.give_back(&mut starts);
+        };
+        let is_large = changes.ends.len() + changes.starts.len() >= MESSAGES_WORTH_THREADS;
+        let executor = threads::executor(&settings).only_if(is_large);
+        threads::join(executor, [&mut write_starts, &mut write_ends]);
+    } else {
+        end_memory.give_all_back(&mut ends);
+        start_memory.give_all_back(&mut starts);
     }
-    trigger_observers(world, &changes, &mut observed);
-
-    // An observer may have done anything to the world, even cleared it.
-    if let Some(mut stats) = world.get_resource_mut::<CollisionStats>() {
-        stats.notify_time = start.elapsed();
-    }
-}
-
-fn write_messages(
-    changes: &Changes,
-    (ends, starts): (&mut Messages<HitEnded>, &mut Messages<HitStarted>),
-    [end_memory, start_memory]: &mut [MessageMemory; 2],
-    settings: &CollisionSettings,
-) {
-    let mut write_ends = || {
-        write(ends, changes.ends.len(), changes.end_at());
-        end_memory.give_back(ends);
-    };
-    let mut write_starts = || {
-        write(starts, changes.starts.len(), changes.start_at());
-        start_memory.give_back(starts);
-    };
-    let is_large = changes.ends.len() + changes.starts.len() >= MESSAGES_WORTH_THREADS;
-    let executor = threads::executor(settings).only_if(is_large);
-    threads::join(executor, [&mut write_starts, &mut write_ends]);
+    stats.notify_time = start.elapsed();
 }
 
 fn write<M: Message>(messages: &mut Messages<M>, len: usize, at: impl Fn(usize) -> M + Copy) {
@@ -79,16 +55,34 @@ fn write<M: Message>(messages: &mut Messages<M>, len: usize, at: impl Fn(usize) 
     }
 }
 
+/// Observers need the whole world, and so the main thread. A game without them saves the trip there.
+pub(crate) fn is_observed(world: &World) -> bool {
+    let keys = [
+        world.event_key::<HitEnded>(),
+        world.event_key::<HitStarted>(),
+        world.event_key::<Hit>(),
+    ];
+    (keys.into_iter().flatten()).any(|key| observers(world, key).is_some())
+}
+
 /// Runs the observers of the ends, then of the starts, then of every hit.
-fn trigger_observers(world: &mut World, changes: &Changes, observed: &mut Vec<Rank>) {
+pub(crate) fn trigger_observers(world: &mut World, mut observed: Local<Vec<Rank>>) {
+    // They hold both tables, so the events stay whole whatever an observer does to `Hits`.
+    let Some(changes) = world.resource_mut::<Outbox>().written.take() else {
+        return;
+    };
+    let (start, table) = (Instant::now(), &changes.current);
     trigger_each(world, changes.ends());
     trigger_each(world, changes.starts());
-    let table = &changes.current;
-    list_observed_colliders(world, table, observed);
+    list_observed_colliders(world, table, &mut observed);
     trigger_each(
         world,
         observed.iter().flat_map(|&rank| table.hits_in_time(rank)),
     );
+    // An observer may have done anything to the world, even cleared it.
+    if let Some(mut stats) = world.get_resource_mut::<CollisionStats>() {
+        stats.notify_time += start.elapsed();
+    }
 }
 
 /// Triggers the events that are observed, and applies the commands of each before the next.
@@ -136,7 +130,7 @@ fn list_observed_colliders(world: &World, table: &Table, colliders: &mut Vec<Ran
     } else {
         colliders.extend((0..table.colliders.len() as u32).map(Rank));
     }
-    colliders.sort_unstable_by_key(|&rank| table.places.of(rank));
+    colliders.sort_unstable_by_key(|&rank| table.colliders.places.of(rank));
 }
 
 /// The observers of one kind of event, if there are any.

@@ -10,6 +10,8 @@ use crate::history::changes::Changes;
 #[derive(Resource, Default)]
 pub(crate) struct Outbox {
     pub(super) unsent: Option<Changes>,
+    /// Those whose messages have just been written, for the observers.
+    pub(super) written: Option<Changes>,
     /// Those of all passes that they span.
     pub(super) causes: Causes,
 }

@@ -47,6 +47,19 @@ fn each(kind: fn(Pair) -> Seen, pairs: Vec<Pair>) -> Vec<Seen> {
 }
 
 #[test]
+fn the_first_observer_gets_the_events_of_the_pass_that_it_is_added_in() {
+    let mut game = Game::new();
+    game.hitting_pair();
+    let add = |mut commands: Commands| _ = commands.add_observer(note_start);
+    let add = add
+        .after(CollisionSystems::Detect)
+        .before(CollisionSystems::Notify);
+    game.app.add_systems(PostUpdate, add);
+    let (a, b) = (game.ball(100.0, 0.0), game.ball(104.0, 0.0));
+    assert_eq!(observe_pass(&mut game), each(Seen::Start, mutual(a, b)));
+}
+
+#[test]
 fn a_pass_sends_ends_then_starts_then_every_hit() {
     for mut game in Game::in_each_schedule() {
         let ahead = game.ball(100.0, 0.0);
