@@ -15,14 +15,15 @@ pub(crate) fn bits_of(flags: impl Iterator<Item = bool>) -> u64 {
     (flags.enumerate()).fold(0, |bits, (number, flag)| bits | u64::from(flag) << number)
 }
 
-/// The set of those of up to a batch of `bytes` that have some `bit`.
+/// The set of those of up to a batch of `bytes` that are not zero. Each is less than four.
 #[inline(always)]
-pub(crate) fn bytes_with(bit: u32, bytes: &[u8]) -> u64 {
+pub(crate) fn nonzero_bytes(bytes: &[u8]) -> u64 {
     let (words, rest) = bytes.as_chunks();
-    let last = bits_of(rest.iter().map(|byte| byte >> bit & 1 == 1));
+    let last = bits_of(rest.iter().map(|&byte| byte != 0));
     words.iter().rev().fold(last, |bits, &word| {
+        let word = u64::from_le_bytes(word);
         // The product has the lowest bit of each byte in its highest byte.
-        let lowest = u64::from_le_bytes(word) >> bit & 0x0101_0101_0101_0101;
+        let lowest = (word | word >> 1) & 0x0101_0101_0101_0101;
         bits << 8 | lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56
     })
 }

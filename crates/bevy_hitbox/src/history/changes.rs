@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
+use super::order::HITS_AHEAD;
 use super::pair::HitRef;
 use super::table::Table;
 use crate::events::{EndReason, HitEnded, HitStarted};
-
-/// How far ahead of its event a hit is prefetched.
-const EVENTS_AHEAD: usize = 24;
 
 /// Events are made from it on demand. A clone shares its memory.
 #[derive(Clone, Default)]
@@ -28,7 +26,7 @@ impl Changes {
     pub fn end_at(&self) -> impl Fn(usize) -> HitEnded + Copy {
         let (table, hits, reasons) = (&*self.previous, &self.ends[..], &self.reasons[..]);
         move |at| {
-            (hits.get(at + EVENTS_AHEAD)).inspect(|later| table.colliders.prefetch(later.other));
+            (hits.get(at + HITS_AHEAD)).inspect(|later| table.colliders.prefetch(later.other));
             let reason = reasons.get(at).copied().unwrap_or(EndReason::Separated);
             table.hit(hits[at]).ended(reason)
         }
@@ -39,7 +37,7 @@ impl Changes {
     pub fn start_at(&self) -> impl Fn(usize) -> HitStarted + Copy {
         let (table, hits) = (&*self.current, &self.starts[..]);
         move |at| {
-            (hits.get(at + EVENTS_AHEAD)).inspect(|&&later| table.prefetch(later));
+            (hits.get(at + HITS_AHEAD)).inspect(|&&later| table.prefetch(later));
             table.hit(hits[at]).started()
         }
     }

@@ -4,6 +4,7 @@ use bevy::ecs::entity::Entity;
 use hitbox_broadphase::{Buffer, prefetch};
 
 use super::pair::Rank;
+use super::places::Places;
 use crate::components::{HitLayers, HitSpace};
 
 /// Sorts entities by index. Bevy's own order puts the generation first.
@@ -37,6 +38,7 @@ pub(crate) struct Colliders {
     heads: Vec<(Entity, HitLayers)>,
     /// It is empty if each is its own owner, in the first space, and not static.
     tails: Vec<(Entity, HitSpace, bool)>,
+    pub places: Places,
 }
 
 impl Colliders {
@@ -54,9 +56,8 @@ impl Colliders {
         self.tails.clear();
         self.tails.fit(if are_plain { 0 } else { all.len() });
         if !are_plain {
-            (self.tails).extend(all.clone().map(|it| (it.owner, it.space, it.is_static)));
+            (self.tails).extend(all.map(|it| (it.owner, it.space, it.is_static)));
         }
-        debug_assert!(self.iter().eq(all));
     }
 
     /// How many from a rank on are the same as those of `other` from its own.

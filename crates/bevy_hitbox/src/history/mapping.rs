@@ -10,6 +10,7 @@ use super::changes::Changes;
 use super::colliders::{ColliderSnapshot, entity_order};
 use super::impacts::ImpactId;
 use super::order::HitSort;
+use super::overwrite;
 use super::pair::{HitRef, Pair};
 use super::places::KeySort;
 use super::table::Table;
@@ -52,16 +53,20 @@ fn mapped(original: &Table, map: &mut impl FnMut(Entity) -> Entity) -> Table {
         ..collider
     };
     let colliders: Vec<_> = original.colliders.iter().map(mapped).collect();
-    let mut keyed: Vec<_> = colliders.iter().zip(original.places.keys()).collect();
+    let mut keyed: Vec<_> = colliders
+        .iter()
+        .zip(original.colliders.places.keys())
+        .collect();
     keyed.sort_by_key(|(collider, _)| entity_order(collider.entity));
     keyed.dedup_by_key(|(collider, _)| collider.entity);
     let mut table = Table::default();
-    table.colliders.refill(keyed.iter().map(|it| *it.0), false);
-    (table.places).refill(keyed.iter().map(|it| it.1), &mut KeySort::default());
+    let roster = overwrite(&mut table.colliders);
+    roster.refill(keyed.iter().map(|it| *it.0), false);
+    (roster.places).refill(keyed.iter().map(|it| it.1), &mut KeySort::default());
 
     let rank = |collider: &ColliderSnapshot| table.colliders.rank_of(collider.entity);
     let ranks: Vec<_> = colliders.iter().filter_map(rank).collect();
-    let mut pairs = BTreeMap::new();
+    let (mut pairs, mut len) = (BTreeMap::new(), 0);
     for (at, old) in original.pairs.iter().enumerate() {
         let [a, b] = old.ranks_in(&ranks);
         let impact = original.impacts.of(HitRef::new(old.ranks(), at));
@@ -77,7 +82,8 @@ fn mapped(original: &Table, map: &mut impl FnMut(Entity) -> Entity) -> Table {
             .ids
             .push(impact.map_or(ImpactId::NONE, |_| id));
         table.impacts.list.extend(impact);
+        len += directions.count_ones() as usize;
     }
-    table.finish();
+    table.finish(len);
     table
 }

@@ -71,8 +71,9 @@ impl Hits {
     /// Every pair once. Of two colliders that detect each other, `entity` is the first in order.
     pub fn pairs(&self) -> impl Iterator<Item = Hit> {
         let table = &*self.changes.current;
+        let places = &table.colliders.places;
         let is_first = |hit: &&HitRef| {
-            table.places.of(hit.own) < table.places.of(hit.other)
+            places.of(hit.own) < places.of(hit.other)
                 || table.pairs[hit.position()].directions() != BOTH_WAYS
         };
         (table.hits().iter().filter(is_first)).map(|&hit| table.hit(hit))

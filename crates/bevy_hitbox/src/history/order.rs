@@ -2,11 +2,14 @@
 
 use hitbox_broadphase::{Buffer, counting_sort};
 
+use super::colliders::Colliders;
 use super::impacts::Impacts;
 use super::pair::{Directions, HitRef, Pair};
-use super::places::Places;
 use super::radix_sort::radix_sort;
-use crate::bits::{BATCH, bytes_with, ones};
+use crate::bits::{BATCH, nonzero_bytes, ones};
+
+/// How far ahead of its turn a hit is prefetched.
+pub(super) const HITS_AHEAD: usize = 24;
 
 /// The working memory for that.
 #[derive(Default)]
@@ -24,27 +27,28 @@ impl HitSort {
     /// each collider's hits in the order of entities, so one counting sort will do.
     pub fn by_place(
         &mut self,
-        (pairs, places, colliders): (&[Pair], &Places, usize),
+        (pairs, colliders): (&[Pair], &Colliders),
         directions: &[Directions],
         sorted: &mut Vec<HitRef>,
     ) {
         let counts = directions.iter().map(|&it| u32::from((it + 1) >> 1));
         sorted.refit(counts.sum::<u32>() as usize, HitRef::default());
-        self.unsorted.clear();
-        self.unsorted.fit(sorted.len());
+        self.unsorted.refit(sorted.len() + 1, HitRef::default());
+        let (unsorted, mut len) = (&mut self.unsorted[..], 0);
         let batches = pairs.chunks(BATCH).zip(directions.chunks(BATCH));
         for (first, (pairs, directions)) in (0..).step_by(BATCH).zip(batches) {
-            let hit = |at: usize, side: usize| {
-                let ranks = pairs[at].ranks();
-                HitRef::new([ranks[side], ranks[1 - side]], first + at)
-            };
-            // A collider's reversed hits are those on earlier ones.
-            (self.unsorted).extend(ones(bytes_with(1, directions)).map(|at| hit(at, 1)));
-            (self.unsorted).extend(ones(bytes_with(0, directions)).map(|at| hit(at, 0)));
+            for at in ones(nonzero_bytes(directions)) {
+                // Both are written, and kept or not.
+                let [a, b] = pairs[at].ranks();
+                unsorted[len] = HitRef::new([a, b], first + at);
+                len += usize::from(directions[at] & 1);
+                unsorted[len] = HitRef::new([b, a], first + at);
+                len += usize::from(directions[at] >> 1);
+            }
         }
         self.ends.clear();
-        self.ends.refit(colliders, 0);
-        let hits = self.unsorted.iter();
+        self.ends.refit(colliders.len(), 0);
+        let (hits, places) = (unsorted[..len].iter(), &colliders.places);
         if places.has_keys() {
             counting_sort(
                 hits.map(|&it| (places.of(it.own), it)),
@@ -65,6 +69,7 @@ impl HitSort {
             core::mem::swap(hits, &mut self.unsorted);
             hits.clear();
             for (at, &hit) in (0..).zip(&self.unsorted) {
+                (self.unsorted.get(at as usize + HITS_AHEAD)).inspect(|&&it| impacts.prefetch(it));
                 match impacts.time_key(hit) {
                     u32::MAX => hits.push(hit),
                     time => self.times.push(u64::from(time) << 32 | at),

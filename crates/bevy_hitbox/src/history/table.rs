@@ -1,5 +1,7 @@
 //! How hits are stored: each collider that is in a hit once, and eight bytes for each pair.
 
+use std::sync::Arc;
+
 use bevy::ecs::entity::Entity;
 use hitbox_broadphase::{Buffer, Lazy};
 
@@ -7,7 +9,6 @@ use super::colliders::{ColliderSnapshot, Colliders, entity_order};
 use super::impacts::Impacts;
 use super::order::HitSort;
 use super::pair::{Directions, HitRef, Pair, Rank};
-use super::places::Places;
 use crate::events::Hit;
 use crate::scratch::{Scratch, pool};
 
@@ -16,8 +17,8 @@ pool!(TIME_KEYS: (u32, u32));
 /// What one pass found.
 #[derive(Default)]
 pub(crate) struct Table {
-    pub colliders: Colliders,
-    pub places: Places,
+    /// Passes share them for as long as they stay the same.
+    pub colliders: Arc<Colliders>,
     /// Sorted. [`HitOnce`](crate::HitOnce) may have left one with no direction.
     pub pairs: Vec<Pair>,
     /// How many directions those have.
@@ -76,22 +77,24 @@ impl Table {
         }
     }
 
-    /// Counts the hits. Call it once the pairs are final.
-    pub fn finish(&mut self) {
+    /// Call it once the pairs are final, with the number of their directions.
+    pub fn finish(&mut self, len: usize) {
         debug_assert!((self.colliders.iter()).is_sorted_by_key(|it| entity_order(it.entity)));
         debug_assert!(self.pairs.is_sorted_by(|a, b| a.key() < b.key()));
-        let count = |pair: &Pair| usize::from((pair.directions() + 1) >> 1);
-        self.len = self.pairs.iter().map(count).sum();
+        debug_assert_eq!(
+            len,
+            self.pairs
+                .iter()
+                .map(|it| it.directions().count_ones() as usize)
+                .sum()
+        );
+        self.len = len;
         self.view.invalidate();
     }
 
     /// Refills `hits` with those that have `marks`, by pair, in the order of `entity` and then of `other`.
     pub fn list(&self, marks: &[Directions], sort: &mut HitSort, hits: &mut Vec<HitRef>) {
-        sort.by_place(
-            (&self.pairs, &self.places, self.colliders.len()),
-            marks,
-            hits,
-        );
+        sort.by_place((&self.pairs, &self.colliders), marks, hits);
     }
 
     fn view(&self) -> &View {
@@ -109,7 +112,7 @@ impl Table {
 
     /// Those that one collider detects: earliest first, and then in the order of the others.
     pub fn hits_in_time(&self, rank: Rank) -> impl Iterator<Item = Hit> {
-        let (View { hits, sort, .. }, place) = (self.view(), self.places.of(rank));
+        let (View { hits, sort, .. }, place) = (self.view(), self.colliders.places.of(rank));
         let start = place.checked_sub(1).map_or(0, |before| sort.ends[before]);
         let hits = &hits[start as usize..sort.ends[place] as usize];
         let timeline = (!self.impacts.is_empty() && hits.len() > 1).then(|| {

@@ -18,7 +18,8 @@
 //!
 //! The diff gives each collider that is in a hit a *rank*, its place in the order of events. A pair is then
 //! one 64-bit number made of two ranks, and these are sorted. That sort is why neither the broad phase nor
-//! the number of threads can change the order of events.
+//! the number of threads can change the order of events. The *roster* is what events say of the ranked
+//! colliders. Where all are ranked, passes share one for as long as posing notes no change to it.
 
 mod broad_phase;
 pub(crate) mod detect;

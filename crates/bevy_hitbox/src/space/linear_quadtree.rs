@@ -122,6 +122,7 @@ impl LinearQuadtree {
     /// Takes one piece of scenery out, and leaves its slot empty.
     pub(crate) fn remove_settled(&mut self, id: BoxId) {
         self.index.remove(id);
+        self.proxies.note_roster_change();
         let set = &mut self.proxies.sets[Partition::Settled as usize];
         if let Some(handle) = set.shapes[id.slot()].shared_handle() {
             let all = set.shapes.iter().filter_map(PackedShape::shared_handle);

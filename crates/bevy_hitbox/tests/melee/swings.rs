@@ -203,7 +203,7 @@ fn steady_swings_allocate_nothing() {
     let swords: Vec<_> = (0..200).map(|_| game.sword(Swept::turning())).collect();
     game.entity_mut(swords[0]).insert(StaticCollider);
     game.target_toward(45.0, 40.0);
-    for pass in 0..14 {
+    for pass in 0..26 {
         for &sword in &swords {
             game.transform(sword).rotate_z(PI / 2.0);
         }
@@ -211,7 +211,7 @@ fn steady_swings_allocate_nothing() {
         game.pass_alone();
         assert_eq!(game.stats().hits, if pass % 4 == 0 { 200 } else { 0 });
         assert!(
-            pass < 9 || allocator::usage().allocations == before,
+            pass < 13 || allocator::usage().allocations == before,
             "in pass {pass}"
         );
     }

@@ -26,6 +26,7 @@ mod schedules;
 #[cfg(feature = "serialize")]
 mod serialization;
 mod spaces;
+mod steady_crowd;
 mod sweeps;
 mod transforms;
 mod warnings;

@@ -11,7 +11,7 @@ use crate::pass::threads;
 const CHUNK: usize = 256;
 
 /// Marks the directions that only an `old` pair has, and those that only a `new` one has. `new_ranks`
-/// gives the new rank for each old one. Both follow the order of entities, so the old list stays sorted.
+/// gives the new rank for each old one, unless it is empty. Both follow the order of entities, so the old list stays sorted.
 pub(super) fn mark_differences(
     (old, ended): (&[Pair], &mut [Directions]),
     (new_ranks, executor): (&[Rank], &dyn Executor),
@@ -40,6 +40,9 @@ pub(super) fn mark_differences(
 /// An old pair with its new ranks. One that cannot go on sorts before all new ones, so the walk ends it at once.
 #[inline(always)]
 fn carry(pair: Pair, new_ranks: &[Rank]) -> Pair {
+    if new_ranks.is_empty() {
+        return pair;
+    }
     let [a, b] = pair.ranks_in(new_ranks);
     let ranks = select_unpredictable(a.max(b) == Rank::NONE, [Rank(0); 2], [a, b]);
     Pair::new(ranks, pair.directions())

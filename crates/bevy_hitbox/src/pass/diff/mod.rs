@@ -7,6 +7,7 @@ mod once;
 mod presence;
 mod ranks;
 mod remap;
+mod roster;
 mod sort;
 mod step;
 
@@ -19,7 +20,6 @@ use super::threads;
 use crate::history::changes::Changes;
 use crate::history::order::HitSort;
 use crate::history::pair::Directions;
-use crate::history::places::KeySort;
 use crate::history::table::Table;
 use crate::history::{Hits, overwrite};
 pub(crate) use causes::Causes;
@@ -27,6 +27,7 @@ use once::OnceFilter;
 pub(crate) use presence::Presence;
 use ranks::Ranks;
 use remap::RankRemap;
+use roster::Roster;
 use sort::sort_pairs;
 pub(super) use step::Step;
 
@@ -37,7 +38,7 @@ const PAIRS_WORTH_THREADS: usize = 12_288;
 #[derive(Default)]
 pub(crate) struct Diff {
     ranks: Ranks,
-    key_sort: KeySort,
+    roster: Roster,
     remap: RankRemap,
     once: OnceFilter,
     /// By pair of the previous table.
@@ -63,30 +64,21 @@ impl Diff {
         let pairs = found.iter().map(|it| it.pairs.len()).sum::<usize>() + previous.pairs.len();
         step.executor = step.executor.only_if(pairs >= PAIRS_WORTH_THREADS);
 
-        self.ranks.rebuild(&step.tree.proxies, found);
-        let (ranks, ends) = (&self.ranks, &mut self.sorts[0].ends);
-        threads::join(
-            step.executor,
-            [
-                &mut || {
-                    ranks.list_colliders(
-                        step.tree,
-                        (&mut current.colliders, &mut current.places),
-                        &mut self.key_sort,
-                    );
-                    self.remap
-                        .rebuild(previous, (&current.colliders, ranks), causes, step);
-                },
-                &mut || {
-                    sort_pairs(
-                        found,
-                        (ranks, ends),
-                        &mut current.pairs,
-                        &mut current.impacts,
-                    )
-                },
-            ],
-        );
+        let has_new_ranks = self.ranks.update(&step.tree.proxies, found);
+        let (ranks, roster, ends) = (&self.ranks, &mut self.roster, &mut self.sorts[0].ends);
+        let mut list_colliders = || {
+            roster.update(step.tree, (ranks, has_new_ranks), &mut current.colliders);
+            (self.remap).rebuild(previous, (&current.colliders, ranks), causes, step);
+        };
+        let mut sort = || {
+            sort_pairs(
+                found,
+                (ranks, ends),
+                &mut current.pairs,
+                &mut current.impacts,
+            )
+        };
+        threads::join(step.executor, [&mut sort, &mut list_colliders]);
         self.merge(step, previous, current);
         let tables = (previous, &mut *current);
         let marks = [&mut self.ended[..], &mut self.started[..]];
@@ -98,8 +90,9 @@ impl Diff {
             has_new_labels,
             (&mut hits.strikes, causes),
         );
-        current.finish();
         self.list_changes(step, changes, causes);
+        let len = changes.previous.len + changes.starts.len() - changes.ends.len();
+        overwrite(&mut changes.current).finish(len);
     }
 
     /// The changes from an earlier table to the one that has just been made, however many passes lie

@@ -1,20 +1,18 @@
 //! Ranks the colliders that are in a hit.
 //!
 //! The others need no place in the order of events. Among a million bullets, that is nearly all. But
-//! where most are in one, all are ranked. Most then keep their ranks from pass to pass.
+//! where most are in one, all are ranked. The ranks then stand until a collider comes, goes or is relabeled.
 
 use core::hint::select_unpredictable;
+use core::mem::replace;
 
 use bevy::ecs::entity::Entity;
 use hitbox_broadphase::{BoxId, Buffer, Partition};
 
-use crate::bits::{bits_of, first_bits, ones};
-use crate::history::colliders::Colliders;
+use crate::bits::{all_ones, bits_of, first_bits};
 use crate::history::pair::Rank;
-use crate::history::places::{KeySort, Places};
 use crate::history::radix_sort::radix_sort;
 use crate::pass::narrow_phase::overlaps::Overlaps;
-use crate::space::LinearQuadtree;
 use crate::space::proxies::Proxies;
 use crate::space::proxies::numbering::{Numbering, ProxyNumber};
 
@@ -28,24 +26,28 @@ pub(super) struct Ranks {
     numbering: Numbering,
     /// Those of the others are left over from earlier passes.
     by_number: Vec<Rank>,
+    /// Whether all were ranked.
+    is_dense: bool,
 }
 
 impl Ranks {
-    pub fn rebuild(&mut self, proxies: &Proxies, found: &[Overlaps]) {
+    /// Returns whether they or their colliders are other than at the last pass.
+    pub fn update(&mut self, proxies: &Proxies, found: &[Overlaps]) -> bool {
+        let pairs: usize = found.iter().map(|it| it.pairs.len()).sum();
+        let was_dense = replace(&mut self.is_dense, 3 * pairs > 2 * proxies.len());
+        if !proxies.take_roster_change() && was_dense && self.is_dense {
+            debug_assert_eq!(self.len(), proxies.len());
+            return false;
+        }
         self.numbering = Numbering::of(proxies);
-        self.by_number.refit(self.numbering.len(), Rank::NONE);
         self.choose(proxies, found);
         self.sorted.reuse();
         for partition in Partition::ALL {
             let entities = &proxies.sets[partition as usize].entities[..];
-            let first_word = self.numbering.number(BoxId::new(partition, 0)).index() / 64;
-            for (word, entities) in (first_word..).zip(entities.chunks(64)) {
-                let bits = self.ranked[word];
-                let key = |bit: usize| {
-                    u64::from(entities[bit].index_u32()) << 32 | (64 * word + bit) as u64
-                };
-                self.sorted.extend(ones(bits).map(key));
-            }
+            let first = self.numbering.number(BoxId::new(partition, 0)).index();
+            let words = &self.ranked[first / 64..][..entities.len().div_ceil(64)];
+            let key = |at: usize| u64::from(entities[at].index_u32()) << 32 | (first + at) as u64;
+            all_ones(words).for_each(|at| self.sorted.push(key(at)));
         }
         if !self.sorted.is_sorted() {
             self.spare.refit(self.sorted.len(), 0);
@@ -53,21 +55,23 @@ impl Ranks {
         } else if self.spare.len() > 2 * self.sorted.len() {
             self.spare.fit(self.sorted.len());
         }
+        self.by_number.refit(self.numbering.len(), Rank::NONE);
         for (rank, &entry) in (0..).zip(&self.sorted) {
             self.by_number[entry as u32 as usize] = Rank(rank);
         }
+        true
     }
 
     fn choose(&mut self, proxies: &Proxies, found: &[Overlaps]) {
         self.ranked.clear();
         self.ranked.fit(self.numbering.len() / 64);
-        if 3 * found.iter().map(|it| it.pairs.len()).sum::<usize>() > 2 * proxies.len() {
+        if self.is_dense {
             for set in &proxies.sets {
-                self.ranked
-                    .extend(set.entities.chunks(64).map(|entities| match set.vacancies {
-                        0 => first_bits(entities.len()),
-                        _ => bits_of(entities.iter().map(|&it| it != Entity::PLACEHOLDER)),
-                    }));
+                let word = |entities: &[Entity]| match set.vacancies {
+                    0 => first_bits(entities.len()),
+                    _ => bits_of(entities.iter().map(|&it| it != Entity::PLACEHOLDER)),
+                };
+                self.ranked.extend(set.entities.chunks(64).map(word));
             }
         } else {
             self.ranked.resize(self.numbering.len() / 64, 0);
@@ -95,26 +99,8 @@ impl Ranks {
         select_unpredictable(is_ranked, self.by_number[number], Rank::NONE)
     }
 
-    /// Refills those of a table. The order of entities is about that of their slots.
-    pub fn list_colliders(
-        &self,
-        tree: &LinearQuadtree,
-        (colliders, places): (&mut Colliders, &mut Places),
-        key_sort: &mut KeySort,
-    ) {
-        let ids = (self.sorted.iter()).map(|&entry| self.numbering.id(ProxyNumber(entry as u32)));
-        let snapshots = tree.snapshots();
-        colliders.refill(
-            ids.clone().map(|id| snapshots.get(id)),
-            snapshots.are_plain(),
-        );
-        if tree.proxies.has_keys() {
-            places.refill(
-                ids.map(|id| tree.proxies.set_of(id).key(id.slot())),
-                key_sort,
-            );
-        } else {
-            (*places, *key_sort) = Default::default();
-        }
+    /// By rank. The order of entities is about that of their slots.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = BoxId> + Clone {
+        (self.sorted.iter()).map(|&entry| self.numbering.id(ProxyNumber(entry as u32)))
     }
 }

@@ -20,7 +20,7 @@ enum Status {
     Unchanged,
 }
 
-/// Both lists are by rank in the earlier table.
+/// Both lists are by rank in the earlier table, or empty if all is as it was.
 #[derive(Default)]
 pub(super) struct RankRemap {
     /// One that is gone, or hits nothing now, has none.
@@ -39,10 +39,18 @@ impl RankRemap {
         step: Step,
     ) {
         let (proxies, mut rank, mut next) = (&step.tree.proxies, 0, 0);
-        self.new_ranks.refit(old.colliders.len(), Rank::NONE);
-        self.statuses.clear();
-        self.statuses.refit(old.colliders.len(), Status::Unchanged);
         (self.has_changes, self.has_new_labels) = (false, false);
+        let restarted = causes.restarted.iter();
+        let restarted = restarted.filter_map(|&entity| old.colliders.rank_of(entity));
+        let has_same = core::ptr::eq(&*old.colliders, new) && restarted.clone().next().is_none();
+        self.new_ranks.fit(old.colliders.len());
+        self.statuses.clear();
+        self.statuses.fit(old.colliders.len());
+        if has_same {
+            return self.new_ranks.clear();
+        }
+        self.new_ranks.resize(old.colliders.len(), Rank::NONE);
+        self.statuses.resize(old.colliders.len(), Status::Unchanged);
         loop {
             // Most still follow the one that they followed.
             let len = old.colliders.common_run(rank, (new, next));
@@ -75,11 +83,7 @@ impl RankRemap {
             }
             rank += 1;
         }
-        for rank in causes
-            .restarted
-            .iter()
-            .filter_map(|&entity| old.colliders.rank_of(entity))
-        {
+        for rank in restarted {
             self.note(rank.index(), Status::Gone(EndReason::Restarted));
         }
     }
@@ -121,8 +125,14 @@ impl RankRemap {
             [Some(own), Some(other)] => !own.can_hit(&other),
             _ => true,
         };
+        let status = |rank: Rank| {
+            *self
+                .statuses
+                .get(rank.index())
+                .unwrap_or(&Status::Unchanged)
+        };
         reasons.extend(ends.iter().map(|&hit| {
-            match self.statuses[hit.own.index()].min(self.statuses[hit.other.index()]) {
+            match status(hit.own).min(status(hit.other)) {
                 Status::Gone(reason) => reason,
                 Status::Relabeled if is_filtered(hit) => EndReason::Filtered,
                 _ => (causes.has_reasons())

@@ -1,5 +1,7 @@
 //! Sorts the pairs by counting: by their second ranks, and then by their first.
 
+use core::mem::swap;
+
 use hitbox_broadphase::{Buffer, counting_sort};
 
 use super::ranks::Ranks;
@@ -16,16 +18,16 @@ pub(super) fn sort_pairs(
 ) {
     let by_number = ranks.by_number();
     let ranked = |it: &Pair| Pair::ordered(it.ranks_in(by_number), it.directions());
-    pairs.clear();
-    pairs.fit(found.iter().map(|it| it.pairs.len()).sum());
-    (found.iter()).for_each(|it| pairs.extend(it.pairs.iter().map(ranked)));
-    let by_second = &mut found[0].pairs;
-    by_second.refit(pairs.len(), Pair::LEAST);
-    sort_by_side(1, pairs, by_second, (ends, ranks));
-    sort_by_side(0, by_second, pairs, (ends, ranks));
+    let (first, others) = found.split_first_mut().expect("there is a thread");
+    (first.pairs.iter_mut()).for_each(|it| *it = ranked(it));
+    (others.iter()).for_each(|it| first.pairs.extend(it.pairs.iter().map(ranked)));
+    pairs.refit(first.pairs.len(), Pair::LEAST);
+    sort_by_side(1, &first.pairs, pairs, (ends, ranks));
+    sort_by_side(0, pairs, &mut first.pairs, (ends, ranks));
+    swap(pairs, &mut first.pairs);
 
-    core::mem::swap(&mut impacts.list, &mut found[0].impacts);
-    (found[1..].iter()).for_each(|it| impacts.list.extend(&it.impacts));
+    swap(&mut impacts.list, &mut first.impacts);
+    (others.iter()).for_each(|it| impacts.list.extend(&it.impacts));
     let len = if impacts.list.is_empty() {
         0
     } else {

@@ -2,16 +2,17 @@
 
 use bevy::ecs::{entity::Entity, system::Query};
 use fearless_simd::Level;
-use hitbox_broadphase::{Buffer, Executor, Partition};
+use hitbox_broadphase::{Buffer, Contents, Executor, Partition};
 
 use super::columns::Columns;
+use super::context::Context;
 use super::heritage::Ancestors;
 use super::rows::{Census, Components, Rows, Tier};
 use super::sweeps::{LastStarts, NextStarts};
-use super::worker::{Context, Worker};
+use super::worker::Worker;
 use crate::hierarchy::{Hierarchy, Spaces};
 use crate::space::LinearQuadtree;
-use crate::space::proxies::{Proxies, shape_cache::ShapeCache};
+use crate::space::proxies::{Proxies, ProxySet, shape_cache::ShapeCache};
 
 /// Fewer colliders than this are posed before a second thread would wake.
 const COLLIDERS_WORTH_THREADS: usize = 8192;
@@ -50,7 +51,9 @@ impl Filler<'_> {
         let tiers = (Tier::ALL.into_iter()).filter(|&tier| !census.slots(tier, tier).is_empty());
         let in_order = tiers.flat_map(|tier| tables().filter(move |rows| rows.tier() == tier));
 
-        let Proxies { sets, directory } = &mut self.tree.proxies;
+        let Proxies {
+            sets, directory, ..
+        } = &mut self.tree.proxies;
         let (set, workers) = (&mut sets[partition as usize], &mut *self.workers);
         let (starts, first_start) = (&mut self.starts.history.starts, self.starts.len);
         let mut cache = core::mem::take(&mut set.cache);
@@ -67,6 +70,14 @@ impl Filler<'_> {
         let row_of = |entity| self.colliders.get(entity).ok().map(Rows::single);
         workers.iter_mut().for_each(Worker::clear_findings);
 
+        let extent = |set: &ProxySet, contents: &Contents| {
+            (
+                set.entities.len(),
+                [set.owners.slots(), set.keys.slots()],
+                contents.spaces.len(),
+            )
+        };
+        let old_extent = extent(set, self.tree.index.contents(partition));
         self.tree.index.fill(partition, |contents| {
             let columns = Columns::of(set, contents, (starts, first_start), census);
             pose_tables(&context, &cache, in_order, columns, workers, executor);
@@ -111,8 +122,12 @@ impl Filler<'_> {
         );
         self.starts.len += set.motions.len();
         (self.starts.history.poses).extend(workers.iter().flat_map(|it| &it.pivots.poses));
-        self.noticed
-            .extend(workers.iter().flat_map(|it| &it.noticed));
+        (self.noticed).extend(workers.iter().flat_map(|it| &it.noticed));
+        if extent(set, self.tree.index.contents(partition)) != old_extent
+            || workers.iter().any(|it| it.has_changed_roster)
+        {
+            self.tree.proxies.note_roster_change();
+        }
     }
 }
 

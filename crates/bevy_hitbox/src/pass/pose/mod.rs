@@ -1,8 +1,10 @@
 //! The first stage: turns components into proxies and boxes in world space.
 
 mod columns;
+mod context;
 mod fill;
 mod heritage;
+mod identities;
 mod pivots;
 mod prefetcher;
 mod rows;

@@ -2,39 +2,27 @@
 
 use bevy::ecs::entity::Entity;
 use bevy::math::{Affine2, Rect, Vec2};
-use fearless_simd::Level;
-use hitbox_broadphase::{BoxId, Buffer, Layers, Partition, Spine};
+use hitbox_broadphase::{Buffer, Layers, Spine};
 
 use super::columns::Columns;
-use super::heritage::{Ancestors, Heritages};
+use super::context::Context;
+use super::heritage::Heritages;
+use super::identities::copy_identities;
 use super::pivots::{Pivoted, Pivots};
 use super::prefetcher::prefetcher;
-use super::rows::{Rows, are_equal};
-use super::sweeps::{LastStarts, sweep};
+use super::rows::Rows;
+use super::sweeps::sweep;
 use crate::bits::{first_bits, ones};
-use crate::components::{HitLayers, Swept};
+use crate::components::Swept;
 use crate::geometry::bounds::{self, may_have_spine, swept_bounds};
 use crate::geometry::simd::packed::PackedShape;
 use crate::geometry::simd::placement::{BATCH, Placed, Placement};
 use crate::geometry::world_shape::WorldShape;
 use crate::hierarchy::{Hierarchy, KnownSpaces, ParentPoses, Spaces};
 use crate::shape::composite::Shared;
-use crate::space::proxies::directory::Directory;
 use crate::space::proxies::shape_cache::{ShapeCache, ShapeId};
 use crate::space::proxies::{Fault, Skipped};
 use crate::space::{to_aabb, to_rect};
-
-/// What the workers of one partition share.
-#[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
-    pub partition: Partition,
-    pub simd: Level,
-    pub hierarchy: &'a Hierarchy<'a, 'a>,
-    pub spaces: &'a Spaces<'a, 'a>,
-    pub ancestors: &'a Ancestors<'a, 'a>,
-    pub directory: &'a Directory,
-    pub last_starts: LastStarts<'a>,
-}
 
 /// One thread's working memory, and what it finds that has no column.
 #[derive(Default)]
@@ -54,6 +42,8 @@ pub(super) struct Worker {
     pub one_way_poses: Vec<(Entity, Affine2)>,
     /// The slots whose shape is not in the cache yet. They are to be posed again once it is.
     pub unprepared: Vec<(usize, Entity)>,
+    /// Whether a slot has another entity, owner, space, key or layers than it had.
+    pub has_changed_roster: bool,
     placement: Placement,
     /// Neighbors in a table tend to have the same.
     last_shared: ShapeId,
@@ -88,6 +78,7 @@ impl Worker {
         self.one_ways.reuse();
         self.one_way_poses.reuse();
         self.unprepared.reuse();
+        self.has_changed_roster = false;
     }
 
     pub fn pose(
@@ -99,12 +90,7 @@ impl Worker {
     ) {
         for rows in rows.chunks(BATCH) {
             let columns = &mut columns.split_off(rows.colliders.len());
-            copy_identities(context, &rows, columns);
-            for (row, space) in columns.spaces.iter_mut().enumerate() {
-                *space = rows
-                    .space(row, context.spaces, &mut self.spaces)
-                    .for_index();
-            }
+            self.has_changed_roster |= copy_identities(context, &rows, columns, &mut self.spaces);
             let mut maybe_thin = self.place(context, cache, &rows, columns);
             if let Some(swept) = rows.swept {
                 maybe_thin = !self.sweep(context, cache, (&rows, swept), columns);
@@ -239,7 +225,7 @@ impl Worker {
                 PoseError::Fault(fault) => self.skipped.push(Skipped { entity, fault }),
                 PoseError::Unprepared => self.unprepared.push((columns.first_slot + row, entity)),
             }
-            columns.layers[row] = Layers::NONE;
+            (columns.layers[row], self.has_changed_roster) = (Layers::NONE, true);
             (PackedShape::NONE, Rect::default())
         });
         (columns.shapes[row], columns.boxes[row]) = (shape, to_aabb(bounds));
@@ -341,33 +327,5 @@ fn in_slot(slot: usize, spine: bounds::Spine) -> Spine {
         slot: slot as u32,
         start: to_aabb(spine.start),
         travel: spine.travel.into(),
-    }
-}
-
-/// Fills in the entities, their layers, their owners and their keys.
-fn copy_identities(context: &Context, rows: &Rows, columns: &mut Columns) {
-    let entities = rows.entities();
-    // Most colliders keep their slots, and the directory is then right as it is.
-    if !are_equal(columns.entities, entities) {
-        let slots = (columns.first_slot..).zip(columns.entities.iter_mut().zip(entities));
-        for (slot, (known, &entity)) in slots.filter(|(_, (known, entity))| *known != *entity) {
-            *known = entity;
-            let id = BoxId::new(context.partition, slot);
-            context.directory.set(entity, id.to_bits());
-        }
-    }
-    match rows.layers {
-        Some(all) => (columns.layers.iter_mut().zip(all))
-            .for_each(|(copy, layers)| *copy = layers.for_index()),
-        None => columns.layers.fill(HitLayers::default().for_index()),
-    }
-    for (row, owner) in columns.owners.values.iter_mut().enumerate() {
-        *owner = rows.owner(row);
-    }
-    match rows.keys {
-        Some(keys) => {
-            (columns.keys.values.iter_mut().zip(keys)).for_each(|(copy, &key)| *copy = Some(key))
-        }
-        None => columns.keys.values.fill(None),
     }
 }

@@ -10,6 +10,8 @@ mod pose_column;
 pub(crate) mod shape_cache;
 mod tie_breaks;
 
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use bevy::ecs::entity::Entity;
 use bevy::math::Vec2;
 use hitbox_broadphase::{BoxId, Lazy, prefetch};
@@ -94,9 +96,21 @@ pub(crate) struct Proxies {
     pub sets: [ProxySet; 3],
     /// The bits of each entity's id.
     pub directory: Directory,
+    /// It is atomic, since the diff only reads the tree.
+    is_roster_known: AtomicBool,
 }
 
 impl Proxies {
+    /// A slot has come or gone, or has another entity, owner, space, key or layers.
+    pub fn note_roster_change(&mut self) {
+        *self.is_roster_known.get_mut() = false;
+    }
+
+    /// Whether one was noted since the last call, or there was no call yet.
+    pub fn take_roster_change(&self) -> bool {
+        !self.is_roster_known.swap(true, Relaxed)
+    }
+
     #[inline(always)]
     pub fn set_of(&self, id: BoxId) -> &ProxySet {
         &self.sets[id.partition() as usize]

@@ -31,6 +31,10 @@ impl<T: Copy> PartialColumn<T> {
         self.values.len()
     }
 
+    pub fn slots(&self) -> Range<usize> {
+        self.first_slot..self.first_slot + self.len()
+    }
+
     /// Each value with its slot.
     pub fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
         (self.first_slot..).zip(&self.values)
