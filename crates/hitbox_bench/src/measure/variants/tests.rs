@@ -43,6 +43,15 @@ fn every_variant_agrees_with_its_twin_and_skips_no_collider() {
 }
 
 #[test]
+fn turnover_ends_hits_by_despawning() {
+    let despawned = played("turnover", 5000).map(|game| {
+        let mut ends = game.app.world().resource::<Hits>().ended();
+        ends.any(|it| it.reason == EndReason::Despawned)
+    });
+    assert_eq!(despawned, [true, false]);
+}
+
+#[test]
 fn turned_shapes_make_as_many_hits_as_circles() {
     for shape in ["rectangles", "capsules", "ellipses", "hexagons"] {
         let [own, twin] = played(&format!("crowd-{shape}"), 2000).map(|game| game.pairs());

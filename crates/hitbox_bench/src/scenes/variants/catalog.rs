@@ -11,7 +11,7 @@ use super::{
         Extra::{Far, Near},
     },
     game::{Game, Side},
-    hierarchy, levels, melee, outlines, piles, rays, rooms, scenery, shots, sweeps,
+    hierarchy, levels, melee, outlines, piles, rays, rooms, scenery, shots, sweeps, turnover,
 };
 use crate::scenes::caves::LARGE_MAP;
 
@@ -274,6 +274,15 @@ const VARIANTS: &[Variant] = &[
         at_most: Some(2.0),
         agreement: AboutAsMany,
         build: levels::long_coast,
+    },
+    Variant {
+        name: "turnover",
+        about: "Bounce 100,000, with one in a thousand despawned and spawned in each frame",
+        beside: "no spawning",
+        count: 100_000,
+        at_most: None,
+        agreement: Same,
+        build: turnover::bounce,
     },
     Variant {
         name: "hit-order",

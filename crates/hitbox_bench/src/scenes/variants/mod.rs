@@ -18,3 +18,4 @@ mod rooms;
 mod scenery;
 pub mod shots;
 mod sweeps;
+mod turnover;
