@@ -11,7 +11,7 @@ use crate::bits::{BATCH, nonzero_bytes, ones};
 /// How far ahead of its turn a hit is prefetched.
 pub(super) const HITS_AHEAD: usize = 24;
 
-/// The working memory for that.
+/// The working memory of the sorts.
 #[derive(Default)]
 pub(crate) struct HitSort {
     unsorted: Vec<HitRef>,

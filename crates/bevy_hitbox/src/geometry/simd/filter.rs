@@ -24,7 +24,7 @@ pub(super) const DOUBT: f32 = 1e-5;
 pub(super) const LEAST_LENGTH: f32 = 1e-15;
 
 /// A sweep with no width hits what it misses by a rounding error: this share of its coordinates.
-const SWEEP_ERROR: f32 = 4.0 * f32::EPSILON;
+pub(super) const SWEEP_ERROR: f32 = 4.0 * f32::EPSILON;
 
 /// A shape that holds a rounded box, and lies within a `slack` of it. As numbers, it is the box's
 /// two half axes, its center, its radius and the slack.

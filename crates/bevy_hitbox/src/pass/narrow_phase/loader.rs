@@ -5,7 +5,7 @@ use bevy::math::{Vec2, Vec4};
 use fearless_simd::{Level, dispatch, prelude::*};
 use hitbox_broadphase::{BoxId, Layers, Partition, prefetch};
 
-use crate::bits::{BATCH, bits_of, first_bits, ones};
+use crate::bits::{BATCH, first_bits, ones};
 use crate::geometry::narrow_phase::{Loader, Sifted};
 use crate::geometry::simd::circles::Circle;
 use crate::geometry::simd::filter::{Approximation, Verdicts, filter};
@@ -58,7 +58,7 @@ impl Loader for ColliderLoader<'_> {
             self.locate(pairs, self.turn);
         }
         if self.is_any_swept {
-            sifted.moved = self.find_moved(pairs.len());
+            sifted.moved = self.fetch_travels(pairs.len());
         }
         let verdicts = (self.filter_upright(pairs.len(), sifted.moved))
             .unwrap_or_else(|| self.filter_any(pairs, &mut sifted));
@@ -186,10 +186,16 @@ impl<'a> ColliderLoader<'a> {
         self.detecting = detecting;
     }
 
-    /// Those of the first `len` pairs in which something has moved.
-    fn find_moved(&self, len: usize) -> u64 {
-        let pairs = self.sweep_addresses[self.turn % 2].iter().take(len);
-        bits_of(pairs.map(|&[(a, _), (b, _)]| Vec4::from((*a, *b)) != Vec4::ZERO))
+    /// Returns those of the first `len` pairs in which something has moved.
+    fn fetch_travels(&mut self, len: usize) -> u64 {
+        let (turn, mut moved) = (self.turn % 2, 0);
+        for number in (0..len.min(BATCH)).rev() {
+            let [(&own, _), (&other, _)] = self.sweep_addresses[turn][number];
+            let place = self.addresses[turn][number][0].0.origin();
+            self.upright.set_motion(number, own - other, place);
+            moved = 2 * moved + u64::from(Vec4::from((own, other)) != Vec4::ZERO);
+        }
+        moved
     }
 
     /// The quick filter, unless some pair is not for it.

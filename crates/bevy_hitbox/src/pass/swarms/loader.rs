@@ -182,6 +182,7 @@ impl<'t, 'a> MemberLoader<'t, 'a> {
                 upright.set(simd, number, [&own, &shapes[other.partition() as usize][other.slot()]]);
                 if MAY_HAVE_MOVED {
                     let [own, other] = [context.travel(member), proxies.travel(other)];
+                    upright.set_motion(number, own - other, positions[at]);
                     moved |= u64::from((own.cmpne(Vec2::ZERO) | other.cmpne(Vec2::ZERO)).any()) << number;
                 }
             }
