@@ -101,3 +101,17 @@ fn hits_that_are_put_back_are_compared_with_the_colliders_as_they_are() {
         assert_eq!(game.pass(), events);
     }
 }
+
+#[test]
+fn one_of_many_pieces_of_scenery_is_seen_to_go() {
+    let mut game = Game::new();
+    let row: Vec<_> = (0..40).map(|it| game.ball(8.0 * it as f32, 0.0)).collect();
+    for &piece in row.iter().step_by(4) {
+        game.entity_mut(piece).insert(StaticCollider);
+    }
+    game.pass();
+    (0..3).for_each(|_| game.pass().assert_none());
+    game.despawn(row[0]);
+    let ends = game.pass().ends(EndReason::Despawned);
+    assert_eq!(ends, mutual(row[0], row[1]));
+}
